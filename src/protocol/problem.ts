@@ -1,0 +1,45 @@
+// A failure that the user can act on: what went wrong, and what to do about it.
+export class Problem extends Error implements ProblemData {
+  readonly code: ProblemCode;
+  readonly remedy: string;
+
+  constructor(message: string, { code, remedy, cause }: { code: ProblemCode; remedy: string; cause?: unknown }) {
+    super(message, { cause });
+    this.name = "Problem";
+    this.code = code;
+    this.remedy = remedy;
+  }
+}
+
+export type ProblemCode =
+  | "bad-input"
+  | "model-missing"
+  | "model-invalid"
+  | "model-unsupported"
+  | "download-refused"
+  | "download-failed"
+  | "load-failed"
+  | "decode-failed"
+  | "engine-stopped"
+  | "internal";
+
+/** A problem in the form that crosses a process boundary. */
+export interface ProblemData {
+  readonly code: ProblemCode;
+  readonly message: string;
+  readonly remedy: string;
+}
+
+/** Anything thrown that is not a `Problem` is reported under `code`. */
+export function toProblemData(error: unknown, code: ProblemCode = "internal"): ProblemData {
+  if (error instanceof Problem) return { code: error.code, message: error.message, remedy: error.remedy };
+  return { code, message: messageOf(error), remedy: "Try again, and report it if it keeps happening." };
+}
+
+export function describeProblem({ message, remedy }: ProblemData): string {
+  return `${message} ${remedy}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
