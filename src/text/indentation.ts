@@ -1,0 +1,42 @@
+// Finds a document's indentation unit, and rewrites other text's indentation to it.
+
+/** A tab or a run of spaces: the commonest step between neighbouring lines. Undefined when nothing is indented. */
+export function detectIndentUnit(document: string): string | undefined {
+  const votes = new Map<string, number>();
+  let previous = "";
+  for (const line of document.split("\n")) {
+    const indent = indentOf(line);
+    // The stars of a block comment are aligned, not indented.
+    if (isBlank(line) || line[indent.length] === "*") continue;
+    const step = indent.startsWith("\t") ? "\t" : indent.slice(previous.length);
+    if (step === "\t" || /^ {2,8}$/.test(step)) votes.set(step, (votes.get(step) ?? 0) + 1);
+    previous = indent;
+  }
+  return [...votes].sort(([a, aVotes], [b, bVotes]) => bVotes - aVotes || a.length - b.length)[0]?.[0];
+}
+
+/** Rewrites each line's levels in `unit` and puts `base` before them. Blank lines come out empty. */
+export function reindent(text: string, unit: string, base = ""): string {
+  const from = detectIndentUnit(text) ?? unit;
+  return text.replace(/^.+/gm, (line) => {
+    const indent = indentOf(line);
+    return isBlank(line) ? "" : base + convertIndent(indent, from, unit) + line.slice(indent.length);
+  });
+}
+
+/** A tab is one level in any unit. Spaces short of a level are alignment, and stay. */
+export function convertIndent(indent: string, from: string, to: string): string {
+  const spaces = indent.replaceAll("\t", "").length;
+  const size = from === "\t" ? TAB_COLUMNS : from.length;
+  return to.repeat(indent.length - spaces + Math.floor(spaces / size)) + " ".repeat(spaces % size);
+}
+
+export function indentOf(line: string): string {
+  return /^[ \t]*/.exec(line)?.[0] ?? "";
+}
+
+export function isBlank(text: string): boolean {
+  return !/\S/.test(text);
+}
+
+const TAB_COLUMNS = 4;

@@ -1,0 +1,180 @@
+// What the scanner and the filters know of each language: its comments, strings, brackets and file names.
+
+export function languageOf(languageId: string): Language {
+  return BY_ID.get(languageId) ?? DEFAULT;
+}
+
+/** How to write one line as a comment; `close` is empty where the line's end does that. */
+export function lineComment(languageId: string): { open: string; close: string } {
+  const { lineComments, blockComments } = languageOf(languageId);
+  if (lineComments[0] !== undefined) return { open: lineComments[0], close: "" };
+  const { open, close } = blockComments[0] ?? { open: "//", close: "" };
+  return { open, close };
+}
+
+/** VS Code's language identifier for a file, by its name alone. */
+export function languageOfPath(path: string): string {
+  const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1).toLowerCase();
+  const extension = name.includes(".") ? name.slice(name.lastIndexOf(".")) : "";
+  return BY_FILE.get(name) ?? BY_FILE.get(extension) ?? "plaintext";
+}
+
+export interface Language {
+  readonly lineComments: readonly string[];
+  readonly blockComments: readonly Delimiters[];
+  /** Tried in order, so `"""` comes before `"`. */
+  readonly strings: readonly Delimiters[];
+  /** Openers and their closers, alternating. */
+  readonly brackets: string;
+  /** `'` quotes one character; any other is a lifetime, a prime or a symbol. */
+  readonly characterLiterals?: boolean;
+  readonly regexLiterals?: boolean;
+  /** `<<NAME` starts a string that ends at a line holding NAME. */
+  readonly heredocs?: boolean;
+  /** A comment starts only after whitespace, as `$#` and `url#part` are none. */
+  readonly spaceBeforeComment?: boolean;
+  /** Has `<tags>`, with free text between them. */
+  readonly tags?: boolean;
+  /** Sentences: indentation is not structure and fences are content. */
+  readonly prose?: boolean;
+  /** The indentation to use when the document shows none. */
+  readonly indentUnit?: string;
+}
+
+export interface Delimiters {
+  readonly open: string;
+  readonly close: string;
+  readonly multiline?: boolean;
+  /** A backslash is an ordinary character. */
+  readonly raw?: boolean;
+  /** Starts code inside the string, which runs to the matching `}`. */
+  readonly interpolation?: string;
+}
+
+const quote = (mark: string, rest?: Partial<Delimiters>): Delimiters => ({ open: mark, close: mark, ...rest });
+const long = (mark: string, rest?: Partial<Delimiters>): Delimiters => quote(mark, { multiline: true, ...rest });
+const verbatim = (open: string, close: string): Delimiters => ({ open, close, multiline: true, raw: true });
+
+const DOUBLE = quote('"');
+const SINGLE = quote("'");
+const TRIPLE = long('"""');
+const TRIPLES = [TRIPLE, long("'''"), DOUBLE, SINGLE];
+const SLASH_STAR = [verbatim("/*", "*/")];
+
+const BARE: Language = { lineComments: [], blockComments: [], strings: [DOUBLE, SINGLE], brackets: "()[]{}" };
+const DEFAULT: Language = { ...BARE, lineComments: ["//", "#"], blockComments: SLASH_STAR, spaceBeforeComment: true };
+const SLASHES: Language = { ...BARE, lineComments: ["//"], blockComments: SLASH_STAR };
+const C: Language = { ...SLASHES, strings: [TRIPLE, DOUBLE], characterLiterals: true };
+const SCRIPT: Language = {
+  ...SLASHES,
+  strings: [DOUBLE, SINGLE, long("`", { interpolation: "${" })],
+  regexLiterals: true,
+};
+const HASH: Language = { ...BARE, lineComments: ["#"] };
+const CONFIG: Language = { ...HASH, spaceBeforeComment: true };
+const DASHES: Language = { ...BARE, lineComments: ["--"] };
+const ML: Language = { ...BARE, blockComments: [verbatim("(*", "*)")], strings: [DOUBLE], characterLiterals: true };
+const MARKUP: Language = { ...BARE, blockComments: [verbatim("<!--", "-->")], tags: true };
+const PROSE: Language = { ...BARE, strings: [], prose: true };
+const HASH_BRACE = quote('"', { interpolation: "#{" });
+
+/** A syntax, then the identifiers that share it, each with its extensions and whole file names. */
+const TABLE: readonly (readonly [Language, Readonly<Record<string, string>>])[] = [
+  [SCRIPT, { javascript: ".js .mjs .cjs", typescript: ".ts .mts .cts" }],
+  [
+    { ...SCRIPT, tags: true },
+    { javascriptreact: ".jsx", typescriptreact: ".tsx" },
+  ],
+  [C, { c: ".c .h", java: ".java", kotlin: ".kt .kts", scala: ".scala", swift: ".swift", zig: ".zig" }],
+  [C, { "objective-c": ".m", "objective-cpp": ".mm" }],
+  [
+    { ...C, strings: [verbatim('R"(', ')"'), DOUBLE] },
+    { cpp: ".cpp .cc .cxx .hpp .hh .hxx", "cuda-cpp": ".cu .cuh" },
+  ],
+  [{ ...C, strings: [verbatim('"""', '"""'), verbatim('@"', '"'), DOUBLE] }, { csharp: ".cs" }],
+  [{ ...C, strings: [DOUBLE, verbatim("`", "`")], indentUnit: "\t" }, { go: ".go" }],
+  [{ ...C, strings: [verbatim('r#"', '"#'), quote('"', { open: 'r"', raw: true }), DOUBLE] }, { rust: ".rs" }],
+  [
+    { ...SLASHES, strings: TRIPLES },
+    { dart: ".dart", groovy: ".groovy .gradle jenkinsfile" },
+  ],
+  [{ ...SLASHES, lineComments: ["//", "# "], heredocs: true, tags: true }, { php: ".php" }],
+  [SLASHES, { json: ".json", jsonc: ".jsonc", jsonl: ".jsonl", proto: ".proto", solidity: ".sol" }],
+  [
+    { ...SLASHES, spaceBeforeComment: true },
+    { scss: ".scss", less: ".less" },
+  ],
+  [{ ...BARE, blockComments: SLASH_STAR }, { css: ".css" }],
+  [
+    { ...HASH, strings: TRIPLES },
+    { python: ".py .pyi .pyw", toml: ".toml", graphql: ".graphql .gql" },
+  ],
+  [
+    { ...HASH, strings: [HASH_BRACE, SINGLE], regexLiterals: true, heredocs: true },
+    { ruby: ".rb .rake gemfile rakefile" },
+  ],
+  [
+    { ...HASH, strings: [TRIPLE, HASH_BRACE, SINGLE] },
+    { elixir: ".ex .exs", coffeescript: ".coffee" },
+  ],
+  [
+    { ...HASH, strings: [TRIPLE, DOUBLE], characterLiterals: true },
+    { julia: ".jl", nim: ".nim" },
+  ],
+  [HASH, { r: ".r" }],
+  [{ ...CONFIG, regexLiterals: true, heredocs: true }, { perl: ".pl .pm" }],
+  [
+    { ...CONFIG, strings: [DOUBLE, quote("'", { raw: true })], heredocs: true },
+    { shellscript: ".sh .bash .zsh .bashrc .zshrc" },
+  ],
+  [
+    {
+      ...CONFIG,
+      blockComments: [verbatim("<#", "#>")],
+      strings: [quote('"', { raw: true }), quote("'", { raw: true })],
+    },
+    { powershell: ".ps1 .psm1" },
+  ],
+  [
+    { ...CONFIG, indentUnit: "  " },
+    { yaml: ".yaml .yml", dockercompose: "", "github-actions-workflow": "" },
+  ],
+  [{ ...CONFIG, indentUnit: "\t" }, { makefile: ".mk makefile gnumakefile" }],
+  [CONFIG, { dockerfile: ".dockerfile dockerfile", cmake: ".cmake cmakelists.txt", properties: ".properties" }],
+  [{ ...DEFAULT, lineComments: ["#", "//"], heredocs: true }, { terraform: ".tf .hcl" }],
+  [{ ...CONFIG, lineComments: [";", "#"] }, { ini: ".ini .cfg" }],
+  [{ ...DASHES, blockComments: SLASH_STAR, strings: [quote("'", { raw: true }), DOUBLE] }, { sql: ".sql" }],
+  [
+    { ...DASHES, blockComments: [verbatim("--[[", "]]")], strings: [DOUBLE, SINGLE, verbatim("[[", "]]")] },
+    { lua: ".lua" },
+  ],
+  [
+    { ...ML, lineComments: ["--"], blockComments: [verbatim("{-", "-}")] },
+    { haskell: ".hs", elm: ".elm" },
+  ],
+  [ML, { ocaml: ".ml .mli" }],
+  [{ ...ML, lineComments: ["//"] }, { fsharp: ".fs .fsx" }],
+  [
+    { ...BARE, lineComments: [";"], strings: [long('"')] },
+    { clojure: ".clj .cljs .edn", lisp: ".lisp .el", scheme: ".scm" },
+  ],
+  [
+    { ...BARE, lineComments: ["%"] },
+    { erlang: ".erl", matlab: "" },
+  ],
+  [{ ...BARE, lineComments: ["'"], strings: [quote('"', { raw: true })] }, { vb: ".vb" }],
+  [{ ...BARE, lineComments: ["REM "], strings: [quote('"', { raw: true })] }, { bat: ".bat .cmd" }],
+  [MARKUP, { html: ".html .htm", xml: ".xml .svg .xsd", vue: ".vue", svelte: ".svelte" }],
+  [
+    { ...PROSE, blockComments: MARKUP.blockComments },
+    { markdown: ".md .markdown", mdx: ".mdx", quarto: ".qmd", rmd: ".rmd" },
+  ],
+  [{ ...PROSE, lineComments: ["%"] }, { latex: ".tex" }],
+  [PROSE, { plaintext: ".txt", restructuredtext: ".rst", asciidoc: ".adoc", "git-commit": "commit_editmsg" }],
+];
+
+const ROWS = TABLE.flatMap(([language, ids]) => Object.entries(ids).map(([id, files]) => ({ id, language, files })));
+const BY_ID = new Map(ROWS.map(({ id, language }) => [id, language]));
+const BY_FILE = new Map(
+  ROWS.flatMap(({ id, files }) => (files.match(/\S+/g) ?? []).map((file) => [file, id] as const)),
+);
