@@ -1,0 +1,84 @@
+// Builds the extension, the command line and the engine into dist/, in the layout that the VSIX ships.
+import { chmodSync, cpSync } from "node:fs";
+import path from "node:path";
+import { copyBackEnds } from "./scripts/backEnds.mjs";
+import { installMissingDependencies } from "./scripts/dependencies.mjs";
+
+installMissingDependencies();
+const { build } = await import("esbuild");
+
+const LIBRARY = "node_modules/node-llama-cpp";
+
+const common = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  // Names survive, so that a stack trace in a user's log can be read without the source maps.
+  minifySyntax: true,
+  sourcemap: true,
+  sourcesContent: false,
+  logLevel: "warning",
+};
+
+const esm = {
+  ...common,
+  format: "esm",
+  outExtension: { ".js": ".mjs" },
+  // Bundled CommonJS packages call require(), which an ES module lacks.
+  banner: {
+    js: 'import { createRequire as bannerCreateRequire } from "node:module"; const require = bannerCreateRequire(import.meta.url);',
+  },
+};
+
+// The library tries a binary by forking this module, and skips that check unless it is a file of its own.
+const separateBindingProbe = {
+  name: "separate-binding-probe",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/testBindingBinary\.js$/ }, ({ kind }) =>
+      kind === "entry-point" ? undefined : { path: "./testBindingBinary.mjs", external: true },
+    );
+  },
+};
+
+// The library does not declare its modules free of side effects, so its chat and download code would load at start-up.
+const dropUnusedLibraryModules = {
+  name: "drop-unused-library-modules",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\..*\.js$/ }, ({ path: relative, resolveDir }) =>
+      resolveDir.includes(path.join("node-llama-cpp", "dist"))
+        ? { path: path.join(resolveDir, relative), sideEffects: false }
+        : undefined,
+    );
+  },
+};
+
+const bundles = [
+  { ...common, entryPoints: ["src/extension.ts"], outfile: "dist/extension.js", format: "cjs", external: ["vscode"] },
+  {
+    ...esm,
+    entryPoints: ["src/cli/main.ts"],
+    outfile: "dist/cli.mjs",
+    banner: { js: `#!/usr/bin/env node\n${esm.banner.js}` },
+  },
+  {
+    ...esm,
+    entryPoints: {
+      main: "src/engine/main.ts",
+      testBindingBinary: `${LIBRARY}/dist/bindings/utils/testBindingBinary.js`,
+    },
+    outdir: "dist/engine/dist",
+    external: ["@node-llama-cpp/*", "@reflink/*", "electron"],
+    plugins: [separateBindingProbe, dropUnusedLibraryModules],
+  },
+];
+
+// The library finds both of these relative to its own code, which is now dist/engine/dist/.
+cpSync(`${LIBRARY}/llama/binariesGithubRelease.json`, "dist/engine/llama/binariesGithubRelease.json");
+copyBackEnds(`${process.platform}-${process.arch}`, "dist/engine/bins", { cuda: process.env.DRAFTLINE_CUDA === "1" });
+
+for (const result of await Promise.allSettled(bundles.map((options) => build(options)))) {
+  if (result.status === "fulfilled") continue;
+  if (!result.reason.errors) throw result.reason; // esbuild has already printed its own errors.
+  process.exitCode = 1;
+}
+if (!process.exitCode) chmodSync("dist/cli.mjs", 0o755);

@@ -1,0 +1,42 @@
+// The three test suites, from the one that needs nothing to the one that needs an editor.
+import { defineConfig } from "vitest/config";
+
+const MINUTE_MS = 60_000;
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: "unit",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/models/**", "test/editor/**"],
+          testTimeout: 30_000,
+          hookTimeout: 30_000,
+        },
+      },
+      {
+        test: {
+          name: "models",
+          include: ["test/models/**/*.test.ts"],
+          fileParallelism: false,
+          // The first run downloads and converts the starter pair.
+          testTimeout: 15 * MINUTE_MS,
+          hookTimeout: 15 * MINUTE_MS,
+        },
+      },
+      {
+        test: {
+          name: "editor",
+          include: ["test/editor/**/*.test.ts"],
+          // One worker for all the files, so that the editor starts once.
+          fileParallelism: false,
+          isolate: false,
+          testTimeout: 5 * MINUTE_MS,
+          hookTimeout: 15 * MINUTE_MS,
+          expect: { poll: { timeout: 45_000, interval: 100 } },
+        },
+      },
+    ],
+  },
+});
