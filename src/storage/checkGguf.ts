@@ -1,0 +1,76 @@
+// Makes sure that a path holds a whole GGUF file, so that the user hears why and not a native loader's assertion.
+import { open, readdir, stat } from "node:fs/promises";
+import type { GGUFTensorInfo } from "@huggingface/gguf";
+import { messageOf, Problem } from "../protocol/problem";
+import { hasCode, unsupportedCheckpoint } from "./problems";
+
+/** Reads the header only. `label` is what the messages call the file. */
+export async function checkGguf(path: string, label = path): Promise<void> {
+  try {
+    const stats = await stat(path);
+    if (stats.isDirectory()) throw await folderProblem(path);
+    if (!stats.isFile() || !(await startsWithMagic(path))) {
+      throw path.endsWith(".safetensors") ? unsupportedCheckpoint(label) : invalid(`${label} is not a GGUF file.`);
+    }
+    const neededBytes = await declaredBytes(path, label);
+    if (stats.size < neededBytes) {
+      throw invalid(`${label} is truncated: it has ${stats.size} bytes, and needs at least ${neededBytes}.`);
+    }
+  } catch (cause) {
+    if (cause instanceof Problem) throw cause;
+    if (hasCode(cause, "ENOENT", "ENOTDIR")) {
+      const remedy = "Correct the path, or choose another model.";
+      throw new Problem(`The model file ${label} does not exist.`, { code: "model-missing", remedy, cause });
+    }
+    const remedy = "Check the path and the file's permissions.";
+    throw new Problem(`${label} cannot be read (${messageOf(cause)}).`, { code: "model-invalid", remedy, cause });
+  }
+}
+
+async function startsWithMagic(path: string): Promise<boolean> {
+  const file = await open(path);
+  try {
+    const { buffer } = await file.read(Buffer.alloc(4), 0, 4, 0);
+    return buffer.toString("latin1") === "GGUF";
+  } finally {
+    await file.close();
+  }
+}
+
+async function declaredBytes(path: string, label: string): Promise<number> {
+  // Loaded on demand: most starts only meet files that have been checked before.
+  const { gguf, GGMLQuantizationType } = await import("@huggingface/gguf");
+  const { tensorInfos, tensorDataOffset } = await gguf(path, { allowLocalFile: true }).catch((cause: unknown) => {
+    throw invalid(`${label} has a truncated or damaged GGUF header (${messageOf(cause)}).`, cause);
+  });
+  const endOf = ({ offset, shape, dtype }: GGUFTensorInfo) => {
+    const weights = shape.reduce((product, size) => product * Number(size), 1);
+    return Number(offset) + Math.floor((weights * (BITS_PER_WEIGHT[GGMLQuantizationType[dtype]] ?? 1)) / 8);
+  };
+  return Number(tensorDataOffset) + tensorInfos.reduce((end, tensor) => Math.max(end, endOf(tensor)), 0);
+}
+
+// The library does not export its table. A type that is missing here counts as one bit, which none goes under.
+// prettier-ignore
+const BITS_PER_WEIGHT: Record<string, number> = {
+  F32: 32, F16: 16, BF16: 16, Q8_0: 8.5, Q5_1: 6, Q5_0: 5.5, Q4_1: 5, Q4_0: 4.5,
+  Q6_K: 6.5625, Q5_K: 5.5, Q4_K: 4.5, Q3_K: 3.4375, Q2_K: 2.625, IQ4_NL: 4.5, IQ4_XS: 4.25, MXFP4: 4.25,
+};
+
+async function folderProblem(path: string): Promise<Problem> {
+  const names = await readdir(path);
+  const models = names.filter((name) => name.endsWith(".gguf"));
+  if (models.length === 0 && names.some((name) => name.endsWith(".safetensors"))) return unsupportedCheckpoint(path);
+  return new Problem(`${path} is a folder, not a model file.`, {
+    code: "model-invalid",
+    remedy: models.length > 0 ? `Name a file in it: ${models.join(", ")}.` : "Give the path of a GGUF file.",
+  });
+}
+
+function invalid(message: string, cause?: unknown): Problem {
+  return new Problem(message, {
+    code: "model-invalid",
+    remedy: "Download it again, or choose another GGUF file.",
+    cause,
+  });
+}

@@ -1,0 +1,72 @@
+// Turns an `hf:` name into one GGUF file and its hash, from the repository's listing.
+import { Problem } from "../protocol/problem";
+import type { ModelSource } from "./catalogue";
+import { BAD_ROUTE, type Hub } from "./hub";
+import type { HubName } from "./modelName";
+import { unsupportedCheckpoint } from "./problems";
+import { retry } from "./retry";
+
+export async function chooseHubFile(hub: Hub, name: HubName, signal?: AbortSignal): Promise<ModelSource> {
+  const { repository, revision, file } = name;
+  if (file?.endsWith(".safetensors")) throw unsupportedCheckpoint(`hf:${repository}/${file}`);
+  const { path, lfs } = choose(name, await retry(() => listFiles(hub, name, signal), signal));
+  if (SHARD.test(path)) {
+    throw new Problem(`${path} is one part of a split model, and Draftline downloads only single files.`, {
+      code: "model-unsupported",
+      remedy: "Choose a single-file GGUF, or download all the parts yourself and give the path of the first.",
+    });
+  }
+  if (!lfs || !/^[0-9a-f]{64}$/.test(lfs.oid) || !Number.isSafeInteger(lfs.size)) {
+    throw new Problem(`The hub gives no SHA-256 for ${path}, so a download could not be checked.`, {
+      code: "download-failed",
+      remedy: "Download the file yourself and give its path.",
+    });
+  }
+  return { repository, revision, weights: { path, bytes: lfs.size, sha256: lfs.oid }, companions: [] };
+}
+
+interface ListedFile {
+  readonly path: string;
+  readonly lfs?: { readonly oid: string; readonly size: number };
+}
+
+const SHARD = /-\d{5}-of-\d{5}\.gguf$/i;
+const MAX_PAGES = 20;
+
+function choose({ repository, revision, file }: HubName, files: readonly ListedFile[]): ListedFile {
+  const prefix = `hf:${repository}${revision === "main" ? "" : `@${revision}`}`;
+  const models = files.filter(({ path }) => /\.gguf$/i.test(path));
+  if (models.length === 0) {
+    if (files.some(({ path }) => path.endsWith(".safetensors"))) throw unsupportedCheckpoint(prefix);
+    throw new Problem(`${prefix} has no GGUF file.`, {
+      code: "model-missing",
+      remedy: "Choose a repository that has one.",
+    });
+  }
+  const [first, ...others] = models.filter(({ path }) =>
+    file === undefined ? models.length === 1 || (/q8_0/i.test(path) && !SHARD.test(path)) : path === file,
+  );
+  if (first && others.length === 0) return first;
+  const remedy = `Name one of: ${models.map(({ path }) => `${prefix}/${path}`).join(", ")}.`;
+  throw file === undefined
+    ? new Problem(`${prefix} has several GGUF files.`, { code: "bad-input", remedy })
+    : new Problem(`${prefix} has no GGUF file named ${file}.`, { code: "model-missing", remedy });
+}
+
+async function listFiles(hub: Hub, { repository, revision }: HubName, signal?: AbortSignal): Promise<ListedFile[]> {
+  const subject = `the list of files in ${repository}`;
+  const files: ListedFile[] = [];
+  let url = hub.treeUrl(repository, revision);
+  for (let page = 0; page < MAX_PAGES; page++) {
+    const response = await hub.get(url, { subject, signal });
+    const listing: unknown = await response.json().catch(() => undefined);
+    if (!Array.isArray(listing)) throw new Problem(`${url.host} sent something other than ${subject}.`, BAD_ROUTE);
+    files.push(
+      ...(listing as (ListedFile | null)[]).filter((item): item is ListedFile => typeof item?.path === "string"),
+    );
+    const next = /<([^>]+)>;\s*rel="next"/.exec(response.headers.get("link") ?? "")?.[1];
+    if (next === undefined) break;
+    url = new URL(next, url);
+  }
+  return files;
+}

@@ -1,0 +1,40 @@
+// Lets one process at a time work on a path; the lock of a process that died goes stale and is taken over.
+import { setTimeout } from "node:timers/promises";
+import { lock } from "proper-lockfile";
+import { Problem } from "../protocol/problem";
+import { hasCode } from "./problems";
+
+/** The signal given to `work` also aborts if the lock is lost, as it can be while the computer sleeps. */
+export async function exclusively(
+  path: string,
+  { signal, onWait }: { signal?: AbortSignal; onWait: () => Promise<void> },
+  work: (signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const lost = new AbortController();
+  const onCompromised = (cause: Error) => {
+    const remedy = "Try again; it continues where it stopped.";
+    lost.abort(new Problem("Another process took over the download.", { code: "download-failed", remedy, cause }));
+  };
+  const tryLock = () =>
+    lock(path, { realpath: false, stale: STALE_MS, onCompromised }).catch((error: unknown) => {
+      if (!hasCode(error, "ELOCKED")) throw error;
+    });
+
+  let release;
+  while (!(release = await tryLock())) {
+    await onWait();
+    await setTimeout(POLL_MS, undefined, { signal });
+  }
+  try {
+    await work(signal ? AbortSignal.any([signal, lost.signal]) : lost.signal);
+  } catch (error) {
+    lost.signal.throwIfAborted();
+    throw error;
+  } finally {
+    // A lock that cannot be released goes stale by itself.
+    await release().catch(() => {});
+  }
+}
+
+const STALE_MS = 15_000;
+const POLL_MS = 200;

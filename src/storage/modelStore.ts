@@ -1,0 +1,107 @@
+// Turns a model's name into the path of a checked GGUF file, downloading it when asked to.
+import { randomUUID } from "node:crypto";
+import { mkdir, readFile, rename, stat, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import type { ModelSource } from "./catalogue";
+import { checkGguf } from "./checkGguf";
+import { chooseHubFile } from "./chooseHubFile";
+import { dataDirectory } from "./dataDirectory";
+import { Hub, type HubOptions } from "./hub";
+import { absolutePath, parseModelName, type HubName } from "./modelName";
+import { explainWriteFailure } from "./problems";
+import { StoreLayout } from "./storeLayout";
+
+export class ModelStore {
+  readonly directory: string;
+  readonly #layout: StoreLayout;
+  readonly #hub: Hub;
+
+  constructor({ directory, ...hubOptions }: { directory?: string } & HubOptions = {}) {
+    this.directory = directory ? absolutePath(directory) : dataDirectory();
+    this.#layout = new StoreLayout(this.directory);
+    this.#hub = new Hub(hubOptions);
+  }
+
+  /** Never uses the network. Undefined means that `obtain` would download; a bad name or path throws a `Problem`. */
+  async locate(name: string): Promise<string | undefined> {
+    const model = parseModelName(name);
+    if (model.kind === "local") return this.#checked(model.path);
+    const path = model.kind === "catalogue" ? this.#layout.model(model.entry) : await this.#recordedPath(model);
+    return path !== undefined && (await this.#isStored(path)) ? path : undefined;
+  }
+
+  /** When cancelled, rejects with the signal's reason and keeps what has arrived for the next call. */
+  async obtain(name: string, { signal, onProgress }: ObtainOptions = {}): Promise<string> {
+    signal?.throwIfAborted();
+    const model = parseModelName(name);
+    if (model.kind === "local") return this.#checked(model.path);
+    const stored = await this.locate(name);
+    if (stored !== undefined) return stored;
+
+    try {
+      const source = model.kind === "catalogue" ? model.entry : await chooseHubFile(this.#hub, model, signal);
+      const destination = this.#layout.model(source);
+      // Loaded on demand: the converter and the lock library are of no use to an ordinary start.
+      const { install } = await import("./install");
+      await install({
+        hub: this.#hub,
+        source,
+        staging: this.#layout.staging(source),
+        destination,
+        isInstalled: () => this.#isStored(destination),
+        report: (phase, doneBytes, totalBytes) => onProgress?.({ name, phase, doneBytes, totalBytes }),
+        signal,
+      });
+      if (model.kind === "hub") await writeRecord(this.#layout.nameRecord(model), JSON.stringify({ name, ...source }));
+      return await this.#checked(destination);
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw explainWriteFailure(error, this.directory);
+    }
+  }
+
+  /** A stored file that has been damaged counts as absent, so `obtain` replaces it. */
+  #isStored(path: string): Promise<boolean> {
+    return this.#checked(path).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  /** Parsing a real vocabulary holds the thread for a noticeable time, so a large file's pass is remembered. */
+  async #checked(path: string): Promise<string> {
+    const stats = await stat(path).catch(() => undefined);
+    const stamp = stats && stats.size >= REMEMBER_FROM_BYTES ? `${stats.size} ${stats.mtimeMs}` : undefined;
+    const record = this.#layout.checkRecord(path);
+    if (stamp && stamp === (await readFile(record, "utf8").catch(() => undefined))) return path;
+    await checkGguf(path);
+    // A store that cannot be written to still serves its models.
+    if (stamp) await writeRecord(record, stamp).catch(() => {});
+    return path;
+  }
+
+  async #recordedPath(name: HubName): Promise<string | undefined> {
+    try {
+      return this.#layout.model(JSON.parse(await readFile(this.#layout.nameRecord(name), "utf8")) as ModelSource);
+    } catch {
+      return undefined; // Absent or damaged: the hub can tell us again.
+    }
+  }
+}
+
+export type Progress = { name: string; phase: "download" | "convert"; doneBytes: number; totalBytes: number };
+
+export interface ObtainOptions {
+  readonly signal?: AbortSignal;
+  /** Called for every piece, which can be thousands of times a second. */
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+const REMEMBER_FROM_BYTES = 16 * 2 ** 20;
+
+async function writeRecord(path: string, text: string): Promise<void> {
+  const temporary = `${path}.${randomUUID()}`;
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(temporary, text);
+  await rename(temporary, path);
+}

@@ -1,0 +1,41 @@
+// Where everything lies in the model store. docs/models.md describes this format; a change needs a new version.
+import { createHash } from "node:crypto";
+import { join, posix } from "node:path";
+import type { ModelSource } from "./catalogue";
+import type { HubName } from "./modelName";
+
+export class StoreLayout {
+  readonly #root: string;
+
+  constructor(directory: string) {
+    this.#root = join(directory, "models", `v${FORMAT_VERSION}`);
+  }
+
+  /** Filed by content, so that two names for one file share it. */
+  model({ repository, weights }: Pick<ModelSource, "repository" | "weights">): string {
+    const name = weights.path.endsWith(".safetensors")
+      ? `${posix.basename(repository)}-Q8_0.gguf`
+      : posix.basename(weights.path);
+    return join(this.#root, "files", shortened(weights.sha256), name.replace(/[^\p{L}\p{N}._-]/gu, "_"));
+  }
+
+  staging({ weights }: ModelSource): string {
+    return join(this.#root, "staging", shortened(weights.sha256));
+  }
+
+  /** Records which file an `hf:` name stood for, so that it is found again with no network. */
+  nameRecord({ repository, revision, file = "" }: HubName): string {
+    return join(this.#root, "names", `${digest(`${repository.toLowerCase()}@${revision}/${file}`)}.json`);
+  }
+
+  /** Records the size and time at which a file passed its check. */
+  checkRecord(path: string): string {
+    return join(this.#root, "checked", digest(path));
+  }
+}
+
+const FORMAT_VERSION = 1;
+
+// Short, because Windows limits the length of a path.
+const shortened = (sha256: string) => sha256.slice(0, 24);
+const digest = (text: string) => shortened(createHash("sha256").update(text).digest("hex"));
