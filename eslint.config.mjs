@@ -49,6 +49,7 @@ export default defineConfig(
     languageOptions: { globals: globals.node },
     rules: {
       eqeqeq: "error",
+      "no-empty-pattern": ["error", { allowObjectPatternsAsParameters: true }], // Vitest's fixtures require the pattern.
       "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }],
     },
   },

@@ -1,0 +1,43 @@
+// Gives the editor a model with a fixed answer, for scenarios that assert exact text.
+import { randomUUID } from "node:crypto";
+import path from "node:path";
+import { expect } from "vitest";
+import { writeScriptedModel } from "../../fixtures/gguf";
+import type { Settings } from "./settings";
+import type { Workbench } from "./workbench";
+
+/** Typing " return" at the cursor of this file brings `SUM` from the default script. */
+export const UNFINISHED_ADD = "function add(left, right) {\n ▮\n}\n";
+export const SUM = " left + right;";
+
+/** The model is its own draft, so every drafted token is accepted. Returns once it has loaded. */
+export async function useScriptedModel(
+  workbench: Workbench,
+  { chains = [[" return", " left", " +", " right", ";", "<|endoftext|>"]], settings = {} }: Script = {},
+): Promise<void> {
+  const model = writeScriptedModel(path.join(workbench.profile.root, `scripted-${randomUUID().slice(0, 8)}.gguf`), {
+    chains,
+  });
+  await workbench.configure({
+    "draftline.enabled": true,
+    "draftline.model": model,
+    "draftline.draftModel": model,
+    "draftline.gpu": "off",
+    "draftline.speculation": "model",
+    "draftline.answerFrom": "target",
+    ...settings,
+  });
+  await workbench.waitUntilReady(path.basename(model, ".gguf"));
+}
+
+/** Opens a new file and types until the default script's suggestion shows. */
+export async function bringUpSum(workbench: Workbench, name = "add.js"): Promise<void> {
+  await workbench.open(name, UNFINISHED_ADD);
+  await workbench.type(" return");
+  await expect.poll(() => workbench.ghostText()).toBe(SUM);
+}
+
+interface Script {
+  readonly chains?: string[][];
+  readonly settings?: Settings;
+}

@@ -1,0 +1,40 @@
+// Writes the editor's settings files: a quiet window, plus whatever a scenario asks for.
+import { mkdir, writeFile } from "node:fs/promises";
+import path from "node:path";
+import type { Profile } from "./launcher";
+
+export type Settings = Record<string, unknown>;
+
+export async function writeSettings({ userData }: Profile, settings: Settings): Promise<void> {
+  // code-server takes machine-scoped settings from Machine/ alone; the desktop reads only User/.
+  for (const folder of ["User", "Machine"]) {
+    await mkdir(path.join(userData, folder), { recursive: true });
+    await writeFile(path.join(userData, folder, "settings.json"), JSON.stringify({ ...QUIET_WINDOW, ...settings }));
+  }
+}
+
+const QUIET_WINDOW: Settings = {
+  // No model loads until a scenario has named one.
+  "draftline.enabled": false,
+
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "editor.quickSuggestions": { other: "off", comments: "off", strings: "off" },
+  "editor.suggestOnTriggerCharacters": false,
+  "editor.parameterHints.enabled": false,
+  "extensions.autoCheckUpdates": false,
+  "extensions.ignoreRecommendations": true,
+  "files.autoSave": "off",
+  "files.hotExit": "off",
+  "git.enabled": false,
+  "json.schemaDownload.enable": false,
+  "security.workspace.trust.enabled": false,
+  "telemetry.telemetryLevel": "off",
+  "typescript.disableAutomaticTypeAcquisition": true,
+  "window.commandCenter": false,
+  "window.dialogStyle": "custom",
+  "workbench.colorTheme": "Dark Modern",
+  "workbench.layoutControl.enabled": false,
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.startupEditor": "none",
+};

@@ -1,0 +1,162 @@
+// Drives a VS Code window as a user would, and reads what it shows. Every selector lives here.
+import { randomUUID } from "node:crypto";
+import { mkdir, writeFile } from "node:fs/promises";
+import path from "node:path";
+import type { Locator, Page } from "playwright-core";
+import { expect } from "vitest";
+import { START_TIMEOUT_MS, type Profile } from "./launcher";
+import { ExtensionLog } from "./log";
+import { writeSettings, type Settings } from "./settings";
+
+export class Workbench {
+  readonly log: ExtensionLog;
+  private settings: Settings = {};
+
+  constructor(
+    readonly page: Page,
+    readonly profile: Profile,
+  ) {
+    this.log = new ExtensionLog(profile);
+    page.setDefaultTimeout(45_000);
+  }
+
+  async waitForActivation(): Promise<void> {
+    await this.statusItem.waitFor({ timeout: START_TIMEOUT_MS });
+  }
+
+  /** Leaves no editor, panel, notification, setting or log line of the last scenario. */
+  async reset(): Promise<void> {
+    await this.press("Escape");
+    while ((await this.page.locator(".tab.dirty").count()) > 0) await this.command("View: Revert and Close Editor");
+    await this.command("View: Close All Editors");
+    this.settings = {};
+    await this.configure({});
+    await this.statusItem.filter({ hasText: /off/i }).waitFor();
+    if (await this.page.locator(".part.panel").isVisible()) await this.command("View: Toggle Panel Visibility");
+    if ((await this.notifications()).length > 0) await this.command("Notifications: Clear All Notifications");
+    this.log.forget();
+  }
+
+  /** Adds to this scenario's settings, and waits until the window has read them. */
+  async configure(settings: Settings): Promise<void> {
+    this.settings = { ...this.settings, ...settings };
+    const title = `Draftline ${randomUUID().slice(0, 8)}`;
+    await writeSettings(this.profile, { ...this.settings, "window.title": title });
+    await this.page.waitForFunction((expected) => document.title.includes(expected), title);
+  }
+
+  /** Waits until Draftline has loaded the named model. */
+  async waitUntilReady(modelName: string): Promise<void> {
+    await expect.poll(() => this.tooltip(), { timeout: START_TIMEOUT_MS }).toContain(modelName);
+    await expect.poll(() => this.status(), { timeout: START_TIMEOUT_MS }).not.toMatch(/loading|off|failed/i);
+  }
+
+  /** Writes a file into the workspace and opens it. The cursor goes to the "▮" in `marked`, or else to the end. */
+  async open(name: string, marked: string): Promise<void> {
+    const file = path.join(this.profile.workspace, name);
+    await mkdir(path.dirname(file), { recursive: true });
+    await writeFile(file, marked.replace("▮", ""));
+    const lines = marked.split("▮")[0]!.split("\n");
+    await this.press("ControlOrMeta+P");
+    await this.quickInput.fill(`${file}:${lines.length}:${lines.at(-1)!.length + 1}`);
+    await this.choose(path.basename(name));
+    await this.page.locator(".editor-instance .monaco-editor.focused").waitFor();
+    await this.page.locator(".tab.active", { hasText: path.basename(name) }).waitFor();
+    // A new editor starts its inline suggestions when the window is next idle, and misses any key before that.
+    await this.page.evaluate(() => new Promise((resolve) => requestIdleCallback(() => resolve(undefined))));
+  }
+
+  async type(text: string): Promise<void> {
+    await this.page.keyboard.type(text, { delay: 30 });
+  }
+
+  /** Takes Playwright's key names, such as "Tab" or "ControlOrMeta+ArrowRight". */
+  async press(key: string): Promise<void> {
+    await this.page.keyboard.press(key);
+  }
+
+  /** Runs a command by its title in the palette. */
+  async command(title: string): Promise<void> {
+    await this.press("F1");
+    await this.quickInput.fill(`>${title}`);
+    await this.choose(title);
+  }
+
+  /** Picks an entry of the open palette or menu. */
+  async choose(label: string | RegExp): Promise<void> {
+    const exactly =
+      typeof label === "string" ? this.page.getByText(label, { exact: true }) : this.page.getByText(label);
+    await this.quickPickRows.filter({ has: exactly }).first().click();
+  }
+
+  /** The suggestion on screen, or "" when there is none. */
+  async ghostText(): Promise<string> {
+    return (await this.visibleLines()).flatMap(({ ghost }) => (ghost === undefined ? [] : [ghost])).join("\n");
+  }
+
+  /** The lines of the active editor that are on screen, without any ghost text. */
+  async text(): Promise<string> {
+    return (await this.visibleLines()).flatMap(({ real }) => (real === undefined ? [] : [real])).join("\n");
+  }
+
+  async status(): Promise<string> {
+    return (await this.statusItem.innerText()).trim();
+  }
+
+  async tooltip(): Promise<string> {
+    const hover = this.page.locator(".monaco-hover.workbench-hover");
+    await this.statusItem.hover();
+    const text = await hover.innerText();
+    await this.page.mouse.move(0, 0);
+    await hover.waitFor({ state: "hidden" });
+    return text;
+  }
+
+  /** Clicks the status item and returns the entries of its menu, which stays open for `choose`. */
+  async openMenu(): Promise<string[]> {
+    await this.statusItem.click();
+    await this.quickPickRows.first().waitFor();
+    return (await this.quickPickRows.allInnerTexts()).map((entry) => entry.trim());
+  }
+
+  notifications(): Promise<string[]> {
+    return this.page.locator(".notification-list-item-message").allInnerTexts();
+  }
+
+  /** The lines of the Output panel that are on screen. */
+  async outputPanel(): Promise<string> {
+    return (await this.page.locator(".part.panel .view-line").allInnerTexts()).join("\n").replaceAll("\u00a0", " ");
+  }
+
+  private get statusItem(): Locator {
+    return this.page.locator('[id="draftline.draftline.status"]');
+  }
+
+  private get quickInput(): Locator {
+    return this.page.locator(".quick-input-box input");
+  }
+
+  private get quickPickRows(): Locator {
+    return this.page.locator(".quick-input-list .monaco-list-row:visible");
+  }
+
+  // Monaco recycles its line elements, so only their position gives their order.
+  private visibleLines(): Promise<{ real?: string; ghost?: string }[]> {
+    return this.page.locator(".editor-group-container.active .editor-instance .view-line").evaluateAll((lines) => {
+      const ghostSelector = ".ghost-text-decoration, .ghost-text-decoration-preview, .ghost-text";
+      const join = (spans: Element[]) => spans.map((span) => span.textContent.replaceAll("\u00a0", " ")).join("");
+      return lines
+        .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+        .map((line, index, sorted) => {
+          const spans = [...line.querySelectorAll("span:not(:has(span))")];
+          if (line.closest(".view-zones")) return { ghost: join(spans) };
+          const ghost = spans.filter((span) => span.matches(ghostSelector));
+          const hasGhost = ghost.length > 0 || sorted[index + 1]?.closest(".view-zones");
+          return {
+            real: join(spans.filter((span) => !ghost.includes(span))),
+            ghost: hasGhost ? join(ghost) : undefined,
+          };
+        });
+    });
+  }
+}
