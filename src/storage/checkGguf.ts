@@ -43,7 +43,7 @@ async function declaredBytes(path: string, label: string): Promise<number> {
   const { tensorInfos, tensorDataOffset } = await gguf(path, { allowLocalFile: true }).catch((cause: unknown) => {
     throw invalid(`${label} has a truncated or damaged GGUF header (${messageOf(cause)}).`, cause);
   });
-  const endOf = ({ offset, shape, dtype }: GGUFTensorInfo) => {
+  const endOf = ({ offset, shape, dtype }: GGUFTensorInfo): number => {
     const weights = shape.reduce((product, size) => product * Number(size), 1);
     return Number(offset) + Math.floor((weights * (BITS_PER_WEIGHT[GGMLQuantizationType[dtype]] ?? 1)) / 8);
   };

@@ -5,7 +5,7 @@ import { field, TOKEN_TYPE, type Metadata } from "./ggufHeader";
 
 /** The catalogue pins these files by hash, so their shapes are taken on trust. */
 export async function readCheckpointMetadata(folder: string): Promise<{ config: LlamaConfig; metadata: Metadata }> {
-  const read = async <T>(name: string) => JSON.parse(await readFile(join(folder, name), "utf8")) as T;
+  const read = async <T>(name: string): Promise<T> => JSON.parse(await readFile(join(folder, name), "utf8")) as T;
   const config = await read<LlamaConfig>("config.json");
   const { chat_template } = await read<{ chat_template: string }>("tokenizer_config.json");
   const { model, added_tokens } = await read<Tokenizer>("tokenizer.json");

@@ -11,7 +11,7 @@ export async function download(job: Download): Promise<void> {
   const { file, url, destination, signal } = job;
   const keptBytes = await sizeOf(destination);
   let doneBytes = keptBytes;
-  const onBytes = (bytes: number) => job.onBytes((doneBytes = bytes));
+  const onBytes = (bytes: number): void => job.onBytes((doneBytes = bytes));
   await retry(
     () => fetchRemainder({ ...job, onBytes }),
     signal,

@@ -11,11 +11,11 @@ export async function exclusively(
   work: (signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
   const lost = new AbortController();
-  const onCompromised = (cause: Error) => {
+  const onCompromised = (cause: Error): void => {
     const remedy = "Try again; it continues where it stopped.";
     lost.abort(new Problem("Another process took over the download.", { code: "download-failed", remedy, cause }));
   };
-  const tryLock = () =>
+  const tryLock = (): Promise<(() => Promise<void>) | void> =>
     lock(path, { realpath: false, stale: STALE_MS, onCompromised }).catch((error: unknown) => {
       if (!hasCode(error, "ELOCKED")) throw error;
     });

@@ -11,7 +11,7 @@ import { diskFull } from "./problems";
 
 export async function install(job: Installation): Promise<void> {
   const { source, staging, destination, isInstalled, report } = job;
-  const onWait = async () => report("download", await stagedBytes(job), totalBytes(source));
+  const onWait = async (): Promise<void> => report("download", await stagedBytes(job), totalBytes(source));
   await mkdir(dirname(staging), { recursive: true });
   await exclusively(staging, { signal: job.signal, onWait }, async (signal) => {
     if (await isInstalled()) return;
@@ -59,7 +59,7 @@ async function checkRoom(job: Installation): Promise<void> {
   // Some network file systems cannot tell; a full one is then found by writing.
   const disk = await statfs(staging).catch(() => undefined);
   if (!disk?.blocks || neededBytes <= disk.bavail * disk.bsize) return;
-  const megabytes = (bytes: number) => `${Math.ceil(bytes / 1e6)} MB`;
+  const megabytes = (bytes: number): string => `${Math.ceil(bytes / 1e6)} MB`;
   throw diskFull(
     `the model needs ${megabytes(neededBytes)}, and ${dirname(staging)} has ${megabytes(disk.bavail * disk.bsize)} free`,
   );
@@ -70,7 +70,7 @@ async function downloadAll(job: Installation, signal: AbortSignal): Promise<void
   let finishedBytes = 0;
   for (const file of filesOf(source)) {
     const url = hub.fileUrl(source.repository, source.revision, file.path);
-    const onBytes = (bytes: number) => report("download", finishedBytes + bytes, totalBytes(source));
+    const onBytes = (bytes: number): void => report("download", finishedBytes + bytes, totalBytes(source));
     await download({ hub, url, file, destination: stagedPath(job, file), signal, onBytes });
     finishedBytes += file.bytes;
   }
@@ -85,7 +85,7 @@ async function stagedBytes(job: Installation): Promise<number> {
   return sum(await Promise.all(filesOf(job.source).map((file) => sizeOf(stagedPath(job, file)))));
 }
 
-const isCheckpoint = ({ weights }: ModelSource) => weights.path.endsWith(".safetensors");
-const filesOf = ({ companions, weights }: ModelSource) => [...companions, weights];
-const totalBytes = (source: ModelSource) => sum(filesOf(source).map(({ bytes }) => bytes));
-const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
+const isCheckpoint = ({ weights }: ModelSource): boolean => weights.path.endsWith(".safetensors");
+const filesOf = ({ companions, weights }: ModelSource): RemoteFile[] => [...companions, weights];
+const totalBytes = (source: ModelSource): number => sum(filesOf(source).map(({ bytes }) => bytes));
+const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);

@@ -37,5 +37,5 @@ export class StoreLayout {
 const FORMAT_VERSION = 1;
 
 // Short, because Windows limits the length of a path.
-const shortened = (sha256: string) => sha256.slice(0, 24);
-const digest = (text: string) => shortened(createHash("sha256").update(text).digest("hex"));
+const shortened = (sha256: string): string => sha256.slice(0, 24);
+const digest = (text: string): string => shortened(createHash("sha256").update(text).digest("hex"));
