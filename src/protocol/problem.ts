@@ -14,6 +14,7 @@ export class Problem extends Error implements ProblemData {
 export type ProblemCode =
   | "bad-input"
   | "model-missing"
+  | "model-not-downloaded"
   | "model-invalid"
   | "model-unsupported"
   | "download-refused"

@@ -1,0 +1,74 @@
+// `draftline complete`: one suggestion for a position in a file.
+import { basename } from "node:path";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { snapshotOf } from "../completion/anchor";
+import { DEFAULT_OPTIONS } from "../completion/answer";
+import { Completer } from "../completion/completer";
+import { formatSummary } from "../metrics/summary";
+import { ANSWER_SOURCES, type AnswerFrom } from "../protocol/backend";
+import { Problem } from "../protocol/problem";
+import { languageOfPath } from "../text/languages";
+import { withEngine, withModelFlags, type ModelFlags } from "./privateEngine";
+import { offsetOf, readSource } from "./sourceFile";
+
+interface Flags extends ModelFlags {
+  readonly at: readonly [line: number, column: number];
+  readonly answerFrom: AnswerFrom;
+  readonly stop?: string[];
+  readonly json?: boolean;
+}
+
+export function completeCommand(): Command {
+  const command = new Command("complete")
+    .description("print the suggestion for a position in a file")
+    .argument("<file>")
+    .requiredOption("--at <line:column>", "both count from 1, the column in UTF-16 units", parsePosition);
+  return withModelFlags(command)
+    .addOption(new Option("--answer-from <model>", '"auto" is the target').choices(ANSWER_SOURCES).default("auto"))
+    .option("--stop <text>", "end the suggestion before this text; may be repeated", collectStop)
+    .option("--json", "print the suggestion and its figures as JSON")
+    .action(complete);
+}
+
+async function complete(file: string, flags: Flags): Promise<void> {
+  const text = await readSource(file);
+  const document = { uri: file, path: basename(file), languageId: languageOfPath(file) };
+  const snapshot = snapshotOf(document, text, offsetOf(text, ...flags.at));
+  const answer = await withEngine(flags, (engine) =>
+    new Completer(engine).suggest(snapshot, {
+      ...DEFAULT_OPTIONS,
+      speculation: flags.speculation,
+      answerFrom: flags.answerFrom === "draft" ? "draft" : "target",
+      stop: flags.stop ?? [],
+      deadlineMs: undefined,
+      idleWork: false,
+      // A fixed size gives the same prompt on every run and every machine.
+      pinnedSize: { prefixTokens: 768, suffixTokens: 254, contextTokens: 0 },
+    }),
+  );
+
+  const { suggestion, completion, problem } = answer;
+  if (completion) process.stderr.write(`${formatSummary(completion.summary)}\n`);
+  if (problem) throw new Problem(problem.message, problem);
+  const result = {
+    text: suggestion?.text ?? "",
+    replaceAfter: suggestion?.replaceAfter ?? 0,
+    answeredBy: answer.answeredBy,
+    reason: answer.suggestion ? null : answer.reason,
+    summary: completion?.summary,
+    prefilledTokens: completion?.prefilledTokens,
+  };
+  if (flags.json) process.stdout.write(`${JSON.stringify(result)}\n`);
+  else process.stdout.write(process.stdout.isTTY && suggestion ? `${result.text}\n` : result.text);
+}
+
+function parsePosition(value: string): [number, number] {
+  const match = /^([1-9]\d*):([1-9]\d*)$/.exec(value);
+  if (!match) throw new InvalidArgumentError("Give LINE:COLUMN, both counted from 1, such as 12:5.");
+  return [Number(match[1]), Number(match[2])];
+}
+
+function collectStop(value: string, earlier: string[] = []): string[] {
+  if (value === "") throw new InvalidArgumentError("A stop text cannot be empty.");
+  return [...earlier, value.replaceAll("\r\n", "\n")];
+}

@@ -1,0 +1,39 @@
+// The model flags that commands share, and an engine that lives for one command.
+import { fileURLToPath } from "node:url";
+import { Option, type Command } from "commander";
+import { SPECULATION_MODES, type Speculation } from "../protocol/backend";
+import { GPU_CHOICES, type EngineInfo } from "../protocol/engine";
+import { EngineProcess } from "../service/engineProcess";
+import { resolveModels, type ModelChoice } from "../service/modelChoice";
+import { DEFAULT_MODEL } from "../storage/catalogue";
+import { ModelStore } from "../storage/modelStore";
+import { showProgress } from "./progress";
+
+export interface ModelFlags extends ModelChoice {
+  readonly speculation: Speculation;
+}
+
+export function withModelFlags(command: Command): Command {
+  return command
+    .option("--model <model>", "a catalogue name, a GGUF path or hf:owner/repo[@revision][/file]", DEFAULT_MODEL)
+    .option("--draft-model <model>", 'likewise, or "none"; "auto" is the catalogue\'s draft for the model', "auto")
+    .addOption(new Option("--speculation <mode>", "where drafts come from").choices(SPECULATION_MODES).default("auto"))
+    .addOption(new Option("--gpu <back-end>", "which GPU back end to use").choices(GPU_CHOICES).default("auto"));
+}
+
+export async function withEngine<T>(
+  choice: ModelChoice,
+  use: (engine: EngineProcess, info: EngineInfo) => Promise<T>,
+): Promise<T> {
+  const store = new ModelStore();
+  const onProgress = showProgress();
+  const options = await resolveModels(choice, (name) => store.obtain(name, { onProgress }));
+  const engine = new EngineProcess(fileURLToPath(new URL("engine/dist/main.mjs", import.meta.url)));
+  try {
+    const info = await engine.request("load", options);
+    if (info.draftSetAside) process.stderr.write(`draftline: the draft model was set aside. ${info.draftSetAside}\n`);
+    return await use(engine, info);
+  } finally {
+    engine.stop();
+  }
+}

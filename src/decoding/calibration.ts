@@ -1,0 +1,43 @@
+// Times a freshly loaded model, which also warms it up and proves that its back end works.
+import { BatchCosts, type ModelCosts } from "./batchCosts";
+import type { KvCache } from "./sequence";
+
+export async function measureCosts(cache: KvCache): Promise<ModelCosts> {
+  // The first batch also pages the weights in and compiles shaders.
+  await timeBatch(cache, 1);
+  const samples: [number, number][] = [[1, Math.min(await timeBatch(cache, 1), await timeBatch(cache, 1))]];
+  for (let size = 2, ms = 0; size <= cache.maxBatchTokens / 2 && ms < SLOW_BATCH_MS; size *= 2) {
+    ms = await timeBatch(cache, size);
+    // Each new shape has a cost of its own on first use, which a fast device can afford to leave out.
+    if (ms < SLOW_BATCH_MS / 2) ms = Math.min(ms, await timeBatch(cache, size));
+    samples.push([size, ms]);
+  }
+  await cache.rewind(0);
+  return { scoring: new BatchCosts(samples.filter(([size]) => size <= MAX_ROWS)), prefill: new BatchCosts(samples) };
+}
+
+/** The fewest threads that come close to the best time. With more than two cores, one is left to the editor. */
+export async function chooseThreads(cores: number, timeWith: (threads: number) => Promise<number>): Promise<number> {
+  if (cores <= 3) return Math.min(cores, 2);
+  const most = Math.min(cores - 1, MAX_THREADS);
+  const timings: { threads: number; ms: number }[] = [];
+  for (const threads of new Set([Math.ceil(most / 2), Math.ceil(most * 0.75), most])) {
+    timings.push({ threads, ms: await timeWith(threads) });
+  }
+  const bestMs = Math.min(...timings.map(({ ms }) => ms));
+  return timings.find(({ ms }) => ms <= bestMs * 1.1)?.threads ?? most;
+}
+
+export async function timeBatch(cache: KvCache, size: number): Promise<number> {
+  const started = performance.now();
+  await cache.append(Array<number>(size).fill(1), size <= MAX_ROWS ? size : 0);
+  // A GPU may still be working when a batch without logits returns.
+  if (size > MAX_ROWS) await cache.append([1], 1);
+  const ms = performance.now() - started;
+  await cache.rewind(0);
+  return ms;
+}
+
+const SLOW_BATCH_MS = 90;
+const MAX_ROWS = 16;
+const MAX_THREADS = 16;

@@ -1,0 +1,87 @@
+// The one decoding loop: draft, score, verify and emit, until the output ends.
+import { summarise } from "../metrics/summary";
+import type { Generation } from "../protocol/backend";
+import { toProblemData, type ProblemData } from "../protocol/problem";
+import type { Drafter } from "./drafter";
+import { Output, type OutputLimits } from "./output";
+import { verify } from "./round";
+import type { Rules } from "./rules";
+import type { Pace, Scorer } from "./scorer";
+import type { Token } from "./tokens";
+import type { Plan, Tuner } from "./tuner";
+
+export interface Run {
+  /** The answering model. */
+  readonly scorer: Scorer;
+  readonly rules: Rules;
+  readonly limits: OutputLimits;
+  readonly drafters: readonly Drafter[];
+  readonly tuner: Tuner;
+  readonly mustDraft: boolean;
+  readonly pace: Pace;
+  readonly signal: AbortSignal;
+  /** When the request arrived, by `performance.now()`. */
+  readonly startedAt: number;
+  readonly onText?: (text: string) => void;
+}
+
+/** Never rejects: after a cancel or an error it keeps the text so far. */
+export async function decode(run: Run): Promise<Generation> {
+  const { scorer, rules, tuner, pace, signal, startedAt } = run;
+  const output = new Output(rules, run.limits);
+  const context = [...rules.prompt.tokens];
+  const drafts = { draftedTokens: 0, acceptedDraftTokens: 0 };
+  const steady = { tokens: 0, ms: 0 };
+  let firstTokenMs: number | undefined;
+  let problem: ProblemData | undefined;
+
+  try {
+    while (!output.finishReason) {
+      await pace.pause();
+      const roundStartedAt = performance.now();
+      const isKnown = scorer.sequence.rowAfter(context) !== undefined;
+      const isSteady = context.length > rules.prompt.tokens.length && !isKnown;
+      const plan = isKnown ? undefined : await planRound(run, context, output.tokensLeft - 1);
+      const proposal = (await plan?.offer.propose(plan.tokens)) ?? [];
+      const draft = proposal.map(({ token }) => token);
+      const rows = await scorer.score(context, draft);
+
+      const lengthBefore = context.length;
+      let accepted = 0;
+      for (const step of verify(context, proposal, rows, rules)) {
+        output.push(step);
+        if (step.token !== undefined) context.push(step.token);
+        if (step.wasDrafted) accepted++;
+        if (output.finishReason) break;
+      }
+
+      const gained = context.length - lengthBefore;
+      if (plan && draft.length > 0) tuner.record(plan.offer, draft.length, Math.max(0, gained - 1));
+      drafts.draftedTokens += draft.length;
+      drafts.acceptedDraftTokens += accepted;
+      if (isSteady) {
+        steady.tokens += gained;
+        steady.ms += performance.now() - roundStartedAt;
+      }
+      if (output.tokenCount > 0 || output.finishReason) firstTokenMs ??= performance.now() - startedAt;
+      if (output.tokenCount > 0 && !output.finishReason) run.onText?.(output.settledText);
+    }
+  } catch (error) {
+    if (!signal.aborted) problem = toProblemData(error, "decode-failed");
+    output.breakOff(problem ? "error" : "cancel");
+  }
+
+  const { tokenCount, finishReason = "stop", implausible } = output;
+  const summary = summarise({ tokenCount, finishReason, generationTimeMs: performance.now() - startedAt, ...drafts });
+  return { ...output.result, summary, firstTokenMs, decode: steady, implausible, problem };
+}
+
+async function planRound(run: Run, context: readonly Token[], tokensLeft: number): Promise<Plan | undefined> {
+  const { scorer, drafters, tuner, mustDraft, pace } = run;
+  const { cache, costs } = scorer.sequence;
+  if (!cache.canRewind || drafters.length === 0) return undefined;
+  const pendingTokens = context.length - (await scorer.approach(context));
+  const maxTokens = Math.min(tokensLeft, costs.scoring.sizeWithin(pace.batchMs(), cache.maxBatchTokens / 2) - 1);
+  const offers = drafters.flatMap((drafter) => drafter.offer(context) ?? []);
+  return tuner.plan(offers, { costs: costs.scoring, pendingTokens, maxTokens, mustDraft });
+}

@@ -1,0 +1,43 @@
+// Drafts with the small model, for as long as it is sure.
+import { draw } from "./distribution";
+import type { Drafter, Proposal } from "./drafter";
+import { choiceAfter, type Rules } from "./rules";
+import type { Scorer } from "./scorer";
+import type { Token } from "./tokens";
+
+/** `sharedTokens` is how many ids the two models have in common: one vocabulary may be a little longer. */
+export function modelDrafter(scorer: Scorer, rules: Rules, sharedTokens = Infinity): Drafter {
+  async function propose(context: readonly Token[], maxTokens: number): Promise<Proposal> {
+    const history = [...context];
+    const proposal: Proposal[number][] = [];
+    while (proposal.length < maxTokens) {
+      const [row = []] = await scorer.score(history, []);
+      const shared = row.filter(({ token }) => token < sharedTokens);
+      const choice = choiceAfter(history, shared, rules);
+      if (choice.distribution.size === 0) break;
+      const token = draw(choice.distribution, rules.random);
+      // The unsure token stays in: dropping a token because of its own value would bias the output.
+      proposal.push({ token, drawnFrom: choice.distribution });
+      if (choice.confidenceIn(token) < SURE || rules.vocabulary.endsText(token)) break;
+      history.push(token);
+    }
+    return proposal;
+  }
+
+  return {
+    offer(context) {
+      if (context.some((token) => token >= sharedTokens)) return undefined;
+      const { scoring } = scorer.sequence.costs;
+      return {
+        kind: "model",
+        assumedAcceptance: 0.75,
+        maxTokens: Infinity,
+        msPerToken: scoring.estimateMs(1),
+        catchUpMs: Math.max(0, scorer.sequence.msUntilRow(context) - scoring.estimateMs(1)),
+        propose: (maxTokens) => propose(context, maxTokens),
+      };
+    },
+  };
+}
+
+const SURE = 0.6;

@@ -1,0 +1,42 @@
+// Sizes prompts from the measured speed of the model that must read them.
+import type { PromptSize } from "../protocol/backend";
+import type { BatchCosts } from "./batchCosts";
+
+/** The prompt that idle time builds. It comes in steps, so that noise in the timings seldom changes it. */
+export function fullSize(prefill: BatchCosts): PromptSize {
+  const affordableTokens = WARMING_MS / msPerToken(prefill);
+  return STEPS.find(({ prefixTokens }) => prefixTokens <= affordableTokens) ?? SMALLEST;
+}
+
+/** The prompt for a key that finds nothing cached. */
+export function quickSize(prefill: BatchCosts, full: PromptSize): PromptSize {
+  const tokens = Math.max(64, Math.round(COLD_KEY_MS / msPerToken(prefill)));
+  return {
+    prefixTokens: Math.min(full.prefixTokens, tokens),
+    suffixTokens: Math.min(full.suffixTokens, Math.round(tokens / 4)),
+    contextTokens: 0,
+  };
+}
+
+/** Scales a size down to leave room for a window that grows, the typed text and the answer. */
+export function withinCache(size: PromptSize, cacheTokens: number): PromptSize {
+  const scale = Math.min(1, (0.625 * cacheTokens) / (size.prefixTokens + size.suffixTokens + size.contextTokens));
+  return {
+    prefixTokens: Math.floor(size.prefixTokens * scale),
+    suffixTokens: Math.floor(size.suffixTokens * scale),
+    contextTokens: Math.floor(size.contextTokens * scale),
+  };
+}
+
+function msPerToken(prefill: BatchCosts): number {
+  return prefill.estimateMs(64) / 64;
+}
+
+const WARMING_MS = 6000;
+const COLD_KEY_MS = 300;
+const SMALLEST: PromptSize = { prefixTokens: 256, suffixTokens: 64, contextTokens: 192 };
+const STEPS: readonly PromptSize[] = [
+  { prefixTokens: 1280, suffixTokens: 384, contextTokens: 896 },
+  { prefixTokens: 768, suffixTokens: 254, contextTokens: 512 },
+  { prefixTokens: 512, suffixTokens: 128, contextTokens: 384 },
+];

@@ -1,0 +1,52 @@
+// One run's use of a sequence: brings the cache to any context, in chunks that can be interrupted, and counts the work.
+import type { Sequence } from "./sequence";
+import type { Row, Token } from "./tokens";
+
+export interface Pace {
+  /** How long one batch may keep a more urgent job waiting. */
+  batchMs(): number;
+  /** Lets more urgent jobs run, which may use the same sequence. Throws if this job was cancelled. */
+  pause(): Promise<void>;
+}
+
+export class Scorer {
+  prefilledTokens = 0;
+  evaluatedTokens = 0;
+
+  constructor(
+    readonly sequence: Sequence,
+    private readonly promptLength: number,
+    private readonly pace: Pace,
+  ) {}
+
+  /** The row after `context`, and the row after each drafted token. */
+  async score(context: readonly Token[], draft: readonly Token[]): Promise<Row[]> {
+    const known = draft.length === 0 && this.sequence.rowAfter(context);
+    if (known) return [known];
+    const start = await this.approach(context);
+    return this.append([...context.slice(start), ...draft], start, draft.length + 1);
+  }
+
+  /** Prefills until what is left of `context`, which includes its last token, fits one batch. Says where that starts. */
+  async approach(context: readonly Token[]): Promise<number> {
+    const { cache, costs } = this.sequence;
+    const last = context.length - 1;
+    for (;;) {
+      const start = await this.sequence.rewindTo(context, last);
+      const chunk = costs.prefill.sizeWithin(this.pace.batchMs(), cache.maxBatchTokens / 2);
+      if (cache.canRewind ? context.length - start <= chunk : start === last) {
+        if (!cache.canRewind && context.length === this.promptLength) await cache.checkpoint();
+        return start;
+      }
+      await this.append(context.slice(start, Math.min(last, start + chunk)), start, 0);
+      await this.pace.pause();
+    }
+  }
+
+  private async append(tokens: readonly Token[], start: number, rowCount: number): Promise<Row[]> {
+    const rows = await this.sequence.append(tokens, rowCount);
+    this.evaluatedTokens += tokens.length;
+    this.prefilledTokens += Math.max(0, Math.min(tokens.length, this.promptLength - start));
+    return rows;
+  }
+}

@@ -1,0 +1,29 @@
+// The words that all of decoding shares: tokens, rows of logits and vocabularies.
+export type Token = number;
+
+export interface Candidate {
+  readonly token: Token;
+  readonly logit: number;
+}
+
+/** The likeliest next tokens at one position, with their raw logits. */
+export type Row = readonly Candidate[];
+
+/** Probabilities that sum to 1; a token that is absent has none. */
+export type Distribution = ReadonlyMap<Token, number>;
+
+export interface Vocabulary {
+  /** Never yields a control token, whatever the text spells. */
+  tokenize(text: string): Token[];
+  /** May start or end inside a UTF-8 character. Empty for a control token. */
+  bytesOf(token: Token): Uint8Array;
+  /** True of end-of-text tokens and of every other control token. */
+  endsText(token: Token): boolean;
+}
+
+export function commonPrefixLength(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  const limit = Math.min(a.length, b.length);
+  let length = 0;
+  while (length < limit && a[length] === b[length]) length++;
+  return length;
+}

@@ -1,0 +1,61 @@
+// The output channel. It is kept on disk, so none of the user's text goes into it.
+import * as vscode from "vscode";
+import { describeDevice, describeModel, limitationsOf } from "../metrics/engineNotes";
+import { formatPerf } from "../metrics/perf";
+import { formatSummary } from "../metrics/summary";
+import type { Completion, CompletionRequest } from "../protocol/backend";
+import type { PerfReport } from "../protocol/engine";
+import { describeProblem, type ProblemData } from "../protocol/problem";
+import type { EngineState } from "../service/engineService";
+
+export class Log {
+  private readonly channel = vscode.window.createOutputChannel("Draftline", { log: true });
+
+  show(): void {
+    this.channel.show(true);
+  }
+
+  engineState(state: EngineState): void {
+    if (state.kind === "failed") this.problem(state.problem);
+    if (state.kind !== "ready") return;
+    const { info } = state;
+    this.channel.info(`Device: ${describeDevice(info)}`);
+    this.channel.info(`Target: ${describeModel(info.target)}`);
+    if (info.draft) this.channel.info(`Draft: ${describeModel(info.draft)}`);
+    for (const limitation of limitationsOf(info)) this.channel.warn(limitation);
+  }
+
+  completion(completion: Completion, purpose: CompletionRequest["purpose"]): void {
+    const { summary, answeredBy, prefilledTokens, promptTokens, problem } = completion;
+    const neverBegan = summary.finishReason === "cancel" && summary.tokenCount === 0;
+    if (purpose === "check" && summary.draftedTokens > 0) {
+      this.channel.info(
+        `The target checked the draft: ${summary.acceptedDraftTokens} of ${summary.draftedTokens} tokens agree`,
+      );
+    }
+    const level = purpose === "keystroke" && !neverBegan ? "info" : "debug";
+    const read = `${prefilledTokens[answeredBy]} of ${promptTokens} prompt tokens read`;
+    this.channel[level](`${VERBS[purpose]} by the ${answeredBy}, ${read}`);
+    this.channel[level](formatSummary(summary));
+    if (problem) this.problem(problem);
+  }
+
+  perf({ models }: PerfReport): void {
+    for (const { role, name, data } of models)
+      this.channel.info(`Perf data of the ${role}, ${name}:\n${formatPerf(data)}`);
+  }
+
+  problem(problem: ProblemData): void {
+    this.channel.error(describeProblem(problem));
+  }
+
+  debug(message: string): void {
+    this.channel.debug(message);
+  }
+
+  dispose(): void {
+    this.channel.dispose();
+  }
+}
+
+const VERBS = { keystroke: "Answered", check: "Checked", lookAhead: "Looked ahead" };

@@ -1,0 +1,67 @@
+// Reads the user's settings. Anyone can type anything into settings.json, so a value of the wrong kind gives the default.
+import * as vscode from "vscode";
+import { DEFAULT_OPTIONS, type CompleterOptions } from "../completion/answer";
+import { ANSWER_SOURCES, SPECULATION_MODES } from "../protocol/backend";
+import { GPU_CHOICES } from "../protocol/engine";
+import type { ModelChoice } from "../service/modelChoice";
+
+export function readModelChoice(): ModelChoice {
+  const read = reader();
+  return {
+    model: read("model", (value): value is string => isString(value) && value.trim() !== "").trim(),
+    draftModel: read("draftModel", isString).trim(),
+    gpu: read("gpu", oneOf(GPU_CHOICES)),
+  };
+}
+
+export function readCompleterOptions(document: vscode.TextDocument): CompleterOptions {
+  const read = reader(document);
+  return {
+    ...DEFAULT_OPTIONS,
+    speculation: read("speculation", oneOf(SPECULATION_MODES)),
+    answerFrom: read("answerFrom", oneOf(ANSWER_SOURCES)),
+    latencyBudgetMs: read("latencyBudgetMs", between(0, Infinity)),
+    minConfidence: read("minConfidence", between(0, 1)),
+  };
+}
+
+export function isEnabled(document?: vscode.TextDocument): boolean {
+  return reader(document)("enabled", (value) => typeof value === "boolean");
+}
+
+/** Off everywhere, but for the languages that override it, still needs the engine. */
+export function isEnabledAnywhere(): boolean {
+  const languageIds = vscode.workspace.getConfiguration("draftline").inspect("enabled")?.languageIds ?? [];
+  const isEnabledFor = (languageId: string): boolean =>
+    vscode.workspace.getConfiguration("draftline", { languageId }).get("enabled") === true;
+  return isEnabled() || languageIds.some(isEnabledFor);
+}
+
+/** Writes where the value in force was set, or the change would have no effect. */
+export async function updateSetting(name: string, value: unknown): Promise<void> {
+  const configuration = vscode.workspace.getConfiguration("draftline");
+  const isInWorkspace = configuration.inspect(name)?.workspaceValue !== undefined;
+  await configuration.update(name, value, !isInWorkspace);
+}
+
+type Check<T> = (value: unknown) => value is T;
+
+function reader(document?: vscode.TextDocument): <T>(name: string, isValid: Check<T>) => T {
+  const configuration = vscode.workspace.getConfiguration("draftline", document);
+  return <T>(name: string, isValid: Check<T>): T => {
+    const value = configuration.get(name);
+    return isValid(value) ? value : (configuration.inspect(name)?.defaultValue as T);
+  };
+}
+
+function isString(value: unknown): value is string {
+  return typeof value === "string";
+}
+
+function oneOf<T>(choices: readonly T[]): Check<T> {
+  return (value): value is T => choices.includes(value as T);
+}
+
+function between(min: number, max: number): Check<number> {
+  return (value): value is number => typeof value === "number" && value >= min && value <= max;
+}

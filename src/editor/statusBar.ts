@@ -1,0 +1,93 @@
+// The status bar item: the engine's state, then its throughput and draft acceptance.
+import * as vscode from "vscode";
+import { describeDevice, describeModel, limitationsOf } from "../metrics/engineNotes";
+import { formatSummary } from "../metrics/summary";
+import type { Throughput } from "../metrics/throughput";
+import { describeProblem } from "../protocol/problem";
+import type { EngineService, EngineState } from "../service/engineService";
+
+export class StatusBar {
+  private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right, 100);
+  private isBusy = false;
+  private busyTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly service: EngineService,
+    private readonly throughput: Throughput,
+  ) {
+    this.item.name = "Draftline";
+    this.item.command = "draftline.showMenu";
+    service.on("state", () => this.update());
+    service.on("busy", (isBusy) => {
+      // Most answers take less time than a spinner needs to be anything but a flicker.
+      clearTimeout(this.busyTimer);
+      if (isBusy) this.busyTimer = setTimeout(() => this.showBusy(true), 250);
+      else if (this.isBusy) this.showBusy(false);
+    });
+    this.update();
+    this.item.show();
+  }
+
+  update(): void {
+    const { state } = this.service;
+    this.item.text = this.text(state);
+    const isFailed = state.kind === "failed";
+    this.item.backgroundColor = isFailed ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
+    const tooltip = new vscode.MarkdownString();
+    for (const line of this.details(state)) tooltip.appendText(line).appendMarkdown("\n\n");
+    this.item.tooltip = tooltip;
+  }
+
+  dispose(): void {
+    clearTimeout(this.busyTimer);
+    this.item.dispose();
+  }
+
+  private showBusy(isBusy: boolean): void {
+    this.isBusy = isBusy;
+    this.update();
+  }
+
+  private text(state: EngineState): string {
+    switch (state.kind) {
+      case "off":
+        return "$(circle-slash) Draftline off";
+      case "loading":
+        return "$(loading~spin) Draftline loading";
+      case "failed":
+        return "$(error) Draftline failed";
+      case "ready": {
+        const { tokS, draftAcceptance } = this.throughput;
+        const figures = [
+          tokS !== undefined && `${tokS.toFixed(tokS < 10 ? 1 : 0)} tok/s`,
+          draftAcceptance !== undefined && `${Math.round(draftAcceptance * 100)}% drafts`,
+        ].filter(Boolean);
+        const [icon, word] = this.isBusy ? ["loading~spin", "busy"] : ["zap", "ready"];
+        return `$(${icon}) Draftline ${figures.join(" · ") || word}`;
+      }
+    }
+  }
+
+  private details(state: EngineState): string[] {
+    switch (state.kind) {
+      case "off":
+        return ["Completions are off. Click to turn them on."];
+      case "loading":
+        return ["Loading the models."];
+      case "failed":
+        return [describeProblem(state.problem), ...(state.willRetry ? ["Draftline will restart it shortly."] : [])];
+      case "ready": {
+        const { info } = state;
+        const { lastSummary, draftedTokens, acceptedDraftTokens } = this.throughput;
+        return [
+          `Target: ${describeModel(info.target)}`,
+          `Draft: ${info.draft ? describeModel(info.draft) : "none"}`,
+          `Device: ${describeDevice(info)}`,
+          ...limitationsOf(info),
+          `Draft tokens that the model accepted: ${acceptedDraftTokens} of ${draftedTokens}`,
+          ...(lastSummary ? [formatSummary(lastSummary)] : []),
+        ];
+      }
+    }
+  }
+}

@@ -1,0 +1,55 @@
+// The engine process: answers its parent's requests, and ends when the parent goes.
+import {
+  createMessageConnection,
+  IPCMessageReader,
+  IPCMessageWriter,
+  ResponseError,
+  type CancellationToken,
+} from "vscode-jsonrpc/node";
+import { TEXT_NOTIFICATION, type EngineRequests, type TextNotification } from "../protocol/engine";
+import { toProblemData } from "../protocol/problem";
+import { loadEngine, type Engine } from "./engine";
+
+const connection = createMessageConnection(new IPCMessageReader(process), new IPCMessageWriter(process));
+let loaded: Engine | undefined;
+
+serve("load", async (options) => {
+  loaded = await loadEngine(options);
+  return loaded.info;
+});
+serve("complete", ({ request, streamId }, signal) => engine().decoder.complete(request, signal, streamTo(streamId)));
+serve("warm", async (request, signal) => {
+  await engine().decoder.warm(request, signal);
+  return null;
+});
+serve("perf", () => engine().perf());
+
+// An orderly exit would wait for the batch or the load in flight, and there is nothing to save.
+process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
+connection.listen();
+
+function serve<Method extends keyof EngineRequests>(
+  method: Method,
+  handle: (params: EngineRequests[Method]["params"], signal: AbortSignal) => Promise<EngineRequests[Method]["result"]>,
+): void {
+  connection.onRequest(method, async (params: EngineRequests[Method]["params"], token: CancellationToken) => {
+    const abort = new AbortController();
+    if (token.isCancellationRequested) abort.abort();
+    token.onCancellationRequested(() => abort.abort());
+    try {
+      return await handle(params, abort.signal);
+    } catch (error) {
+      const problem = toProblemData(error);
+      return new ResponseError(1, problem.message, problem);
+    }
+  });
+}
+
+function engine(): Engine {
+  if (!loaded) throw new Error("No model is loaded.");
+  return loaded;
+}
+
+function streamTo(streamId: number): (text: string) => void {
+  return (text) => void connection.sendNotification(TEXT_NOTIFICATION, { streamId, text } satisfies TextNotification);
+}

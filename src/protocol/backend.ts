@@ -1,0 +1,112 @@
+// What the completer needs from whatever runs the models. Text goes in and text comes out: no token crosses here.
+import type { ProblemData } from "./problem";
+import type { ModelText } from "./suggestion";
+
+export interface Backend {
+  /** Settles with `finishReason: "cancel"` when the signal fires. `onText` gets all the text so far, as it grows. */
+  complete(request: CompletionRequest, signal: AbortSignal, onText?: (text: string) => void): Promise<Completion>;
+  /** Reads the prompt into the caches whenever nothing more urgent is waiting. */
+  warm(request: WarmRequest, signal: AbortSignal): Promise<void>;
+}
+
+/** The document around the cursor is `before + typed`, the cursor, then `closers + suffix`. Line ends are LF. */
+export interface Prompt {
+  /** Relative to the project's root. */
+  readonly path: string;
+  readonly languageId: string;
+  /** Passages of other files, the most useful first. */
+  readonly context: readonly Passage[];
+  /** Stays the same from key to key, as `suffix` does. */
+  readonly before: string;
+  readonly typed: string;
+  /** Closing brackets, quotes and whitespace, which the model is not shown. */
+  readonly closers: string;
+  readonly suffix: string;
+}
+
+export interface Passage {
+  readonly path: string;
+  readonly text: string;
+}
+
+export interface WarmRequest {
+  readonly prompt: Prompt;
+  readonly answerFrom: AnswerFrom;
+  /** Fixes the prompt's size, which otherwise follows the machine's speed. */
+  readonly pinnedSize?: PromptSize;
+}
+
+export interface PromptSize {
+  readonly prefixTokens: number;
+  readonly suffixTokens: number;
+  readonly contextTokens: number;
+}
+
+export interface CompletionRequest extends WarmRequest, DecodeOptions {
+  readonly purpose: "keystroke" | "check" | "lookAhead";
+  /** How long the target may be expected to take before the draft answers in its place. */
+  readonly latencyBudgetMs: number;
+  /** Whether to stop at the end of the block, at a repeat of the suffix and so on. */
+  readonly stopRules: boolean;
+  /** The draft's answer, when the target is to check it. */
+  readonly shownDraft?: string;
+}
+
+export interface DecodeOptions {
+  readonly maxTokens: number;
+  readonly stop: readonly string[];
+  /** The text is broken off where the product of its tokens' probabilities falls under this. */
+  readonly minConfidence: number;
+  readonly speculation: Speculation;
+  /** Greedy when absent. */
+  readonly sampling?: Sampling;
+}
+
+export const SPECULATION_MODES = ["auto", "off", "model", "lookup"] as const;
+export type Speculation = (typeof SPECULATION_MODES)[number];
+
+export const ANSWER_SOURCES = ["auto", "draft", "target"] as const;
+export type AnswerFrom = (typeof ANSWER_SOURCES)[number];
+export type Role = "target" | "draft";
+
+export interface Sampling {
+  readonly temperature: number;
+  readonly topK: number;
+  readonly topP: number;
+  readonly minP: number;
+  readonly repetitionPenalty: number;
+  readonly seed: number;
+}
+
+export interface Generation extends ModelText {
+  readonly summary: GenerationSummary;
+  /** From the start of the request; absent if no token was chosen. */
+  readonly firstTokenMs?: number;
+  /** The work after the first round, which is free of prefill. */
+  readonly decode: { readonly tokens: number; readonly ms: number };
+  /** The model finds the end of the prompt too unlikely to continue, as after a typo. */
+  readonly implausible: boolean;
+  /** Why `finishReason` is "error". */
+  readonly problem?: ProblemData;
+}
+
+export interface Completion extends Generation {
+  readonly answeredBy: Role;
+  readonly promptTokens: number;
+  /** The part of the prompt that was not cached. */
+  readonly prefilledTokens: Record<Role, number>;
+  /** Everything that went through a model: prefill, output and drafts. */
+  readonly evaluatedTokens: number;
+}
+
+export type FinishReason = "stop" | "length" | "error" | "cancel";
+
+export interface GenerationSummary {
+  readonly tokenCount: number;
+  readonly finishReason: FinishReason;
+  readonly generationTimeMs: number;
+  /** Over the whole time, prefill included. */
+  readonly throughputTokS: number;
+  readonly draftedTokens: number;
+  readonly acceptedDraftTokens: number;
+}

@@ -1,0 +1,80 @@
+// The messages between the service and the engine process.
+import type { Completion, CompletionRequest, Role, WarmRequest } from "./backend";
+
+export interface EngineRequests {
+  load: { params: LoadOptions; result: EngineInfo };
+  complete: { params: Streamed<CompletionRequest>; result: Completion };
+  warm: { params: WarmRequest; result: null };
+  perf: { params: object; result: PerfReport };
+}
+
+/** A request whose text is reported as it grows, in notifications that carry its `streamId`. */
+export interface Streamed<Request> {
+  readonly streamId: number;
+  readonly request: Request;
+}
+
+export const TEXT_NOTIFICATION = "text";
+export interface TextNotification {
+  readonly streamId: number;
+  readonly text: string;
+}
+
+export interface ModelFile {
+  readonly name: string;
+  readonly path: string;
+}
+
+export const GPU_CHOICES = ["auto", "off", "metal", "cuda", "vulkan"] as const;
+export type GpuChoice = (typeof GPU_CHOICES)[number];
+
+export interface LoadOptions {
+  readonly target: ModelFile;
+  readonly draft?: ModelFile;
+  readonly gpu: GpuChoice;
+  /** Fixes the number of threads, which is otherwise measured. */
+  readonly threads?: number;
+}
+
+export interface EngineInfo {
+  /** "CPU", or the back end and the GPU's name. */
+  readonly device: string;
+  readonly threads: number;
+  readonly target: ModelInfo;
+  readonly draft?: ModelInfo;
+  /** Why the draft that was asked for is not in use. */
+  readonly draftSetAside?: string;
+}
+
+export interface ModelInfo {
+  readonly name: string;
+  readonly gpuLayers: number;
+  readonly totalLayers: number;
+  /** False for a model that only continues the text before the cursor. */
+  readonly fillsInMiddle: boolean;
+  /** False for recurrent and hybrid models, which are never decoded speculatively. */
+  readonly canRewind: boolean;
+  /** The size of the KV cache, over all sequences. */
+  readonly cacheTokens: number;
+}
+
+export interface PerfReport {
+  readonly models: readonly { readonly role: Role; readonly name: string; readonly data: PerfData }[];
+  readonly cpuSeconds: number;
+  readonly residentBytes: number;
+  readonly peakResidentBytes: number;
+}
+
+/** One model's totals since it was loaded. Any batch of several tokens counts as prompt evaluation. */
+export interface PerfData {
+  readonly startMs: number;
+  readonly endMs: number;
+  readonly loadMs: number;
+  readonly promptEvalMs: number;
+  readonly promptEvalTokens: number;
+  readonly evalMs: number;
+  readonly evalRuns: number;
+  readonly graphsReused: number;
+  readonly reallocsSameSize: number;
+  readonly reallocsChangedSize: number;
+}
