@@ -75,7 +75,7 @@ const CONFIG: Language = { ...HASH, spaceBeforeComment: true };
 const DASHES: Language = { ...BARE, lineComments: ["--"] };
 const ML: Language = { ...BARE, blockComments: [verbatim("(*", "*)")], strings: [DOUBLE], characterLiterals: true };
 const MARKUP: Language = { ...BARE, blockComments: [verbatim("<!--", "-->")], tags: true };
-const PROSE: Language = { ...BARE, strings: [], prose: true };
+const PROSE: Language = { ...BARE, strings: [verbatim("```", "```"), quote("`", { raw: true }), DOUBLE], prose: true };
 const HASH_BRACE = quote('"', { interpolation: "#{" });
 
 /** A syntax, then the identifiers that share it, each with its extensions and whole file names. */
@@ -169,7 +169,7 @@ const TABLE: readonly (readonly [Language, Readonly<Record<string, string>>])[] 
     { ...PROSE, blockComments: MARKUP.blockComments },
     { markdown: ".md .markdown", mdx: ".mdx", quarto: ".qmd", rmd: ".rmd" },
   ],
-  [{ ...PROSE, lineComments: ["%"] }, { latex: ".tex" }],
+  [{ ...PROSE, lineComments: ["%"], strings: [] }, { latex: ".tex" }],
   [PROSE, { plaintext: ".txt", restructuredtext: ".rst", asciidoc: ".adoc", "git-commit": "commit_editmsg" }],
 ];
 

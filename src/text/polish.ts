@@ -1,10 +1,77 @@
 // Turns a model's text into the suggestion shown at the cursor, or the reason for none.
 import type { Cursor, FilterReason, ModelText, Suggestion } from "../protocol/suggestion";
-import { stopRulesAt } from "./stopRules";
+import { fitIndentation } from "./fitIndentation";
+import { isBlank } from "./indentation";
+import { landing } from "./landing";
+import { openingFenceLength } from "./leaks";
+import { passageOf } from "./passage";
+import { joinRestOfLine } from "./restOfLine";
+import { findStop } from "./stopRules";
+import { surroundingsOf, type Surroundings } from "./surroundings";
 
 export function polish(model: ModelText, cursor: Cursor): Suggestion | { reason: FilterReason } {
-  const text = model.text.slice(0, stopRulesAt(cursor)(model.text)).trimEnd();
-  if (text === "") return { reason: "blank" };
-  const rest = /^[^\r\n]*/.exec(cursor.after)?.[0] ?? "";
-  return { text, replaceAfter: text.endsWith(rest) ? rest.length : 0 };
+  const around = surroundingsOf(cursor);
+  let candidate: Candidate = { ...model, replaceAfter: 0, reason: "blank" };
+  for (const filter of FILTERS) {
+    candidate = filter(candidate, around);
+    if (isBlank(candidate.text)) return { reason: candidate.reason };
+  }
+  return { text: candidate.text, replaceAfter: candidate.replaceAfter };
+}
+
+const FILTERS: readonly Filter[] = [
+  stopAsWhileDecoding,
+  unfenceAndIndent,
+  stopAtEndOfText,
+  landIfBrokenOff,
+  joinToLine,
+  useDocumentLineEnds,
+];
+
+type Filter = (candidate: Candidate, around: Surroundings) => Candidate;
+
+interface Candidate extends ModelText, Suggestion {
+  /** What to report if the text is now blank. */
+  readonly reason: FilterReason;
+}
+
+/** Leaves just what the engine would have returned, had it been stopped; so the text is no longer broken off. */
+function stopAsWhileDecoding(candidate: Candidate, around: Surroundings): Candidate {
+  const stop = findStop(candidate.text, around, false);
+  if (!stop) return candidate;
+  return { text: candidate.text.slice(0, stop.keep), replaceAfter: 0, reason: stop.reason ?? "blank" };
+}
+
+function unfenceAndIndent(candidate: Candidate, around: Surroundings): Candidate {
+  const fence = openingFenceLength(candidate.text, around);
+  const text = candidate.text.slice(fence).replaceAll("\r", "");
+  return { ...candidate, text: fitIndentation(passageOf(text, around), fence > 0) };
+}
+
+/** The end settles what the rules were waiting for, such as half a marker or half a copy; one cut may bare another. */
+function stopAtEndOfText(candidate: Candidate, around: Surroundings): Candidate {
+  const { text, brokenOffBefore } = candidate;
+  const stop = findStop(text, around, true);
+  if (!stop) return candidate;
+  const cut = { ...candidate, text: text.slice(0, stop.keep), reason: stop.reason ?? "blank" } as const;
+  return stopAtEndOfText(brokenOffBefore === undefined ? cut : { ...cut, brokenOffBefore: "\n" }, around);
+}
+
+function landIfBrokenOff(candidate: Candidate, around: Surroundings): Candidate {
+  const { text, brokenOffBefore } = candidate;
+  if (brokenOffBefore === undefined) return candidate;
+  const length = landing(passageOf(text, around), text.length, brokenOffBefore);
+  return { ...candidate, text: text.slice(0, length), reason: "unsure" };
+}
+
+function joinToLine(candidate: Candidate, around: Surroundings): Candidate {
+  const { text, replaceAfter } = joinRestOfLine(passageOf(candidate.text, around));
+  const addsNothing = text.trim() === around.lineAfter.slice(0, replaceAfter).trim();
+  return { text: addsNothing ? "" : text, replaceAfter, reason: "already-there" };
+}
+
+function useDocumentLineEnds(candidate: Candidate, { cursor, lineBefore, lineAfter }: Surroundings): Candidate {
+  const { before, after } = cursor;
+  const crlf = after.startsWith("\r", lineAfter.length) || before.endsWith("\r\n", before.length - lineBefore.length);
+  return crlf ? { ...candidate, text: candidate.text.replaceAll("\n", "\r\n") } : candidate;
 }

@@ -1,17 +1,59 @@
-// Decides, token by token, where a model's text should end.
+// Decides, token by token, where a model's text should end. docs/suggestions.md describes each rule.
 import type { Cursor } from "../protocol/suggestion";
+import { atBlankLines, atBlockEnd } from "./blockEnd";
+import { atExistingCloser } from "./closers";
+import { atCopyOfFollowing } from "./copies";
+import { isBlank } from "./indentation";
+import { landing } from "./landing";
+import { atBrokenCharacter, atFence, atMarker, openingFenceLength } from "./leaks";
+import { passageOf, type Passage, type Stop, type StopRule } from "./passage";
+import { atRunaway } from "./runaway";
+import { surroundingsOf, type Surroundings } from "./surroundings";
 
-/** The returned function takes all the text so far; a number means "stop, and keep this many characters". */
+/** The returned function takes all the text so far; a number means "stop decoding, and keep this many characters". */
 export function stopRulesAt(cursor: Cursor): (text: string) => number | undefined {
-  const end = isOneLine(cursor) ? /\n|<\|/ : /\n\n|<\|/;
-  return (text) => end.exec(text)?.index ?? findRunaway(text);
+  const around = surroundingsOf(cursor);
+  return (text) => {
+    const stop = findStop(text, around, false);
+    // With nothing worth keeping, the evidence is kept instead: `polish` cuts it again, and can say why.
+    return stop?.reason && isBlank(text.slice(0, stop.keep)) ? stop.seen : stop?.keep;
+  };
 }
 
-export function isOneLine({ after }: Cursor): boolean {
-  return /^[ \t)\]}"'`;,:]*[^\s)\]}"'`;,:]/.test(after);
+export { findRunaway } from "./runaway";
+export { isOneLine } from "./surroundings";
+
+const STOP_RULES: readonly StopRule[] = [
+  atMarker,
+  atFence,
+  atBrokenCharacter,
+  atLineEnd,
+  atExistingCloser,
+  atCopyOfFollowing,
+  atBlockEnd,
+  atBlankLines,
+  atRunaway,
+];
+
+/** The stop that was certain soonest; of two at once, the shorter. */
+export function findStop(text: string, around: Surroundings, ended: boolean): Stop | undefined {
+  const fence = openingFenceLength(text, around);
+  // Code in a fence may start from column 0, whatever is typed before the cursor.
+  const passage = passageOf(text.slice(fence), fence > 0 ? { ...around, lineBefore: "", following: [] } : around);
+  const [stop] = STOP_RULES.flatMap((rule) => rule(passage, ended) ?? []).sort(
+    (a, b) => a.seen - b.seen || a.keep - b.keep,
+  );
+  if (!stop) return undefined;
+  const keep = stop.ragged ? landing(passage, stop.keep, "") : stop.keep;
+  return { ...stop, keep: keep > 0 ? fence + keep : 0, seen: fence + stop.seen };
 }
 
-export function findRunaway(text: string): number | undefined {
-  const loop = /(.{4,40}?)\1{7}/s.exec(text.slice(0, 1000));
-  return loop ? loop.index + (loop[1]?.length ?? 0) : undefined;
+/** One line only, when code follows the cursor or the line ends inside a string that the editor has closed. */
+function atLineEnd({ text, around, openAt, ownAt }: Passage): Stop | undefined {
+  const end = text.indexOf("\n");
+  if (end < 0) return undefined;
+  const open = openAt(end);
+  const inClosedString = open?.quoting && !open.quoting.multiline && around.closers.has(open.at);
+  if (!around.oneLine && !inClosedString) return undefined;
+  return { keep: end, seen: end + 1, ragged: ownAt(end) !== undefined };
 }

@@ -1,0 +1,81 @@
+// Stop rules for text that runs on past the block that the cursor is in.
+import { indentOf, isBlank } from "./indentation";
+import { widthOf, type Line, type Passage, type Stop } from "./passage";
+import type { Surroundings } from "./surroundings";
+
+/** Stops at a line left of the cursor's block, unless it is a closer or a clause that the document lacks. */
+export function atBlockEnd(passage: Passage, ended: boolean): Stop | undefined {
+  const { text, around, lines, openAt, ownAt } = passage;
+  if (around.language.prose) return undefined;
+  const floor = blockWidth(passage);
+  let wentIn = false;
+  for (const [index, line] of lines.entries()) {
+    if (index === 0 || line.content === "") continue;
+    const width = widthOf(line.indent, around);
+    wentIn ||= width > 0;
+    if (ownAt(line.start) || openAt(line.start)?.quoting) continue;
+    // Nothing is left of column 0, so there the block is one definition.
+    const nextDefinition = width === 0 && wentIn && lines[index - 1]?.content === "";
+    if (width >= floor && !nextDefinition) continue;
+    const from = line.start + line.indent.length;
+    const seen = from + keywordLookAhead(text.slice(from, from + LONGEST_KEYWORD + 1));
+    if (seen > text.length && !ended) return undefined;
+    if (!belongs(text.slice(from, seen), line, around)) return { keep: line.start, seen };
+  }
+  return undefined;
+}
+
+/** No style leaves three blank lines in a row. */
+export function atBlankLines({ text, openAt }: Passage): Stop | undefined {
+  const gap = /\n(?:[ \t\r]*\n){3}/.exec(text);
+  return gap && !openAt(gap.index + 1)?.quoting ? { keep: gap.index, seen: gap.index + gap[0].length } : undefined;
+}
+
+export function startsWithCloser(content: string): boolean {
+  return startsWithAny(content, CLOSERS);
+}
+
+const CLOSERS = ") ] } </ end endif endfor endwhile endforeach endfunction END fi done esac until ;;".split(" ");
+const CLAUSES = "else elif elsif elseif except catch finally rescue ensure when case default".split(" ");
+const DIRECTIVES = "#if #ifdef #ifndef #elif #else #endif #pragma".split(" ");
+const KEYWORDS = [...CLOSERS, ...CLAUSES, ...DIRECTIVES];
+const LONGEST_KEYWORD = Math.max(...KEYWORDS.map(({ length }) => length));
+
+/** The least indentation that is still inside the block. */
+function blockWidth({ around, lines }: Passage): number {
+  const [first, ...later] = lines;
+  const own = widthOf(first?.indent ?? "", around);
+  const body = later.find(({ content }) => content !== "");
+  // At the end of a header, the block is the one that the header opens.
+  const atHeader = !isBlank(around.lineBefore) && first?.content === around.lineBefore.trim();
+  const opened = atHeader && body && widthOf(body.indent, around) > own;
+  // Lines below that lie further in must not be cut off from their header.
+  return Math.max(opened ? own + 1 : own, widthOf(indentOf(around.following[0] ?? ""), around));
+}
+
+function belongs(start: string, { indent }: Line, around: Surroundings): boolean {
+  if (startsWithAny(start, DIRECTIVES)) return !around.language.lineComments.includes("#");
+  const isCloser = startsWithCloser(start);
+  if (!isCloser && !startsWithAny(start, CLAUSES)) return false;
+  if (isCloser && around.lineAfter.includes(start)) return true;
+  const next = around.following[0];
+  if (next === undefined) return true;
+  const deeper = widthOf(indentOf(next), around) - widthOf(indent, around);
+  if (deeper !== 0) return deeper < 0;
+  return !startsWithAny(next.trimStart(), isCloser ? KEYWORDS : CLAUSES);
+}
+
+/** How many characters settle whether a line starts with a keyword; more than it has, if they are not there yet. */
+function keywordLookAhead(start: string): number {
+  for (let length = 1; length <= start.length; length++) {
+    const part = start.slice(0, length);
+    if (!KEYWORDS.some((word) => word.startsWith(part) && (word !== part || /\w$/.test(word)))) return length;
+  }
+  return start.length + 1;
+}
+
+function startsWithAny(content: string, words: readonly string[]): boolean {
+  return words.some(
+    (word) => content.startsWith(word) && !/^\w\w/.test(content.slice(word.length - 1, word.length + 1)),
+  );
+}

@@ -1,0 +1,108 @@
+// A model's text as it would stand at the cursor: scanned, and split into lines.
+import { indentOf, isBlank } from "./indentation";
+import type { Change, Frame } from "./scanner";
+import type { Surroundings } from "./surroundings";
+
+export function passageOf(text: string, around: Surroundings): Passage {
+  const { changes } = around.changesIn(text);
+  const frames = new Array<Frame | undefined>(text.length + 1);
+  let open = around.open;
+  let filled = 0;
+  for (const change of changes) {
+    // Inside a token of several characters, such as `"""`, its frame counts as open.
+    const from = Math.max(0, change.open?.at === change.start ? change.start + 1 : change.end);
+    frames.fill(open, filled, from);
+    [open, filled] = [change.open, from];
+  }
+  frames.fill(open, filled);
+  return {
+    text,
+    around,
+    lines: linesOf(text, around.lineBefore),
+    closings: changes.filter((change): change is Closing => !!change.closed && change.closed.at < 0 && change.end > 0),
+    openAt: (index) => frames[index],
+    ownAt: (index) => ((frames[index]?.at ?? -1) >= 0 ? frames[index] : undefined),
+  };
+}
+
+export interface Passage {
+  readonly text: string;
+  readonly around: Surroundings;
+  readonly lines: readonly Line[];
+  /** Where the text closes what the document opened. */
+  readonly closings: readonly Closing[];
+  /** The innermost frame after this many characters. */
+  readonly openAt: (index: number) => Frame | undefined;
+  /** The same, but only if the text itself opened it. */
+  readonly ownAt: (index: number) => Frame | undefined;
+}
+
+export type Closing = Change & { readonly closed: Frame };
+
+/** The first line's `indent` and `content` include what is typed before the cursor. */
+export interface Line {
+  readonly start: number;
+  /** The index of the line's "\n", or the text's length. */
+  readonly end: number;
+  readonly indent: string;
+  readonly content: string;
+}
+
+/** A stop rule's verdict. */
+export interface Stop {
+  readonly keep: number;
+  /** How much text it took to be certain. The soonest stop wins, so the size of tokens makes no difference. */
+  readonly seen: number;
+  /** Why nothing is shown, if nothing is kept. */
+  readonly reason?: "already-there" | "repetition";
+  /** The cut may fall in the middle of something, and needs a landing. */
+  readonly ragged?: boolean;
+}
+
+/** `ended` says that no more text will come, which settles what a rule was waiting to see. */
+export type StopRule = (passage: Passage, ended: boolean) => Stop | undefined;
+
+/** Columns of indentation, for comparing a model's spaces with a document's tabs or the reverse. */
+export function widthOf(indent: string, { indentUnit }: Surroundings): number {
+  const spaces = indent.replaceAll("\t", "").length;
+  const tabs = indent.length - spaces;
+  if (indentUnit !== "\t") return tabs * (indentUnit?.length ?? 4) + spaces;
+  const levelsOfTwo = tabs === 0 && spaces % 4 === 2;
+  return tabs * 4 + (levelsOfTwo ? spaces * 2 : spaces);
+}
+
+/** Whether the line after this one belongs further in. */
+export function opensBlock(content: string): boolean {
+  const ending = content.slice(-80);
+  if (/(?:[{([:=\\]|[-=]>|\b(?:do|then|else|begin)|\bdo \|[\w, ]*\|)$/.test(ending)) return true;
+  if (/^<(?!(?:br|hr|img|input|meta|link)\b)\w/.test(content)) return !/<\/|\/>$/.test(ending);
+  const header = /^(?:def|class|module|if|elsif|unless|while|for|case|when|(?:local )?function)[ (]/.test(content);
+  return header && !/(?:[;}]|\bend)$/.test(ending) && !ending.includes(": ");
+}
+
+/** Whether `closer`, a bracket or end tag, would close something in `text`. For where the scanner does not look. */
+export function closesPartOf(text: string, closer: string): boolean {
+  const tag = /^<\/([\w.:-]*)>/.exec(closer)?.[1];
+  const count = (part: string): number => text.split(part).length - 1;
+  if (tag !== undefined) return count(`<${tag}>`) + count(`<${tag} `) > count(`</${tag}>`);
+  const first = closer.charAt(0);
+  if (first === '"' || first === "`") return (count(first) - count(`\\${first}`)) % 2 === 1;
+  const opener = { ")": "(", "]": "[", "}": "{", ">": "<" }[first];
+  return opener !== undefined && count(opener) > count(first);
+}
+
+function linesOf(text: string, lineBefore: string): Line[] {
+  let start = 0;
+  return text.split("\n").map((part, index) => {
+    const whole = index === 0 ? lineBefore + part : part;
+    const typed = index === 0 && lineBefore !== "" && isBlank(lineBefore);
+    const line = {
+      start,
+      end: start + part.length,
+      indent: typed ? lineBefore : indentOf(whole),
+      content: whole.trim(),
+    };
+    start = line.end + 1;
+    return line;
+  });
+}

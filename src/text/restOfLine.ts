@@ -1,0 +1,122 @@
+// Joins a text to what follows the cursor on its line, so that nothing is doubled, stranded or commented out.
+import type { Suggestion } from "../protocol/suggestion";
+import { replaceClosers } from "./closers";
+import { indentOf } from "./indentation";
+import { isWordCharacter } from "./landing";
+import { closesPartOf, type Passage } from "./passage";
+
+export function joinRestOfLine(passage: Passage): Suggestion {
+  const { text, replaceAfter, end } = replaceClosers(passage);
+  const rest = passage.around.lineAfter.slice(replaceAfter).trimEnd();
+  if (rest === "") return { text: text.trimEnd(), replaceAfter };
+  const joint = { passage, text, replaceAfter, from: end, rest };
+  return withoutOverlap(joint) ?? wrappingRest(joint) ?? withCloserOnItsOwnLine(joint) ?? leadingIntoRest(joint);
+}
+
+/** A suggestion whose text from `from` on has yet to be reconciled with `rest`. */
+interface Joint extends Suggestion {
+  readonly passage: Passage;
+  readonly from: number;
+  readonly rest: string;
+}
+
+/** Bounds the search for an overlap, which is quadratic at worst. */
+const MAX_COMPARED = 120;
+
+/** The text runs into the rest of the line: it ends with the start of it, or has all of it and goes on. */
+function withoutOverlap(joint: Joint): Suggestion | undefined {
+  const overlap = findOverlap(joint);
+  if (!overlap) return undefined;
+  const { passage, text, replaceAfter, rest } = joint;
+  const { oneLine } = passage.around;
+  // `radius * ` before `radius` is written to lead into it.
+  if (oneLine && overlap.goesOn && /[-+*/%&|=,.(] ?$/.test(text.slice(-2))) return undefined;
+  const kept = text.slice(0, overlap.start);
+  const copiedExactly = text.startsWith(rest, overlap.start - indentOf(rest).length);
+  if (!oneLine && copiedExactly) return { text: text.trimEnd(), replaceAfter: replaceAfter + rest.length };
+  return { text: /^\s/.test(rest) || kept.includes("\n") ? kept.trimEnd() : kept, replaceAfter };
+}
+
+function findOverlap({ passage, text, from, rest }: Joint): { start: number; goesOn: boolean } | undefined {
+  const wanted = rest.trimStart().slice(0, MAX_COMPARED);
+  const first = wanted.charAt(0);
+  const textEnd = text.trimEnd().length;
+  const midWord = splitsWord(passage.around.lineBefore.at(-1), rest[0]);
+  for (let start = text.indexOf(first, from); start >= 0; start = text.indexOf(first, start + 1)) {
+    const { end, matched } = matchIgnoringSpaces(text, start, wanted);
+    const goesOn = end < textEnd;
+    if (goesOn && (matched < wanted.length || splitsWord(text[end - 1], text[end]))) continue;
+    // A lone comma after the cursor is the one that ends the line, not one between items.
+    if (goesOn && wanted === "," && text[end] !== "\n") continue;
+    // Part of a word is easily shared by chance, as by `max` and `x`.
+    const byChance = matched < 3 || (!midWord && /^\w+$/.test(wanted.slice(0, matched)));
+    const partOfWord = splitsWord(text[start - 1], first) || splitsWord(text[end - 1], wanted[matched]);
+    if (!(partOfWord && byChance) && !isNeeded(passage, start, wanted)) return { start, goesOn };
+  }
+  return undefined;
+}
+
+/** Whether what looks like a copy belongs to something that the text opened, or that the document leaves open. */
+function isNeeded({ text, around, closings, openAt, ownAt }: Passage, start: number, wanted: string): boolean {
+  if (ownAt(start)) return true;
+  const closing = closings.find((candidate) => candidate.start === start);
+  if (closing) return !around.closers.has(closing.closed.at);
+  const unscanned = openAt(start)?.quoting !== undefined || /^[<>]/.test(wanted);
+  return unscanned && closesPartOf(text.slice(0, start), wanted);
+}
+
+function splitsWord(left: string | undefined, right: string | undefined): boolean {
+  return isWordCharacter(left) && isWordCharacter(right);
+}
+
+/** `len(items)` before `items`: the text has the rest of the line inside it. */
+function wrappingRest({ passage, text, replaceAfter, rest }: Joint): Suggestion | undefined {
+  if (!isWordCharacter(rest[0]) || replaceAfter > 0 || !/[)\]};]$/.test(text)) return undefined;
+  const operand = /^[\w$.]*(?:\([^()]{0,80}\))?/.exec(rest)?.[0] ?? "";
+  const start = text.indexOf(operand);
+  const whole = !isWordCharacter(text[start - 1]) && !isWordCharacter(text[start + operand.length]);
+  if (operand === "" || start < 0 || !whole || !passage.ownAt(start)) return undefined;
+  return { text, replaceAfter: rest === `${operand};` && text.endsWith(";") ? rest.length : operand.length };
+}
+
+/** A body written into `{}` moves the closer down with it. */
+function withCloserOnItsOwnLine({ passage, text, replaceAfter, rest }: Joint): Suggestion | undefined {
+  const { around, ownAt } = passage;
+  const body = text.trimEnd();
+  if (around.oneLine || replaceAfter > 0 || !/^[ \t]*\n/.test(body) || !/^(?:[)\]}]|<\/)/.test(rest)) return undefined;
+  const endsLine = text.includes("\n", body.length) || !/^[)\]]/.test(rest) || ownAt(body.length)?.comment;
+  return endsLine ? { text: `${body}\n${indentOf(around.lineBefore)}${rest}`, replaceAfter: rest.length } : undefined;
+}
+
+/** The rest of the line stays, and comes straight after the text. */
+function leadingIntoRest({ passage, text, replaceAfter, from, rest }: Joint): Suggestion {
+  const { around, lines, ownAt } = passage;
+  // A `;` or `,` belongs to the cursor's statement, not to one further down.
+  const statementEnd = /^[;,]/.test(rest)
+    ? lines.find(
+        ({ start, indent }) => start > from && !ownAt(start) && indent.length <= indentOf(around.lineBefore).length,
+      )
+    : undefined;
+  let kept = text.slice(0, statementEnd?.start);
+  const comment = ownAt(kept.trimEnd().length);
+  if (comment?.close === "\n") kept = kept.slice(0, comment.at).trimEnd();
+  if (kept.includes("\n") || /^[\s)\]};,]/.test(rest)) kept = kept.trimEnd();
+  const expressionGoesOn = around.oneLine && !around.open?.quoting && /^\s*[-+*%&|?.,=]/.test(rest);
+  if (expressionGoesOn && kept.endsWith(";")) kept = kept.slice(0, -1);
+
+  // Starting with the word that follows and ending glued to it, the text is another version of the line.
+  const word = /^\w+/.exec(rest)?.[0];
+  const rewrites = word !== undefined && /^\w+/.exec(kept)?.[0] === word && /[\w)\];]$/.test(kept.slice(-1));
+  return rewrites ? { text: "", replaceAfter: 0 } : { text: kept, replaceAfter };
+}
+
+function matchIgnoringSpaces(text: string, start: number, wanted: string): { end: number; matched: number } {
+  let [index, end, matched] = [start, start, 0];
+  for (let position = 0; position < wanted.length; position++) {
+    if (wanted[position] === " ") continue;
+    while (text[index] === " ") index++;
+    if (text[index] !== wanted[position]) break;
+    [end, matched] = [++index, position + 1];
+  }
+  return { end, matched };
+}

@@ -1,0 +1,169 @@
+// The lexical scanner: which brackets, strings and comments are open at each point of some source.
+import type { Delimiters, Language } from "./languages";
+
+/**
+ * Reads tokens that start in `from..until`. It decides by what came before, hardly ever by what comes next, so text
+ * that is still being written reads the same as it will when finished.
+ */
+export function scan(source: string, language: Language, { from, until, open, origin, onChange }: Stretch): Scanned {
+  const significant = significantCharacters(language);
+  let index = from;
+  while (index < until) {
+    const code = source.charCodeAt(index);
+    if (open?.quoting ? !mattersInQuotes(code, open.quoting) : code > 127 || !significant[code]) {
+      index++;
+      continue;
+    }
+    const start = index;
+    const was = open;
+    let closed: Frame | undefined;
+    if (open?.quoting) {
+      const { close, raw, multiline, interpolation } = open.quoting;
+      if (code === BACKSLASH && !raw) index += source.startsWith("\r\n", index + 1) ? 3 : 2;
+      else if (code === NEWLINE && !multiline) [open, index] = [open.parent, index + 1];
+      else if (closesQuotes(source, index, close)) [closed, index] = [open, index + close.length];
+      else if (interpolation && source.startsWith(interpolation, index)) {
+        open = { at: index - origin, close: "}", parent: open };
+        index += interpolation.length;
+      } else if (open.quoting === REGEX && source[index] === "[") {
+        open = { at: index++ - origin, close: "]", quoting: CHARACTER_CLASS, parent: open };
+      } else index++;
+    } else {
+      const comment = significant[code] === BRACKET ? undefined : commentAt(source, index, language);
+      const quoting = significant[code] === BRACKET ? undefined : (comment ?? stringAt(source, index, language));
+      const bracket = language.brackets.indexOf(source.charAt(index));
+      if (quoting) open = { at: index - origin, close: quoting.close, quoting, comment: !!comment, parent: open };
+      else if (bracket % 2 === 0)
+        open = { at: index - origin, close: language.brackets.charAt(bracket + 1), parent: open };
+      else if (bracket > 0) closed = closedBy(source.charAt(index), open);
+      index += quoting?.open.length ?? 1;
+    }
+    if (closed) open = closed.parent;
+    if (open !== was) onChange?.({ start: start - origin, end: index - origin, open, closed });
+  }
+  return { open, next: index };
+}
+
+/** An open bracket, string or comment. Frames never change, so one of them stands for the scanner's whole state. */
+export interface Frame {
+  /** Where it was opened, counted from the stretch's origin. */
+  readonly at: number;
+  readonly close: string;
+  /** Present for strings and comments, in which brackets mean nothing. */
+  readonly quoting?: Delimiters;
+  readonly comment?: boolean;
+  readonly parent: Frame | undefined;
+}
+
+export interface Stretch {
+  readonly from: number;
+  readonly until: number;
+  /** The innermost frame at `from`. */
+  readonly open: Frame | undefined;
+  /** The index that is reported as position 0. */
+  readonly origin: number;
+  readonly onChange?: (change: Change) => void;
+}
+
+/** A token that opened or closed a frame. `closed` is absent when a line's end did the closing. */
+export interface Change {
+  readonly start: number;
+  readonly end: number;
+  readonly open: Frame | undefined;
+  readonly closed: Frame | undefined;
+}
+
+export interface Scanned {
+  readonly open: Frame | undefined;
+  readonly next: number;
+}
+
+const NEWLINE = 10;
+const LEFT_SQUARE = 91;
+const BACKSLASH = 92;
+const REGEX: Delimiters = { open: "/", close: "/" };
+const CHARACTER_CLASS: Delimiters = { open: "[", close: "]" };
+const HEREDOC = /<<[-~<]?['"]?([A-Z][A-Z_]{1,30})['"]?/y;
+
+function mattersInQuotes(code: number, { close, interpolation }: Delimiters): boolean {
+  if (code === NEWLINE || code === BACKSLASH || code === LEFT_SQUARE) return true;
+  return code === close.charCodeAt(0) || (interpolation !== undefined && code === interpolation.charCodeAt(0));
+}
+
+function closesQuotes(source: string, index: number, close: string): boolean {
+  if (!source.startsWith(close, index)) return false;
+  const isHeredocName = close >= "A" && close < "[";
+  return !isHeredocName || /\n[ \t]*$/.test(lookBack(source, index, 24));
+}
+
+/** A closer may skip a forgotten bracket or two. One that matches nothing, such as `1)` in a list, is ignored. */
+function closedBy(closer: string, open: Frame | undefined): Frame | undefined {
+  for (let skipped = 0; open && !open.quoting && skipped < 3; skipped++, open = open.parent) {
+    if (open.close === closer) return open;
+  }
+  return undefined;
+}
+
+function commentAt(source: string, index: number, language: Language): Delimiters | undefined {
+  for (const block of language.blockComments) if (source.startsWith(block.open, index)) return block;
+  for (const open of language.lineComments) {
+    if (!source.startsWith(open, index)) continue;
+    const previous = source[index - 1] ?? " ";
+    const isUrl = open === "//" && previous === ":";
+    if (!isUrl && !(language.spaceBeforeComment && previous > " ")) return { open, close: "\n", raw: true };
+  }
+  return undefined;
+}
+
+function stringAt(source: string, index: number, language: Language): Delimiters | undefined {
+  const character = source[index];
+  if (character === "'" && isApostrophe(source, index, language)) return undefined;
+  for (const string of language.strings) if (source.startsWith(string.open, index)) return string;
+  if (character === "'" && language.characterLiterals) return CHARACTER;
+  if (character === "/" && language.regexLiterals && expectsValue(source, index)) return REGEX;
+  if (character !== "<" || !language.heredocs) return undefined;
+  HEREDOC.lastIndex = index;
+  const [open, close] = HEREDOC.exec(source) ?? [];
+  return open && close ? { open, close, multiline: true, raw: true } : undefined;
+}
+
+const CHARACTER: Delimiters = { open: "'", close: "'" };
+
+/** As in `don't`, `x'`, `1'000` and `&'a`. The quotes of `'a'` hide no bracket, so they may pass as apostrophes too. */
+function isApostrophe(source: string, index: number, { characterLiterals }: Language): boolean {
+  const previous = source[index - 1] ?? " ";
+  if (characterLiterals && (previous === "&" || /\w/.test(source.charAt(index + 1)))) return true;
+  if (previous < "0" || !/[\w\u00c0-\u024f]/.test(previous)) return false;
+  return !(characterLiterals ? /\b[bL]$/ : /\b(?:[rbfuNE]|rb|br|rf|fr)$/).test(lookBack(source, index, 3));
+}
+
+/** Tells a regular expression's slash from a division's, or a tag's. */
+function expectsValue(source: string, index: number): boolean {
+  let previous = index - 1;
+  if (source[previous] === " ") previous--;
+  if ("(,=:[!&|?;{~\n\t ".includes(source.charAt(previous)))
+    return source[index + 1] !== ">" || source[previous] === "(";
+  return source.endsWith("=>", previous + 1) || source.endsWith("return", previous + 1);
+}
+
+function lookBack(source: string, index: number, length: number): string {
+  return source.slice(Math.max(0, index - length), index);
+}
+
+const BRACKET = 1;
+const MAY_QUOTE = 2;
+const tables = new Map<Language, Uint8Array>();
+
+/** Marks the ASCII characters that can start a token, so that all others cost one look-up. */
+function significantCharacters(language: Language): Uint8Array {
+  let table = tables.get(language);
+  if (table) return table;
+  tables.set(language, (table = new Uint8Array(128)));
+  const { brackets, lineComments, blockComments, strings, characterLiterals, regexLiterals, heredocs } = language;
+  const openers = [...lineComments, ...[...blockComments, ...strings].map(({ open }) => open)];
+  for (const bracket of brackets) table[bracket.charCodeAt(0)] = BRACKET;
+  for (const opener of [...openers, characterLiterals && "'", regexLiterals && "/", heredocs && "<"]) {
+    if (opener) table[opener.charCodeAt(0)] = MAY_QUOTE;
+  }
+  return table;
+}
