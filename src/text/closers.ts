@@ -37,11 +37,13 @@ export function replaceClosers({ text, around, closings }: Passage): Suggestion 
 }
 
 /** The scanner pairs a frame with the next closer of its kind, which may be an outer frame's or a later string's. */
-function reallyCloses({ start }: Change, { at, quoting }: Frame, { cursor }: Surroundings): boolean {
+function reallyCloses({ start, end }: Change, { at, quoting }: Frame, { cursor, language }: Surroundings): boolean {
   const between = cursor.after.slice(0, start);
+  if (!quoting && language.prose) return false;
   if (!quoting) return indentOf(lastLineOf(between)).length >= indentOf(lastLineOf(cursor.before.slice(0, at))).length;
   if (quoting.open !== quoting.close) return !between.includes(quoting.open);
-  return cursor.after.split(quoting.close).length % 2 === 0;
+  const looksLikeOpener = /[=(,] ?$/.test(between.slice(-2)) || /[\w$]/.test(cursor.after.charAt(end));
+  return !looksLikeOpener && cursor.after.split(quoting.close).length % 2 === 0;
 }
 
 function isSubsequence(part: string, text: string): boolean {

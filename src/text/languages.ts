@@ -1,4 +1,4 @@
-// What the scanner and the filters know of each language: its comments, strings, brackets and file names.
+// What the scanner and the filters know of each language: its comments, strings and file names.
 
 export function languageOf(languageId: string): Language {
   return BY_ID.get(languageId) ?? DEFAULT;
@@ -24,8 +24,6 @@ export interface Language {
   readonly blockComments: readonly Delimiters[];
   /** Tried in order, so `"""` comes before `"`. */
   readonly strings: readonly Delimiters[];
-  /** Openers and their closers, alternating. */
-  readonly brackets: string;
   /** `'` quotes one character; any other is a lifetime, a prime or a symbol. */
   readonly characterLiterals?: boolean;
   readonly regexLiterals?: boolean;
@@ -61,7 +59,7 @@ const TRIPLE = long('"""');
 const TRIPLES = [TRIPLE, long("'''"), DOUBLE, SINGLE];
 const SLASH_STAR = [verbatim("/*", "*/")];
 
-const BARE: Language = { lineComments: [], blockComments: [], strings: [DOUBLE, SINGLE], brackets: "()[]{}" };
+const BARE: Language = { lineComments: [], blockComments: [], strings: [DOUBLE, SINGLE] };
 const DEFAULT: Language = { ...BARE, lineComments: ["//", "#"], blockComments: SLASH_STAR, spaceBeforeComment: true };
 const SLASHES: Language = { ...BARE, lineComments: ["//"], blockComments: SLASH_STAR };
 const C: Language = { ...SLASHES, strings: [TRIPLE, DOUBLE], characterLiterals: true };

@@ -4,6 +4,14 @@ import type { Change, Frame } from "./scanner";
 import type { Surroundings } from "./surroundings";
 
 export function passageOf(text: string, around: Surroundings): Passage {
+  // Most filters leave most texts as they are.
+  if (latest?.around !== around || latest.text !== text) latest = read(text, around);
+  return latest;
+}
+
+let latest: Passage | undefined;
+
+function read(text: string, around: Surroundings): Passage {
   const { changes } = around.changesIn(text);
   const frames = new Array<Frame | undefined>(text.length + 1);
   let open = around.open;
@@ -64,8 +72,8 @@ export type StopRule = (passage: Passage, ended: boolean) => Stop | undefined;
 
 /** Columns of indentation, for comparing a model's spaces with a document's tabs or the reverse. */
 export function widthOf(indent: string, { indentUnit }: Surroundings): number {
-  const spaces = indent.replaceAll("\t", "").length;
-  const tabs = indent.length - spaces;
+  const tabs = indent.lastIndexOf("\t") + 1;
+  const spaces = indent.length - tabs;
   if (indentUnit !== "\t") return tabs * (indentUnit?.length ?? 4) + spaces;
   const levelsOfTwo = tabs === 0 && spaces % 4 === 2;
   return tabs * 4 + (levelsOfTwo ? spaces * 2 : spaces);

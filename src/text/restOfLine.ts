@@ -1,7 +1,7 @@
 // Joins a text to what follows the cursor on its line, so that nothing is doubled, stranded or commented out.
 import type { Suggestion } from "../protocol/suggestion";
 import { replaceClosers } from "./closers";
-import { indentOf } from "./indentation";
+import { indentOf, isBlank } from "./indentation";
 import { isWordCharacter } from "./landing";
 import { closesPartOf, type Passage } from "./passage";
 
@@ -48,6 +48,8 @@ function findOverlap({ passage, text, from, rest }: Joint): { start: number; goe
     if (goesOn && (matched < wanted.length || splitsWord(text[end - 1], text[end]))) continue;
     // A lone comma after the cursor is the one that ends the line, not one between items.
     if (goesOn && wanted === "," && text[end] !== "\n") continue;
+    // A quote that the scanner did not pair, with more after it, opens something.
+    if (goesOn && /^["'`]$/.test(wanted)) continue;
     // Part of a word is easily shared by chance, as by `max` and `x`.
     const byChance = matched < 3 || (!midWord && /^\w+$/.test(wanted.slice(0, matched)));
     const partOfWord = splitsWord(text[start - 1], first) || splitsWord(text[end - 1], wanted[matched]);
@@ -99,13 +101,14 @@ function leadingIntoRest({ passage, text, replaceAfter, from, rest }: Joint): Su
     : undefined;
   let kept = text.slice(0, statementEnd?.start);
   const comment = ownAt(kept.trimEnd().length);
-  if (comment?.close === "\n") kept = kept.slice(0, comment.at).trimEnd();
+  const wholeLineIsComment = isBlank(around.lineBefore + kept.slice(0, comment?.at)) && around.oneLine;
+  if (comment?.close === "\n" && !wholeLineIsComment) kept = kept.slice(0, comment.at).trimEnd();
   if (kept.includes("\n") || /^[\s)\]};,]/.test(rest)) kept = kept.trimEnd();
   const expressionGoesOn = around.oneLine && !around.open?.quoting && /^\s*[-+*%&|?.,=]/.test(rest);
   if (expressionGoesOn && kept.endsWith(";")) kept = kept.slice(0, -1);
 
   // Starting with the word that follows and ending glued to it, the text is another version of the line.
-  const word = /^\w+/.exec(rest)?.[0];
+  const word = isWordCharacter(around.lineBefore.at(-1)) ? undefined : /^\w+/.exec(rest)?.[0];
   const rewrites = word !== undefined && /^\w+/.exec(kept)?.[0] === word && /[\w)\];]$/.test(kept.slice(-1));
   return rewrites ? { text: "", replaceAfter: 0 } : { text: kept, replaceAfter };
 }

@@ -6,40 +6,44 @@ import type { Delimiters, Language } from "./languages";
  * that is still being written reads the same as it will when finished.
  */
 export function scan(source: string, language: Language, { from, until, open, origin, onChange }: Stretch): Scanned {
-  const significant = significantCharacters(language);
+  const kinds = characterKinds(language);
   let index = from;
   while (index < until) {
-    const code = source.charCodeAt(index);
-    if (open?.quoting ? !mattersInQuotes(code, open.quoting) : code > 127 || !significant[code]) {
-      index++;
-      continue;
-    }
-    const start = index;
     const was = open;
+    const inside = open?.quoting;
+    index = inside ? skipQuoted(source, index, until, inside) : skipCode(source, index, until, kinds);
+    if (index >= until) break;
+    const start = index++;
+    const at = start - origin;
+    const code = source.charCodeAt(start);
     let closed: Frame | undefined;
-    if (open?.quoting) {
-      const { close, raw, multiline, interpolation } = open.quoting;
-      if (code === BACKSLASH && !raw) index += source.startsWith("\r\n", index + 1) ? 3 : 2;
-      else if (code === NEWLINE && !multiline) [open, index] = [open.parent, index + 1];
-      else if (closesQuotes(source, index, close)) [closed, index] = [open, index + close.length];
-      else if (interpolation && source.startsWith(interpolation, index)) {
-        open = { at: index - origin, close: "}", parent: open };
-        index += interpolation.length;
-      } else if (open.quoting === REGEX && source[index] === "[") {
-        open = { at: index++ - origin, close: "]", quoting: CHARACTER_CLASS, parent: open };
-      } else index++;
+    if (inside) {
+      if (code === BACKSLASH && !inside.raw) {
+        index += source.startsWith("\r\n", index) ? 2 : 1;
+      } else if (code === NEWLINE && !inside.multiline) {
+        open = open?.parent;
+      } else if (closesQuotes(source, start, inside.close)) {
+        closed = open;
+        index = start + inside.close.length;
+      } else if (inside.interpolation && source.startsWith(inside.interpolation, start)) {
+        open = frame(at, "}", open);
+        index = start + inside.interpolation.length;
+      } else if (inside === REGEX && code === LEFT_SQUARE) {
+        open = frame(at, "]", open, CHARACTER_CLASS);
+      }
     } else {
-      const comment = significant[code] === BRACKET ? undefined : commentAt(source, index, language);
-      const quoting = significant[code] === BRACKET ? undefined : (comment ?? stringAt(source, index, language));
-      const bracket = language.brackets.indexOf(source.charAt(index));
-      if (quoting) open = { at: index - origin, close: quoting.close, quoting, comment: !!comment, parent: open };
-      else if (bracket % 2 === 0)
-        open = { at: index - origin, close: language.brackets.charAt(bracket + 1), parent: open };
-      else if (bracket > 0) closed = closedBy(source.charAt(index), open);
-      index += quoting?.open.length ?? 1;
+      const mayQuote = kinds[code] === MAY_QUOTE;
+      const comment = mayQuote ? commentAt(source, start, language) : undefined;
+      const quoting = mayQuote ? (comment ?? stringAt(source, start, language)) : undefined;
+      const closer = CLOSER_OF[code];
+      if (quoting) {
+        open = frame(at, quoting.close, open, quoting, comment !== undefined);
+        index = start + quoting.open.length;
+      } else if (closer) open = frame(at, closer, open);
+      else if (!mayQuote) closed = closedBy(source.charAt(start), open);
     }
     if (closed) open = closed.parent;
-    if (open !== was) onChange?.({ start: start - origin, end: index - origin, open, closed });
+    if (onChange && open !== was) onChange({ start: at, end: index - origin, open, closed });
   }
   return { open, next: index };
 }
@@ -81,18 +85,37 @@ export interface Scanned {
 const NEWLINE = 10;
 const LEFT_SQUARE = 91;
 const BACKSLASH = 92;
+const CLOSER_OF = Array.from({ length: 128 }, (_, code) => ")]}"["([{".indexOf(String.fromCharCode(code))]);
 const REGEX: Delimiters = { open: "/", close: "/" };
 const CHARACTER_CLASS: Delimiters = { open: "[", close: "]" };
 const HEREDOC = /<<[-~<]?['"]?([A-Z][A-Z_]{1,30})['"]?/y;
 
-function mattersInQuotes(code: number, { close, interpolation }: Delimiters): boolean {
-  if (code === NEWLINE || code === BACKSLASH || code === LEFT_SQUARE) return true;
-  return code === close.charCodeAt(0) || (interpolation !== undefined && code === interpolation.charCodeAt(0));
+function frame(at: number, close: string, parent: Frame | undefined, quoting?: Delimiters, comment = false): Frame {
+  return { at, close, quoting, comment, parent };
+}
+
+function skipCode(source: string, index: number, until: number, kinds: Uint8Array): number {
+  for (; index < until; index++) {
+    const code = source.charCodeAt(index);
+    if (code < 128 && kinds[code] !== 0) break;
+  }
+  return index;
+}
+
+function skipQuoted(source: string, index: number, until: number, { close, interpolation }: Delimiters): number {
+  const closeCode = close.charCodeAt(0);
+  const interpolationCode = (interpolation ?? close).charCodeAt(0);
+  for (; index < until; index++) {
+    const code = source.charCodeAt(index);
+    if (code === closeCode || code === interpolationCode) break;
+    if (code === NEWLINE || code === BACKSLASH || code === LEFT_SQUARE) break;
+  }
+  return index;
 }
 
 function closesQuotes(source: string, index: number, close: string): boolean {
   if (!source.startsWith(close, index)) return false;
-  const isHeredocName = close >= "A" && close < "[";
+  const isHeredocName = close.length > 1 && /^[A-Z]/.test(close);
   return !isHeredocName || /\n[ \t]*$/.test(lookBack(source, index, 24));
 }
 
@@ -155,13 +178,13 @@ const MAY_QUOTE = 2;
 const tables = new Map<Language, Uint8Array>();
 
 /** Marks the ASCII characters that can start a token, so that all others cost one look-up. */
-function significantCharacters(language: Language): Uint8Array {
+function characterKinds(language: Language): Uint8Array {
   let table = tables.get(language);
   if (table) return table;
   tables.set(language, (table = new Uint8Array(128)));
-  const { brackets, lineComments, blockComments, strings, characterLiterals, regexLiterals, heredocs } = language;
+  const { lineComments, blockComments, strings, characterLiterals, regexLiterals, heredocs } = language;
   const openers = [...lineComments, ...[...blockComments, ...strings].map(({ open }) => open)];
-  for (const bracket of brackets) table[bracket.charCodeAt(0)] = BRACKET;
+  for (const bracket of "()[]{}") table[bracket.charCodeAt(0)] = BRACKET;
   for (const opener of [...openers, characterLiterals && "'", regexLiterals && "/", heredocs && "<"]) {
     if (opener) table[opener.charCodeAt(0)] = MAY_QUOTE;
   }

@@ -102,6 +102,7 @@ function closersAfter(
   lineStart: number,
 ): Map<number, Change> {
   const closers = new Map<number, Change>();
+  if (!open) return closers;
   const collect = (missing: string): void => {
     for (const change of changesIn(missing + after).changes) {
       const { closed, start, end } = change;
@@ -117,8 +118,9 @@ function closersAfter(
   for (let frame = open, depth = 0; frame?.parent && depth < 8; frame = frame.parent, depth++) {
     const { parent } = frame;
     const closer = closers.get(frame.at);
-    if (!closer || closer.end > lineLength || closers.has(parent.at)) continue;
-    if (parent.at < lineStart || parent.close !== frame.close || frame.close === "}") continue;
+    if (!closer || closers.has(parent.at) || parent.close !== frame.close) continue;
+    // Blocks and long lists may well close beyond the window.
+    if (frame.close !== ")" && (frame.close === "}" || parent.at < lineStart)) continue;
     closers.set(parent.at, closer).delete(frame.at);
   }
   return closers;

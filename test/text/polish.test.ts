@@ -185,6 +185,8 @@ kind("look-alikes", [
   ["a nested tag", "html", "<div>▮</div>\n", "<div>a</div>", AS_WRITTEN],
   ["a nested generic", "java", "List<▮> a;\n", "List<String>", AS_WRITTEN],
   ["a nested list", "json", '{"a": [▮]}\n', "[1], [2]", AS_WRITTEN],
+  ["an inner call whose outer call closes below", "c", "f(g(a, ▮\n  c);\n", "b),", AS_WRITTEN],
+  ["a template literal with another below", "javascript", "f(`a▮\n);\ng(`\\``);\n", "b`,", AS_WRITTEN],
   ["a URL", "css", "a { b: url(▮); }\n", "http://a.b/c);", "http://a.b/c); }"],
   ["a window that starts in a docstring", "python", `end.\n    """\n${"a = 1\n".repeat(2000)}f(▮)\n`, '")")', '")")'],
 ]);
