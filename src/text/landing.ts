@@ -26,8 +26,9 @@ export function isWordCharacter(character: string | undefined): boolean {
 function canEnd(passage: Passage, line: Line, length: number, next: string): boolean {
   const { text, around, openAt } = passage;
   const last = text.charAt(length - 1);
-  if (leavesOpen(passage, length) || /[\s\\\u200d\ud800-\udbff]/.test(last) || /^[\u200d\ufe0f]/.test(next))
-    return false;
+  const splitsEmoji = /[\ud800-\udbff]|\u200d/.test(last);
+  if (splitsEmoji || /^(?:\u200d|\ufe0f)/.test(next)) return false;
+  if (leavesOpen(passage, length) || /[\s\\]/.test(last)) return false;
   const inWords = around.language.prose || openAt(length)?.quoting !== undefined;
   const endsLine = /^[ \t]*[\r\n]/.test(next);
   if (line.start > 0) {

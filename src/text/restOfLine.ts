@@ -41,11 +41,14 @@ function findOverlap({ passage, text, from, rest }: Joint): { start: number; goe
   const wanted = rest.trimStart().slice(0, MAX_COMPARED);
   const first = wanted.charAt(0);
   const textEnd = text.trimEnd().length;
+  // A model that ends the line itself has not seen the rest of it, so a good start of a copy is enough.
+  const finishesLine = passage.around.oneLine && /[;{]/.test(text.charAt(textEnd - 1));
   const midWord = splitsWord(passage.around.lineBefore.at(-1), rest[0]);
   for (let start = text.indexOf(first, from); start >= 0; start = text.indexOf(first, start + 1)) {
     const { end, matched } = matchIgnoringSpaces(text, start, wanted);
     const goesOn = end < textEnd;
-    if (goesOn && (matched < wanted.length || splitsWord(text[end - 1], text[end]))) continue;
+    const enough = finishesLine ? Math.min(wanted.length, 4) : wanted.length;
+    if (goesOn && (matched < enough || splitsWord(text[end - 1], text[end]))) continue;
     // A lone comma after the cursor is the one that ends the line, not one between items.
     if (goesOn && wanted === "," && text[end] !== "\n") continue;
     // A quote that the scanner did not pair, with more after it, opens something.

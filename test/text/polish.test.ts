@@ -165,6 +165,7 @@ kind("mid-line", [
   ["a keyword and the call again", "javascript", "x = ▮fetch(u);\n", "await fetch(u);", "await fetch(u);"],
   ["the middle of a name", "java", "a.get▮Name();\n", "UserName();", "UserName();"],
   ["an operand like the next", "python", "a = pi * ▮r\n", "r * ", AS_WRITTEN],
+  ["a copy that ends differently", "sql", "SELECT ▮ FROM t;\n", "a FROM t WHERE b;", "a FROM t;"],
   ["a wrapper", "python", "return ▮items\n", "len(items)", "len(items)"],
   ["another version of the line", "python", "t = ▮price + tax\n", "price * 2", null],
   ["a statement's end before an operator", "c", "a = ▮ * r;\n", "pi;", "pi * r;"],
