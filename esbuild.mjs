@@ -9,6 +9,18 @@ const { build } = await import("esbuild");
 
 const LIBRARY = "node_modules/node-llama-cpp";
 
+// These packages do not declare their modules free of side effects, so all of their code would load at start-up.
+const dropUnusedModules = {
+  name: "drop-unused-modules",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\..*\.js$/ }, ({ path: relative, resolveDir }) =>
+      /(node-llama-cpp|@huggingface.tasks).dist/.test(resolveDir)
+        ? { path: path.join(resolveDir, relative), sideEffects: false }
+        : undefined,
+    );
+  },
+};
+
 const common = {
   bundle: true,
   platform: "node",
@@ -17,6 +29,7 @@ const common = {
   minifySyntax: true,
   sourcemap: true,
   sourcesContent: false,
+  plugins: [dropUnusedModules],
   logLevel: "warning",
 };
 
@@ -40,18 +53,6 @@ const separateBindingProbe = {
   },
 };
 
-// The library does not declare its modules free of side effects, so its chat and download code would load at start-up.
-const dropUnusedLibraryModules = {
-  name: "drop-unused-library-modules",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\..*\.js$/ }, ({ path: relative, resolveDir }) =>
-      resolveDir.includes(path.join("node-llama-cpp", "dist"))
-        ? { path: path.join(resolveDir, relative), sideEffects: false }
-        : undefined,
-    );
-  },
-};
-
 const bundles = [
   { ...common, entryPoints: ["src/extension.ts"], outfile: "dist/extension.js", format: "cjs", external: ["vscode"] },
   {
@@ -68,7 +69,7 @@ const bundles = [
     },
     outdir: "dist/engine/dist",
     external: ["@node-llama-cpp/*", "@reflink/*", "electron"],
-    plugins: [separateBindingProbe, dropUnusedLibraryModules],
+    plugins: [separateBindingProbe, dropUnusedModules],
   },
 ];
 

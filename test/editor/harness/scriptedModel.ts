@@ -7,13 +7,13 @@ import type { Settings } from "./settings";
 import type { Workbench } from "./workbench";
 
 /** Typing " return" at the cursor of this file brings `SUM` from the default script. */
-export const UNFINISHED_ADD = "function add(left, right) {\n ▮\n}\n";
+const UNFINISHED_ADD = "function add(left, right) {\n ▮\n}\n";
 export const SUM = " left + right;";
 
 /** The model is its own draft, so every drafted token is accepted. Returns once it has loaded. */
 export async function useScriptedModel(
   workbench: Workbench,
-  { chains = [[" return", " left", " +", " right", ";", "<|endoftext|>"]], settings = {} }: Script = {},
+  { chains = [[" ", " return", " left", " +", " right", ";", "<|endoftext|>"]], settings = {} }: Script = {},
 ): Promise<void> {
   const model = writeScriptedModel(path.join(workbench.profile.root, `scripted-${randomUUID().slice(0, 8)}.gguf`), {
     chains,
@@ -31,13 +31,20 @@ export async function useScriptedModel(
 }
 
 /** Opens a new file and types until the default script's suggestion shows. */
-export async function bringUpSum(workbench: Workbench, name = "add.js"): Promise<void> {
-  await workbench.open(name, UNFINISHED_ADD);
-  await workbench.type(" return");
-  await expect.poll(() => workbench.ghostText()).toBe(SUM);
+export async function bringUpSum(workbench: Workbench): Promise<void> {
+  // A busy machine can miss the deadline, and then only the text so far is shown. Another file asks afresh.
+  for (let attempt = 1; attempt <= 3; attempt++) {
+    await workbench.open(`add-${randomUUID().slice(0, 8)}.js`, UNFINISHED_ADD);
+    await workbench.type(" return");
+    await expect.poll(() => workbench.ghostText()).toMatch(/^ left/);
+    const shown = await workbench.ghostText();
+    if (shown === SUM || !SUM.startsWith(shown)) break;
+  }
+  expect(await workbench.ghostText()).toBe(SUM);
 }
 
 interface Script {
+  /** Start a chain one token before the word that is typed, since healing makes the model write that word again. */
   readonly chains?: string[][];
   readonly settings?: Settings;
 }

@@ -1,9 +1,9 @@
 // Drives a VS Code window as a user would, and reads what it shows. Every selector lives here.
 import { randomUUID } from "node:crypto";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import type { Locator, Page } from "playwright-core";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { START_TIMEOUT_MS, type Profile } from "./launcher";
 import { ExtensionLog } from "./log";
 import { writeSettings, type Settings } from "./settings";
@@ -17,18 +17,24 @@ export class Workbench {
     readonly profile: Profile,
   ) {
     this.log = new ExtensionLog(profile);
-    page.setDefaultTimeout(45_000);
+    page.setDefaultTimeout(STEP_TIMEOUT_MS);
   }
 
   async waitForActivation(): Promise<void> {
     await this.statusItem.waitFor({ timeout: START_TIMEOUT_MS });
   }
 
-  /** Leaves no editor, panel, notification, setting or log line of the last scenario. */
+  /** Leaves no editor, file, panel, notification, setting or log line of the last scenario. */
   async reset(): Promise<void> {
     await this.press("Escape");
-    while ((await this.page.locator(".tab.dirty").count()) > 0) await this.command("View: Revert and Close Editor");
-    await this.command("View: Close All Editors");
+    const tabs = this.page.locator(".tabs-container .tab");
+    for (let count = await tabs.count(); count > 0; count--) {
+      await this.command("View: Revert and Close Editor");
+      await tabs.nth(count - 1).waitFor({ state: "detached" });
+    }
+    for (const name of await readdir(this.profile.workspace)) {
+      await rm(path.join(this.profile.workspace, name), { recursive: true });
+    }
     this.settings = {};
     await this.configure({});
     await this.statusItem.filter({ hasText: /off/i }).waitFor();
@@ -45,10 +51,10 @@ export class Workbench {
     await this.page.waitForFunction((expected) => document.title.includes(expected), title);
   }
 
-  /** Waits until Draftline has loaded the named model. */
+  /** Waits until this scenario has loaded the named model. */
   async waitUntilReady(modelName: string): Promise<void> {
-    await expect.poll(() => this.tooltip(), { timeout: START_TIMEOUT_MS }).toContain(modelName);
-    await expect.poll(() => this.status(), { timeout: START_TIMEOUT_MS }).not.toMatch(/loading|off|failed/i);
+    await expect.poll(() => this.log.text(), { timeout: START_TIMEOUT_MS }).toContain(`Target: ${modelName}`);
+    await this.statusItem.filter({ hasText: "ready" }).waitFor();
   }
 
   /** Writes a file into the workspace and opens it. The cursor goes to the "▮" in `marked`, or else to the end. */
@@ -57,8 +63,7 @@ export class Workbench {
     await mkdir(path.dirname(file), { recursive: true });
     await writeFile(file, marked.replace("▮", ""));
     const lines = marked.split("▮")[0]!.split("\n");
-    await this.press("ControlOrMeta+P");
-    await this.quickInput.fill(`${file}:${lines.length}:${lines.at(-1)!.length + 1}`);
+    await this.ask("ControlOrMeta+P", `${file}:${lines.length}:${lines.at(-1)!.length + 1}`);
     await this.choose(path.basename(name));
     await this.page.locator(".editor-instance .monaco-editor.focused").waitFor();
     await this.page.locator(".tab.active", { hasText: path.basename(name) }).waitFor();
@@ -77,8 +82,7 @@ export class Workbench {
 
   /** Runs a command by its title in the palette. */
   async command(title: string): Promise<void> {
-    await this.press("F1");
-    await this.quickInput.fill(`>${title}`);
+    await this.ask("F1", `>${title}`);
     await this.choose(title);
   }
 
@@ -109,7 +113,7 @@ export class Workbench {
     const text = await hover.innerText();
     await this.page.mouse.move(0, 0);
     await hover.waitFor({ state: "hidden" });
-    return text;
+    return withPlainSpaces(text);
   }
 
   /** Clicks the status item and returns the entries of its menu, which stays open for `choose`. */
@@ -125,19 +129,23 @@ export class Workbench {
 
   /** The lines of the Output panel that are on screen. */
   async outputPanel(): Promise<string> {
-    return (await this.page.locator(".part.panel .view-line").allInnerTexts()).join("\n").replaceAll("\u00a0", " ");
+    return withPlainSpaces((await this.page.locator(".part.panel .view-line").allInnerTexts()).join("\n"));
   }
 
   private get statusItem(): Locator {
     return this.page.locator('[id="draftline.draftline.status"]');
   }
 
-  private get quickInput(): Locator {
-    return this.page.locator(".quick-input-box input");
-  }
-
   private get quickPickRows(): Locator {
     return this.page.locator(".quick-input-list .monaco-list-row:visible");
+  }
+
+  // The box closes if anything takes the focus, as an editor that is still opening or closing does.
+  private async ask(key: string, query: string): Promise<void> {
+    await vi.waitFor(async () => {
+      await this.press(key);
+      await this.page.locator(".quick-input-box input").fill(query, { timeout: 3000 });
+    }, STEP_TIMEOUT_MS);
   }
 
   // Monaco recycles its line elements, so only their position gives their order.
@@ -159,4 +167,10 @@ export class Workbench {
         });
     });
   }
+}
+
+const STEP_TIMEOUT_MS = 45_000;
+
+function withPlainSpaces(text: string): string {
+  return text.replaceAll("\u00a0", " ");
 }

@@ -1,0 +1,34 @@
+// A suggestion's way from a keystroke into the document, and the numbers it leaves behind.
+import { expect } from "vitest";
+import { enginePids } from "./harness/engineProcess";
+import { scenario } from "./harness/scenario";
+import { bringUpSum, SUM, useScriptedModel } from "./harness/scriptedModel";
+
+scenario("typing brings ghost text from the installed engine, and Tab accepts it", async ({ workbench }) => {
+  await useScriptedModel(workbench);
+  await bringUpSum(workbench);
+  expect(await workbench.text()).not.toContain(SUM);
+  expect(enginePids(workbench.profile)).toHaveLength(1);
+
+  await workbench.press("Tab");
+  await expect.poll(() => workbench.text()).toBe("function add(left, right) {\n  return left + right;\n}\n");
+});
+
+scenario("typing the start of a suggestion keeps the rest", async ({ workbench }) => {
+  await useScriptedModel(workbench);
+  await bringUpSum(workbench);
+  await workbench.type(" le");
+  await expect.poll(() => workbench.ghostText()).toBe("ft + right;");
+});
+
+scenario("a generation is reported in the status bar, its tooltip and the log", async ({ workbench }) => {
+  await useScriptedModel(workbench);
+  await bringUpSum(workbench);
+
+  const summary = /Generated: \d+ tokens, finish=stop, \d+ms, [\d.]+ tok\/s, drafted=[1-9]\d*, accepted=[1-9]/;
+  await expect.poll(() => workbench.log.text()).toMatch(summary);
+  await expect.poll(() => workbench.status()).toMatch(/Draftline.*\d+ tok\/s.*\d+% drafts/);
+  const tooltip = await workbench.tooltip();
+  expect(tooltip).toContain("CPU");
+  expect(tooltip).toMatch(summary);
+});
