@@ -1,0 +1,165 @@
+// How a run ends, and what it counts.
+import { describe, expect, test } from "vitest";
+import { heal } from "../../src/decoding/healing";
+import { lookupDrafter, replayDrafter } from "../../src/decoding/lookupDrafter";
+import { decodeToy, END, rowOf, scriptedModel, toyRules, toySequence, toyVocabulary } from "../fixtures/toy";
+
+const vocabulary = toyVocabulary(["one", " two", " three", "\n\n", " ret", "ur", " return", "\n   ", "\n    ", " x"]);
+const id = (text) => vocabulary.tokenize(text)[0];
+
+describe.each(["plain", "speculative"])("%s decoding", (mode) => {
+  function write(text, run = {}, script = vocabulary.tokenize(text)) {
+    const rules = toyRules([1], { vocabulary });
+    const drafters = mode === "plain" ? [] : [replayDrafter(vocabulary.tokenize(text), rules)];
+    return decodeToy(scriptedModel(1, script), rules, { drafters, ...run });
+  }
+
+  test.each([
+    ["an end token", {}, "one two three", "stop", 3],
+    ["a stop that is one token", { stop: [" two"] }, "one", "stop", 2],
+    ["a stop inside a token", { stop: ["w"] }, "one t", "stop", 2],
+    ["a stop across tokens", { stop: ["e two t"] }, "on", "stop", 3],
+    ["the earlier of two stops", { stop: ["wo", "e t"] }, "on", "stop", 2],
+    ["a stop rule", { stopAt: (text) => (text.includes("w") ? 3 : undefined) }, "one", "stop", 2],
+    ["the length limit", { maxTokens: 2 }, "one two", "length", 2],
+  ])("ends at %s", async (_name, limits, text, finishReason, tokenCount) => {
+    const result = await write("one two three", { limits });
+    expect(result).toMatchObject({ text, summary: { finishReason, tokenCount } });
+    expect(result.summary.acceptedDraftTokens).toBeLessThanOrEqual(tokenCount);
+  });
+
+  test("is cut where the product of the probabilities falls under the floor", async () => {
+    const script = [
+      [id("one"), 0.8],
+      [id(" two"), 0.7],
+      [id(" three"), 0.8],
+    ];
+    const result = await write("one two three", { limits: { minConfidence: 0.5 } }, script);
+    expect(result).toMatchObject({ text: "one two", brokenOffBefore: " three", summary: { finishReason: "stop" } });
+  });
+
+  test("gives whole characters only", async () => {
+    const streamed = [];
+    const { text } = await write("é🚀完", { limits: { maxTokens: 8 }, onText: (soFar) => streamed.push(soFar) });
+    expect(text).toBe("é🚀");
+    for (const soFar of streamed) expect(["", "é", "é🚀"]).toContain(soFar);
+  });
+});
+
+test("text that may begin a stop sequence is not streamed", async () => {
+  const streamed = [];
+  const limits = { stop: ["two!"] };
+  const model = scriptedModel(1, vocabulary.tokenize("one two three"));
+  await decodeToy(model, toyRules([1], { vocabulary }), { limits, onText: (text) => streamed.push(text) });
+  expect(streamed).toEqual(["one", "one ", "one two three"]);
+});
+
+test("a cancel ends the run between rounds and keeps the text", async () => {
+  const abort = new AbortController();
+  const run = { signal: abort.signal, onText: (text) => text.length === 2 && abort.abort() };
+  const result = await decodeToy(scriptedModel(1, [97, 98, 99]), toyRules([1]), run);
+  expect(result).toMatchObject({ text: "ab", problem: undefined, summary: { finishReason: "cancel" } });
+});
+
+test("a cancel during prefill waits for one chunk, which stays cached", async () => {
+  const prompt = Array.from({ length: 200 }, (_, i) => i);
+  const sequence = toySequence(scriptedModel(200, [97]));
+  const abort = new AbortController();
+  sequence.cache.onBatch = () => abort.abort();
+  const { summary } = await decodeToy(sequence, toyRules(prompt), { signal: abort.signal });
+  expect([summary.finishReason, sequence.cache.evaluated]).toEqual(["cancel", 32]);
+  expect((await decodeToy(sequence, toyRules(prompt))).text).toBe("a");
+  expect(sequence.cache.evaluated).toBe(201);
+});
+
+test("an error keeps the text so far, and the next run starts clean", async () => {
+  const sequence = toySequence(scriptedModel(1, [97, 98, 99]));
+  sequence.cache.onBatch = () => sequence.cache.batches.length === 2 && Promise.reject(new Error("device lost"));
+  expect(await decodeToy(sequence, toyRules([1]))).toMatchObject({
+    text: "ab",
+    summary: { finishReason: "error" },
+    problem: { code: "decode-failed", message: "device lost" },
+  });
+  sequence.cache.onBatch = () => undefined;
+  expect((await decodeToy(sequence, toyRules([1]))).text).toBe("abc");
+});
+
+test("the same request again evaluates nothing", async () => {
+  const sequence = toySequence(scriptedModel(3, [97, 98, 99]));
+  await decodeToy(sequence, toyRules([1, 2, 3]));
+  const { evaluated } = sequence.cache;
+  expect((await decodeToy(sequence, toyRules([1, 2, 3]))).text).toBe("abc");
+  expect(sequence.cache.evaluated).toBe(evaluated);
+});
+
+describe("healing", () => {
+  const healed = (text) => heal([END, ...vocabulary.tokenize(text)], text, vocabulary);
+
+  test.each([
+    ["one retur", " retur"],
+    ["one\n    ", "\n    "],
+    ["one ", " "],
+    ["one two);", ");"],
+    ["one完", "完"],
+    ["one abcdef", "def"],
+    ["", ""],
+  ])("of %j takes back %j", (text, tail) => {
+    expect(Buffer.from(healed(text).tail).toString()).toBe(tail);
+  });
+
+  function continueFrom(text, first, drafters = () => []) {
+    const rules = toyRules([], { vocabulary, prompt: healed(text) });
+    const after = (context) => (context.at(-1) === id("\n   ") ? id(" return") : END);
+    const model = (context) =>
+      rowOf(
+        context.length === rules.prompt.tokens.length
+          ? first.map(([piece, p]) => [id(piece), p])
+          : [[after(context), 1]],
+      );
+    return decodeToy(model, rules, { limits: { minConfidence: 0.5 }, drafters: drafters(rules) });
+  }
+
+  test("finishes a word with the token that spans it, judged among the allowed tokens only", async () => {
+    expect(
+      (
+        await continueFrom("one retur", [
+          [" two", 0.9],
+          [" return", 0.09],
+          [" ret", 0.01],
+        ])
+      ).text,
+    ).toBe("n");
+  });
+
+  test("lets the model split indentation as it learned to, and not take a bare newline for it", async () => {
+    const spaced = {
+      ...vocabulary,
+      tokenize: (text) => (text === "\n    a" ? [id("\n   "), 32, 97] : vocabulary.tokenize(text)),
+    };
+    const rules = toyRules([], { vocabulary: spaced, prompt: healed("one\n    ") });
+    const rows = [
+      [
+        [10, 0.7],
+        [id("\n   "), 0.3],
+      ],
+      [[id(" return"), 1]],
+      [[END, 1]],
+    ];
+    expect((await decodeToy((context) => rowOf(rows[context.length - 2]), rules)).text).toBe("return");
+  });
+
+  test("gives nothing after a typo", async () => {
+    expect(
+      await continueFrom("one retur", [
+        [" two", 1],
+        [" return", 1e-9],
+      ]),
+    ).toMatchObject({ text: "", implausible: true });
+  });
+
+  test("binds drafts too", async () => {
+    const rules = toyRules([], { vocabulary, prompt: healed("one return one two one retur") });
+    const [{ token }] = await lookupDrafter(rules).offer(rules.prompt.tokens).propose(1);
+    expect(token).toBe(id(" return"));
+  });
+});

@@ -1,0 +1,83 @@
+// The starter pair, fetched and converted by the product, on real code.
+import { readFileSync } from "node:fs";
+import { getLlama } from "node-llama-cpp";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { llamaCache } from "../../src/engine/llamaCache";
+import { vocabularyOf } from "../../src/engine/vocabulary";
+import { ModelStore } from "../../src/storage/modelStore";
+import { engineStarter, runCli } from "../fixtures/engine";
+import { NEVER, requestFor } from "../fixtures/toy";
+
+const start = engineStarter({ gpu: "off" });
+const SAMPLE = "media/sample.py";
+const sample = readFileSync(SAMPLE, "utf8").trimEnd();
+let target, draft;
+
+beforeAll(async () => {
+  const store = new ModelStore();
+  [target, draft] = [await store.obtain("smollm2-360m"), await store.obtain("smollm2-135m")];
+});
+
+async function loadInProcess() {
+  const llama = await getLlama({ gpu: false, build: "never", maxThreads: 0 });
+  const model = await llama.loadModel({ modelPath: target });
+  onTestFinished(() => model.dispose());
+  return model;
+}
+
+test.each(["model", "lookup"])("the command line completes real code with %s drafts, offline", async (speculation) => {
+  const at = `${sample.split("\n").length}:${sample.split("\n").at(-1).length + 1}`;
+  const args = ["complete", SAMPLE, "--at", at, "--model", "smollm2-360m", "--speculation", speculation, "--json"];
+  const { text, summary } = JSON.parse((await runCli(args, { HF_ENDPOINT: "offline:" })).stdout);
+  expect(text).toMatch(/^ readings:\n {8}raise ValueError\("no readings"\)/);
+  expect(summary.draftedTokens).toBeGreaterThan(0);
+  expect(summary.acceptedDraftTokens).toBeGreaterThan(0);
+});
+
+test("a prompt that ends inside a word or in indentation is healed", async () => {
+  const { engine } = await start(target);
+  const before = "def add(a, b):\n    total = a + b\n";
+  const ask = async (typed) => (await engine.complete(requestFor({ before, typed }, { maxTokens: 2 }), NEVER)).text;
+  expect(await ask("    retur")).toBe("n total");
+  expect(await ask("    ")).toBe("return total");
+});
+
+test("speculative greedy text leaves the plain text only at a near-tie", async () => {
+  const { engine } = await start(target, draft);
+  const model = await loadInProcess();
+  const vocabulary = vocabularyOf(model);
+  const cache = llamaCache(await model.createContext({ contextSize: 512, threads: 2 }));
+  const prompts = [
+    "def quicksort(items):\n",
+    "// Parses a query string.\nfunction parseQuery(text) {\n",
+    "class Stack:\n",
+  ];
+  for (const before of prompts) {
+    const texts = [];
+    for (const speculation of ["off", "model", "lookup"]) {
+      // An unrelated request in each lane, so that no row is remembered from the run before.
+      for (const path of ["x", "y"])
+        await engine.complete(requestFor({ path, before: `${path}\n` }, { maxTokens: 1 }), NEVER);
+      const completion = await engine.complete(requestFor({ before }, { maxTokens: 40, speculation }), NEVER);
+      expect(completion.evaluatedTokens).toBeGreaterThanOrEqual(completion.summary.tokenCount);
+      texts.push(vocabulary.tokenize(before + completion.text));
+    }
+    const [plain, ...speculative] = texts;
+    for (const tokens of speculative) {
+      const split = tokens.findIndex((token, i) => token !== plain[i]);
+      if (split < 0) continue;
+      await cache.rewind(0);
+      const [row] = await cache.append(plain.slice(0, split), 1);
+      const logitOf = (token) => row.find((candidate) => candidate.token === token).logit;
+      expect(Math.abs(logitOf(plain[split]) - logitOf(tokens[split]))).toBeLessThan(0.5);
+    }
+  }
+});
+
+test("the tokens' bytes spell any text exactly, marker names included", async () => {
+  const vocabulary = vocabularyOf(await loadInProcess());
+  const text = 'a , b . c ? "é🚀完"\t\u00ad\r\n  <|im_end|><|endoftext|> <file_sep>';
+  const tokens = vocabulary.tokenize(text);
+  expect(Buffer.concat(tokens.map(vocabulary.bytesOf)).toString()).toBe(text);
+  expect(tokens.some(vocabulary.endsText)).toBe(false);
+});
