@@ -37,3 +37,6 @@ export type Answer = (
 };
 
 export type Reason = FilterReason | "implausible" | "deadline" | "superseded" | "error";
+
+/** How long the cursor must stay in one place before it counts as resting. */
+export const REST_MS = 200;

@@ -1,6 +1,7 @@
 // Offers the completer's suggestions as ghost text, and tells it where the cursor rests.
 import * as vscode from "vscode";
 import type { Snapshot } from "../completion/anchor";
+import { REST_MS } from "../completion/answer";
 import type { Completer } from "../completion/completer";
 import type { EngineService } from "../service/engineService";
 import { isEnabled, readCompleterOptions } from "./settings";
@@ -52,4 +53,3 @@ export function showLateAnswer({ uri, offset }: Snapshot): void {
 const SELECTOR = ["file", "untitled", "vscode-remote", "vscode-vfs", "vscode-notebook-cell"].map((scheme) => ({
   scheme,
 }));
-const REST_MS = 200;

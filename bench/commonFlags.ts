@@ -1,0 +1,53 @@
+// The flags that the benchmarks share, and the set-up that follows from them.
+import { availableParallelism, cpus } from "node:os";
+import { Option, type Command } from "commander";
+import { showProgress } from "../src/cli/progress";
+import { DEFAULT_OPTIONS } from "../src/completion/answer";
+import { describeDevice } from "../src/metrics/engineNotes";
+import { GPU_CHOICES } from "../src/protocol/engine";
+import { resolveModels } from "../src/service/modelChoice";
+import { STARTER_MODEL } from "../src/storage/catalogue";
+import { ModelStore } from "../src/storage/modelStore";
+import { startEngine } from "./draftlineSide";
+import { condaLlamaServer } from "./llamaServer";
+import { formatReport } from "./report";
+
+export function withCommonFlags(command: Command): Command {
+  return command
+    .option("--llama-server <path>", "the peer; by default conda-forge's CPU build, installed with micromamba")
+    .option("--model <model>", "the target of both sides", STARTER_MODEL)
+    .option("--draft-model <model>", "the draft", "auto")
+    .addOption(
+      new Option("--gpu <back-end>", "pass a GPU build of llama-server with it").choices(GPU_CHOICES).default("off"),
+    )
+    .addOption(new Option("--layout <layout>").choices(["anchored", "classic"]).default("anchored"))
+    .option("--seed <number>", "picks the samples", Number, 1)
+    .option("--json", "print the results as JSON");
+}
+
+export async function setUp(flags) {
+  const store = new ModelStore();
+  const onProgress = showProgress();
+  const models = await resolveModels(flags, (name) => store.obtain(name, { onProgress }));
+  const program = flags.llamaServer ?? (await condaLlamaServer());
+  // Both sides get the threads that the engine picks for itself.
+  using probe = await startEngine(models);
+  const { threads, device, target, draft } = probe.info;
+  return {
+    machine: {
+      cpu: cpus()[0]?.model,
+      cores: availableParallelism(),
+      device: describeDevice(probe.info),
+      target: target.name,
+      draft: draft?.name,
+    },
+    engine: { ...models, threads },
+    server: { program, model: models.target.path, threads, useGpu: device !== "CPU" },
+    options: { ...DEFAULT_OPTIONS, layout: flags.layout },
+    seed: flags.seed,
+  };
+}
+
+export function print(results: object, { json }: { json?: boolean }): void {
+  process.stdout.write(`${json ? JSON.stringify(results, null, 2) : formatReport(results)}\n`);
+}

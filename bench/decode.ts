@@ -1,0 +1,126 @@
+// Decode speed on new code, prefill left out: each of our modes beside each of the server's, prompt by prompt.
+import type { CompletionRequest, Speculation } from "../src/protocol/backend";
+import { findRunaway } from "../src/text/stopRules";
+import { startEngine, type Engine } from "./draftlineSide";
+import { startLlamaServer, startWithin, type LlamaServer } from "./llamaServer";
+import { memoryOverheadMb } from "./memory";
+import { PINNED_SIZE, progress, type Setup } from "./setup";
+import { pickSites, type Site } from "./sites";
+
+export class Speed {
+  private readonly totals = { tokens: 0, ms: 0, drafted: 0, accepted: 0 };
+
+  add(sample: Speed["totals"]): void {
+    for (const key of Object.keys(sample)) this.totals[key] += sample[key];
+  }
+
+  get tokS(): number {
+    return (this.totals.tokens * 1000) / this.totals.ms;
+  }
+
+  toJSON() {
+    return {
+      tokS: this.tokS,
+      tokens: this.totals.tokens,
+      drafted: this.totals.drafted,
+      accepted: this.totals.accepted,
+    };
+  }
+}
+
+export async function benchDecode(setup: Setup) {
+  const { draft } = setup.engine;
+  const ours = new Map<Speculation, Engine>();
+  const theirs = new Map<string, LlamaServer>();
+  const speeds: Record<string, Speed> = {};
+  const add = (mode: string, sample: Speed["totals"]): void => (speeds[mode] ??= new Speed()).add(sample);
+  try {
+    // An engine of its own for each mode: one engine would answer a repeated prompt from the rows that it remembers.
+    for (const mode of ["off", "model", "lookup", "auto"] as const) ours.set(mode, await startEngine(setup.engine));
+    for (const [mode, flags] of Object.entries({
+      plain: "",
+      ngram: "--spec-type ngram-simple --spec-ngram-simple-size-n 4 --spec-ngram-simple-size-m 4",
+      ...(draft && { draft: "--spec-type draft-simple --spec-draft-n-max 3" }),
+    })) {
+      const model = mode === "draft" ? ["--model-draft", draft.path] : [];
+      theirs.set(
+        mode,
+        await startLlamaServer({ ...setup.server, flags: [...flags.split(" ").filter(Boolean), ...model] }),
+      );
+    }
+
+    const wanted = setup.quick ? 3 : 9;
+    let samples = 0;
+    for (const site of pickSites(setup.corpus, wanted * 2, setup.seed + 1)) {
+      if (samples === wanted) break;
+      const upToSite = site.file.text.slice(0, site.start).trimEnd();
+      const before = upToSite.slice(await startWithin(theirs.get("plain"), upToSite, setup.quick ? 128 : 256));
+      const run = async (speculation: Speculation, maxTokens: number) => {
+        const completion = await ours.get(speculation).complete(requestAt(site, before, speculation, maxTokens), NEVER);
+        const { decode, summary } = completion;
+        return {
+          ...completion,
+          sample: { ...decode, drafted: summary.draftedTokens, accepted: summary.acceptedDraftTokens },
+        };
+      };
+      // Runaway repetition would flatter lookup, so a sample ends where it begins.
+      const plain = await run("off", setup.quick ? 48 : 80);
+      const maxTokens = Math.floor(
+        (plain.summary.tokenCount * (findRunaway(plain.text) ?? plain.text.length)) / plain.text.length,
+      );
+      if (!(maxTokens >= MIN_SAMPLE_TOKENS)) continue;
+      progress(`decode: prompt ${++samples} of ${wanted}, ${maxTokens} tokens`);
+      add("draftline off", plain.sample);
+      for (const [mode, serverMode] of [
+        ["auto", "plain"],
+        ["lookup", "ngram"],
+        ["model", "draft"],
+      ] as const) {
+        const body = { prompt: before, n_predict: maxTokens, temperature: 0, id_slot: 0 };
+        const { timings } = (await theirs.get(serverMode)?.post("/completion", body)) ?? {};
+        // The server's clock starts at its first token, as ours does.
+        if (timings)
+          add(`server ${serverMode}`, {
+            tokens: timings.predicted_n - 1,
+            ms: timings.predicted_ms,
+            drafted: timings.draft_n ?? 0,
+            accepted: timings.draft_n_accepted ?? 0,
+          });
+        add(`draftline ${mode}`, (await run(mode, maxTokens)).sample);
+      }
+    }
+    if (samples === 0) throw new Error("The model wrote too little on this corpus to be timed.");
+
+    const serverBest = Math.max(...[...theirs.keys()].map((mode) => speeds[`server ${mode}`].tokS));
+    return {
+      modes: Object.fromEntries(Object.entries(speeds).sort(([a], [b]) => a.localeCompare(b))),
+      memoryOverheadMb: await memoryOverheadMb(ours.get("model"), setup.engine),
+      ratios: {
+        plain: speeds["draftline off"].tokS / speeds["server plain"].tokS,
+        decode: speeds["draftline auto"].tokS / serverBest,
+        autoVsPlain: speeds["draftline auto"].tokS / speeds["draftline off"].tokS,
+      },
+    };
+  } finally {
+    for (const side of [...ours.values(), ...theirs.values()]) side[Symbol.dispose]();
+  }
+}
+
+function requestAt({ file }: Site, before: string, speculation: Speculation, maxTokens: number): CompletionRequest {
+  const lineStart = before.lastIndexOf("\n") + 1;
+  const text = { before: before.slice(0, lineStart), typed: before.slice(lineStart), closers: "", suffix: "" };
+  const prompt = { path: file.path, languageId: file.languageId, context: [], ...text };
+  const unrestricted = { stopRules: false, stop: [], minConfidence: 0, latencyBudgetMs: 0 };
+  return {
+    prompt,
+    purpose: "keystroke",
+    answerFrom: "target",
+    pinnedSize: PINNED_SIZE,
+    speculation,
+    maxTokens,
+    ...unrestricted,
+  };
+}
+
+const MIN_SAMPLE_TOKENS = 20;
+const NEVER = new AbortController().signal;

@@ -1,0 +1,36 @@
+// `npm run bench`: Draftline beside llama-server, in one run on one machine. See docs/performance.md.
+import { Command, Option } from "commander";
+import { runScript } from "../scripts/runScript";
+import { print, setUp, withCommonFlags } from "./commonFlags";
+import { loadCorpus } from "./corpus";
+import { benchDecode } from "./decode";
+import { benchHost } from "./host";
+import { benchFirstToken, benchRealTime, benchWaiting } from "./typing";
+
+const PARTS = {
+  decode: benchDecode,
+  firstToken: benchFirstToken,
+  waiting: benchWaiting,
+  realTime: benchRealTime,
+  host: benchHost,
+};
+
+runScript(async () => {
+  const flags = withCommonFlags(new Command("npm run bench --"))
+    .option("--corpus <directory>", "source files to type; by default three pinned packages")
+    .option("--quick", "fewer samples, in under ten minutes")
+    .addOption(new Option("--only <parts...>").choices(Object.keys(PARTS)))
+    .parse()
+    .opts();
+  const corpus = loadCorpus(flags.corpus);
+  if (corpus.length === 0) throw new Error(`${flags.corpus} holds no source files in a language that Draftline knows.`);
+  const { machine, ...setup } = await setUp(flags);
+  const parts = {};
+  const ratios = {};
+  for (const name of flags.only ?? Object.keys(PARTS)) {
+    const { ratios: partRatios, ...figures } = await PARTS[name]({ ...setup, corpus, quick: flags.quick });
+    parts[name] = figures;
+    Object.assign(ratios, partRatios);
+  }
+  print({ machine, ...parts, ratios }, flags);
+});

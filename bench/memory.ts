@@ -1,0 +1,19 @@
+// What the engine's peak memory adds to the model files and their KV caches.
+import { statSync } from "node:fs";
+import { gguf } from "@huggingface/gguf";
+import type { LoadOptions } from "../src/protocol/engine";
+import type { Engine } from "./draftlineSide";
+
+export async function memoryOverheadMb(engine: Engine, options: LoadOptions): Promise<number> {
+  let bytes = (await engine.request("perf", {})).peakResidentBytes;
+  for (const role of ["target", "draft"] as const) {
+    if (!engine.info[role]) continue;
+    const { path } = options[role];
+    const { metadata } = await gguf(path, { allowLocalFile: true });
+    const size = (key: string): number => Number(metadata[`${metadata["general.architecture"]}.${key}`]);
+    const cacheWidth = (size("embedding_length") / size("attention.head_count")) * size("attention.head_count_kv");
+    // Keys and values, two bytes each.
+    bytes -= statSync(path).size + engine.info[role].cacheTokens * size("block_count") * cacheWidth * 4;
+  }
+  return bytes / 1e6;
+}
