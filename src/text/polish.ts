@@ -11,7 +11,8 @@ import { surroundingsOf, type Surroundings } from "./surroundings";
 
 export function polish(model: ModelText, cursor: Cursor): Suggestion | { reason: FilterReason } {
   const around = surroundingsOf(cursor);
-  let candidate: Candidate = { ...model, replaceAfter: 0, reason: "blank" };
+  const reason = model.brokenOffBefore === undefined ? "blank" : "unsure";
+  let candidate: Candidate = { ...model, replaceAfter: 0, reason };
   for (const filter of FILTERS) {
     candidate = filter(candidate, around);
     if (isBlank(candidate.text)) return { reason: candidate.reason };
