@@ -70,14 +70,18 @@ export async function benchDecode(setup: Setup) {
       );
       if (!(maxTokens >= MIN_SAMPLE_TOKENS)) continue;
       progress(`decode: prompt ${++samples} of ${wanted}, ${maxTokens} tokens`);
-      add("draftline off", plain.sample);
+      if (maxTokens < plain.summary.tokenCount) await overwriteCaches(ours.get("off"), site);
+      add("draftline off", (maxTokens < plain.summary.tokenCount ? await run("off", maxTokens) : plain).sample);
       for (const [mode, serverMode] of [
         ["auto", "plain"],
         ["lookup", "ngram"],
         ["model", "draft"],
       ] as const) {
-        const body = { prompt: before, n_predict: maxTokens, temperature: 0, id_slot: 0 };
-        const { timings } = (await theirs.get(serverMode)?.post("/completion", body)) ?? {};
+        const [route, prompt] = ours.get(mode).info.target.fillsInMiddle
+          ? ["/infill", { input_prefix: before, input_suffix: "", prompt: "" }]
+          : ["/completion", { prompt: before }];
+        const body = { ...prompt, n_predict: maxTokens, temperature: 0, id_slot: 0 };
+        const { timings } = (await theirs.get(serverMode)?.post(route, body)) ?? {};
         // The server's clock starts at its first token, as ours does.
         if (timings)
           add(`server ${serverMode}`, {
@@ -104,6 +108,12 @@ export async function benchDecode(setup: Setup) {
   } finally {
     for (const side of [...ours.values(), ...theirs.values()]) side[Symbol.dispose]();
   }
+}
+
+/** With another prompt in each lane, the engine remembers no row of the last run. */
+export async function overwriteCaches(engine: Engine, site: Site): Promise<void> {
+  for (const path of ["a", "b"])
+    await engine.complete(requestAt({ ...site, file: { ...site.file, path } }, `${path}\n`, "off", 1), NEVER);
 }
 
 function requestAt({ file }: Site, before: string, speculation: Speculation, maxTokens: number): CompletionRequest {

@@ -36,6 +36,7 @@ export function draftlineSide(engine: EngineProcess, options: CompleterOptions, 
         text: suggestion?.text ?? "",
         reachedEngine: completion !== undefined || answer.answeredBy === undefined,
         evaluatedTokens: completion?.evaluatedTokens ?? 0,
+        gaveUp: completion?.implausible,
         byDraft: answer.answeredBy === "draft",
       };
     },

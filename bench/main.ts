@@ -2,6 +2,7 @@
 import { Command, Option } from "commander";
 import { runScript } from "../scripts/runScript";
 import { print, setUp, withCommonFlags } from "./commonFlags";
+import { benchContext } from "./context";
 import { loadCorpus } from "./corpus";
 import { benchDecode } from "./decode";
 import { benchHost } from "./host";
@@ -13,7 +14,9 @@ const PARTS = {
   waiting: benchWaiting,
   realTime: benchRealTime,
   host: benchHost,
+  context: benchContext,
 };
+const USUAL_PARTS = ["decode", "firstToken", "waiting", "realTime", "host"];
 
 runScript(async () => {
   const flags = withCommonFlags(new Command("npm run bench --"))
@@ -27,7 +30,7 @@ runScript(async () => {
   const { machine, ...setup } = await setUp(flags);
   const parts = {};
   const ratios = {};
-  for (const name of flags.only ?? Object.keys(PARTS)) {
+  for (const name of flags.only ?? USUAL_PARTS) {
     const { ratios: partRatios, ...figures } = await PARTS[name]({ ...setup, corpus, quick: flags.quick });
     parts[name] = figures;
     Object.assign(ratios, partRatios);

@@ -25,6 +25,7 @@ export function peerSide(server: LlamaServer, { promptStart, firstTokenOnly }: P
   const cache = new LRUCache<string, string>({ max: 250 });
   const keyOf = ({ prefix, suffix }: Query, prompt: string): string => [prefix, suffix, prompt].join("|");
   let inFlight: Promise<unknown> = Promise.resolve();
+  let lastLookAhead = "";
   let isBusy = false;
   let latest: State | undefined;
 
@@ -52,8 +53,11 @@ export function peerSide(server: LlamaServer, { promptStart, firstTokenOnly }: P
     const accepted = query.prompt + text;
     const lineStart = accepted.lastIndexOf("\n") + 1;
     const next = { ...query, prefix: query.prefix + accepted.slice(0, lineStart), prompt: accepted.slice(lineStart) };
-    if (cache.has(keyOf(next, next.prompt))) return;
-    void send(next).then(({ content }) => content.trim() && cache.set(keyOf(next, next.prompt), content.trimEnd()));
+    const key = keyOf(next, next.prompt);
+    // Each is sent once, however many keys are typed through while it is under way. That can only help the peer.
+    if (cache.has(key) || key === lastLookAhead) return;
+    lastLookAhead = key;
+    void send(next).then(({ content }) => content.trim() && cache.set(key, content.trimEnd()));
   }
 
   return {

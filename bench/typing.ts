@@ -91,13 +91,17 @@ export async function benchFirstToken(setup: Setup) {
     waitingTypist,
     sites.map((site) => typeBack(site).slice(0, setup.quick ? 12 : 18)),
   );
+  const hasToken = (_: Key, i: number): boolean => !results.draftline.keys[i].reply.gaveUp;
   const timings = ({ figures }: Replayed) => ({
     engineKeysMs: figures.engineKeysMs,
     tokensPerKeyP50: figures.tokensPerKeyP50,
   });
   return {
     sides: { draftline: timings(results.draftline), server: timings(results.server) },
-    ratios: { fimFirstTokenP50: sooner(results.draftline.keys, results.server.keys, 0.5) },
+    keysCompared: results.draftline.keys.filter(hasToken).length,
+    ratios: {
+      fimFirstTokenP50: sooner(results.draftline.keys.filter(hasToken), results.server.keys.filter(hasToken), 0.5),
+    },
   };
 }
 

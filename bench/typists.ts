@@ -7,6 +7,8 @@ export interface Reply {
   readonly reachedEngine: boolean;
   readonly evaluatedTokens?: number;
   readonly byDraft?: boolean;
+  /** The engine gave up before choosing any token. */
+  readonly gaveUp?: boolean;
 }
 
 export interface Side {

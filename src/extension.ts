@@ -1,13 +1,16 @@
 // Wires the extension's parts together.
 import * as vscode from "vscode";
-import { Completer } from "./completion/completer";
+import { AcceptanceTracker } from "./completion/acceptance";
 import { downloadModels } from "./editor/download";
 import { EngineControl } from "./editor/engineControl";
+import { Gate } from "./editor/gate";
+import { offerCompletions } from "./editor/inlineCompletions";
 import { Log } from "./editor/log";
 import { showMenu } from "./editor/menu";
-import { offerCompletions, showLateAnswer } from "./editor/provider";
+import { Pause } from "./editor/pause";
 import { isEnabled, updateSetting } from "./editor/settings";
 import { StatusBar } from "./editor/statusBar";
+import { describeAcceptance } from "./metrics/sessionSummary";
 import { Throughput } from "./metrics/throughput";
 import { toProblemData } from "./protocol/problem";
 import { EngineService } from "./service/engineService";
@@ -17,32 +20,46 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = new Log();
   const store = new ModelStore();
   const service = new EngineService(context.asAbsolutePath("dist/engine/dist/main.mjs"), store);
+  const pause = new Pause();
+  const gate = new Gate(service, pause);
   const throughput = new Throughput();
-  const statusBar = new StatusBar(service, throughput);
-  const completer = new Completer(service, {
+  const acceptance = new AcceptanceTracker(() => statusBar.update());
+  const statusBar: StatusBar = new StatusBar(service, pause, throughput, acceptance.counts);
+  service.on("state", (state) => {
+    log.engineState(state);
+    if (state.kind === "loading") throughput.reset();
+  });
+  const completions = offerCompletions({
+    service,
+    gate,
+    pause,
+    acceptance,
     onCompletion(completion, purpose) {
       log.completion(completion, purpose);
       throughput.record(completion, purpose === "keystroke");
       statusBar.update();
     },
-    onLateAnswer: showLateAnswer,
     onIdleProblem: ({ message }) => log.debug(`Idle work ended: ${message}`),
   });
-  service.on("state", (state) => {
-    log.engineState(state);
-    completer.forget();
-    if (state.kind === "loading") throughput.reset();
-  });
   const control = new EngineControl(service);
+  const logSessionSummary = (): void => log.sessionSummary(describeAcceptance(acceptance.counts, throughput));
 
   const commands = {
-    showMenu: () => showMenu(service.state),
+    showMenu: () => showMenu(service.state, pause),
     toggle: () => updateSetting("enabled", !isEnabled()),
+    pause: () => pause.start(),
+    snooze: () => pause.snooze(),
+    resume: () => pause.resume(),
+    whyNoSuggestion: () => void vscode.window.showInformationMessage(gate.explain()),
     showLog: () => log.show(),
     restartEngine: () => control.restart(),
     openSettings: () => vscode.commands.executeCommand("workbench.action.openSettings", `@ext:${context.extension.id}`),
     async downloadModels(): Promise<void> {
       if (await downloadModels(store)) control.restart();
+    },
+    printSessionSummary(): void {
+      logSessionSummary();
+      log.show();
     },
     async printPerformanceData(): Promise<void> {
       await service.perf().then(
@@ -54,15 +71,8 @@ export function activate(context: vscode.ExtensionContext): void {
   };
 
   context.subscriptions.push(
-    offerCompletions(completer, service),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration("draftline")) completer.forget();
-    }),
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`draftline.${name}`, run)),
-    control,
-    new vscode.Disposable(() => completer.stop()),
-    service,
-    statusBar,
-    log,
+    new vscode.Disposable(logSessionSummary),
+    ...[completions, control, service, acceptance, pause, statusBar, log],
   );
 }

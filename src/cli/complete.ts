@@ -4,7 +4,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { snapshotOf } from "../completion/anchor";
 import { DEFAULT_OPTIONS } from "../completion/answer";
 import { Completer } from "../completion/completer";
-import { formatSummary } from "../metrics/summary";
+import { formatSummary, summarise } from "../metrics/summary";
 import { ANSWER_SOURCES, type AnswerFrom } from "../protocol/backend";
 import { Problem } from "../protocol/problem";
 import { languageOfPath } from "../text/languages";
@@ -34,8 +34,11 @@ async function complete(file: string, flags: Flags): Promise<void> {
   const text = await readSource(file);
   const document = { uri: file, path: basename(file), languageId: languageOfPath(file) };
   const snapshot = snapshotOf(document, text, offsetOf(text, ...flags.at));
-  const answer = await withEngine(flags, (engine) =>
-    new Completer(engine).suggest(snapshot, {
+  const answer = await withEngine(flags, (engine, info) => {
+    if (!info.draft && (flags.answerFrom === "draft" || flags.speculation === "model")) {
+      process.stderr.write("draftline: there is no draft model, so the target decodes alone. Pass --draft-model.\n");
+    }
+    return new Completer(engine).suggest(snapshot, {
       ...DEFAULT_OPTIONS,
       speculation: flags.speculation,
       answerFrom: flags.answerFrom === "draft" ? "draft" : "target",
@@ -44,23 +47,36 @@ async function complete(file: string, flags: Flags): Promise<void> {
       idleWork: false,
       // A fixed size gives the same prompt on every run and every machine.
       pinnedSize: { prefixTokens: 768, suffixTokens: 254, contextTokens: 0 },
-    }),
-  );
+    });
+  });
 
   const { suggestion, completion, problem } = answer;
-  if (completion) process.stderr.write(`${formatSummary(completion.summary)}\n`);
+  const { summary, prefilledTokens } = completion ?? NO_RUN;
+  if (completion || !problem) process.stderr.write(`${formatSummary(summary)}\n`);
   if (problem) throw new Problem(problem.message, problem);
   const result = {
     text: suggestion?.text ?? "",
     replaceAfter: suggestion?.replaceAfter ?? 0,
-    answeredBy: answer.answeredBy,
+    answeredBy: answer.answeredBy ?? null,
     reason: answer.suggestion ? null : answer.reason,
-    summary: completion?.summary,
-    prefilledTokens: completion?.prefilledTokens,
+    summary,
+    prefilledTokens,
   };
   if (flags.json) process.stdout.write(`${JSON.stringify(result)}\n`);
   else process.stdout.write(process.stdout.isTTY && suggestion ? `${result.text}\n` : result.text);
 }
+
+/** For a position where no model is asked. */
+const NO_RUN = {
+  summary: summarise({
+    tokenCount: 0,
+    finishReason: "stop",
+    generationTimeMs: 0,
+    draftedTokens: 0,
+    acceptedDraftTokens: 0,
+  }),
+  prefilledTokens: { target: 0, draft: 0 },
+};
 
 function parsePosition(value: string): [number, number] {
   const match = /^([1-9]\d*):([1-9]\d*)$/.exec(value);

@@ -1,7 +1,8 @@
 // What a request for a suggestion takes, and what comes of it.
 import type { AnswerFrom, Completion, DecodeOptions, PromptSize, Role } from "../protocol/backend";
 import type { ProblemData } from "../protocol/problem";
-import type { FilterReason, Suggestion } from "../protocol/suggestion";
+import type { Suggestion } from "../protocol/suggestion";
+import type { Reason } from "./reasons";
 
 export interface CompleterOptions extends DecodeOptions {
   readonly answerFrom: AnswerFrom;
@@ -21,11 +22,15 @@ export const DEFAULT_OPTIONS: CompleterOptions = {
   speculation: "auto",
   answerFrom: "auto",
   latencyBudgetMs: 200,
-  // IntelliSense waits 750 ms for inline suggestions, and the editor needs some of that for itself.
-  deadlineMs: 500,
+  deadlineMs: deadlineFor(200),
   idleWork: true,
   layout: "anchored",
 };
+
+/** IntelliSense waits 750 ms for inline suggestions, and the editor needs some of that. A larger budget overrules it. */
+export function deadlineFor(latencyBudgetMs: number): number {
+  return Math.max(500, latencyBudgetMs * 1.5);
+}
 
 export type Answer = (
   { readonly suggestion: Suggestion } | { readonly suggestion?: undefined; readonly reason: Reason }
@@ -35,8 +40,6 @@ export type Answer = (
   readonly completion?: Completion;
   readonly problem?: ProblemData;
 };
-
-export type Reason = FilterReason | "implausible" | "deadline" | "superseded" | "error";
 
 /** How long the cursor must stay in one place before it counts as resting. */
 export const REST_MS = 200;

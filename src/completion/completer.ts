@@ -1,126 +1,124 @@
 // From a keystroke to a suggestion: the cache, else the run that is under way, else a new run; then the idle work.
-import type { Backend, Completion, CompletionRequest, Passage, Prompt } from "../protocol/backend";
-import { toProblemData, type ProblemData } from "../protocol/problem";
-import type { ModelText, Suggestion } from "../protocol/suggestion";
-import { polish } from "../text/polish";
-import { anchorAt, classicAnchorAt, splitAt, withLf, type Anchor, type PromptText, type Snapshot } from "./anchor";
+import type { Backend, Completion, Passage } from "../protocol/backend";
+import { toProblemData } from "../protocol/problem";
+import { alternatives } from "./alternatives";
+import type { Anchor, Snapshot } from "./anchor";
 import type { Answer, CompleterOptions } from "./answer";
-import { restOf, SuggestionCache, typedSince, type Entry, type Position } from "./suggestionCache";
+import { refusalAt } from "./gate";
+import { afterAccepting, answerAt, entryOf, placeOf, type Place } from "./place";
+import { Runs, type RunHooks } from "./runs";
+import { restOf, typedSince, type Entry } from "./suggestionCache";
 
-export interface CompleterHooks {
+export interface CompleterHooks extends RunHooks {
   /** Passages of other files that have been gathered for this document. Must not wait for any. */
   contextFor?(snapshot: Snapshot): readonly Passage[];
-  onCompletion?(completion: Completion, purpose: CompletionRequest["purpose"]): void;
-  /** A request that got nothing by its deadline has a suggestion now, which asking again will give. */
+  /** A request that showed nothing has a suggestion now, which asking again will give. */
   onLateAnswer?(snapshot: Snapshot): void;
-  onIdleProblem?(problem: ProblemData): void;
 }
 
-interface Place extends Position {
-  readonly snapshot: Snapshot;
-  readonly prompt: Prompt;
-  readonly options: CompleterOptions;
-}
-
-interface KeystrokeRun extends Position {
-  /** What has streamed in so far. */
-  text: string;
+interface KeystrokeRun {
+  soFar: Entry;
   readonly done: Promise<Completion>;
   readonly abort: AbortController;
 }
 
 export class Completer {
-  private readonly cache = new SuggestionCache();
+  private readonly runs: Runs;
   private anchor: Anchor | undefined;
   private latest: Place | undefined;
   private running: KeystrokeRun | undefined;
-  /** It comes before any other entry, so that the text never changes under the user's hand. */
   private shown: Entry | undefined;
-  private warming = new AbortController();
-  private followUps = new AbortController();
   private reanchoring: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
-    private readonly backend: Backend,
+    backend: Backend,
     private readonly hooks: CompleterHooks = {},
-  ) {}
+  ) {
+    this.runs = new Runs(backend, hooks);
+  }
 
   /** Never rejects. */
   async suggest(snapshot: Snapshot, options: CompleterOptions): Promise<Answer> {
+    const refusal = refusalAt(snapshot);
+    if (refusal) return { reason: refusal };
     const place = (this.latest = this.moveTo(snapshot, options));
-    if (this.shown && restOf(this.shown, place)) {
-      const typedThrough = this.answerFrom(this.shown, place);
-      if (typedThrough.suggestion) return typedThrough;
-    }
-    const pending = this.fromCache(place) ?? this.fromBackend(place);
-    const answer = pending instanceof Promise ? await this.byDeadline(pending, place) : pending;
+    const typedThrough = this.typedThrough(place);
+    if (typedThrough) return typedThrough;
+    const answer = this.runs.cached(place) ?? (await this.byDeadline(this.fromBackend(place), place));
     if (place === this.latest) this.show(answer, place);
     return answer;
   }
 
+  /** For an explicit trigger: no cache and no deadline. Never rejects, and gives at least one answer. */
+  async suggestDeeply(snapshot: Snapshot, options: CompleterOptions, signal: AbortSignal): Promise<Answer[]> {
+    const refusal = refusalAt(snapshot);
+    if (refusal) return [{ reason: refusal }];
+    this.stop();
+    const place = (this.latest = this.moveTo(snapshot, options));
+    const answers = await alternatives(async (deeper): Promise<Answer> => {
+      const completion = await this.runs.run(place, { ...deeper, purpose: "keystroke" }, signal);
+      if (completion.problem) return { reason: "error", problem: completion.problem };
+      return signal.aborted ? { reason: "superseded" } : answerAt(place, { ...place, ...completion });
+    }).catch((error: unknown) => [failure(error)]);
+    // Whichever one the user begins to type goes on showing.
+    const entries = answers.flatMap((answer) => entryOf(answer, place) ?? []);
+    for (const entry of entries.toReversed()) this.runs.cache.addBeside(entry);
+    if (place === this.latest) this.shown = entries[0];
+    return answers;
+  }
+
   /** The cursor has come to rest here, so the next key will probably be typed here. */
   rest(snapshot: Snapshot, options: CompleterOptions): void {
+    if (refusalAt(snapshot) === "secret") return this.stop();
     const place = this.moveTo(snapshot, options);
-    if (this.latest && typedSince(this.latest, place) !== "") this.latest = undefined;
-    if (!this.shown || restOf(this.shown, place) === undefined) this.followUps.abort();
-    this.warm(place);
+    if (!this.latest || typedSince(this.latest, place) !== "") {
+      this.latest = undefined;
+      this.runs.stopFollowUps();
+    }
+    this.runs.warm(place);
     if (place.typed.length < LONG_TYPED_CHARS) return;
     this.reanchoring = setTimeout(() => {
       if (this.shown && restOf(this.shown, place)) return;
       this.anchor = undefined;
-      this.warm(this.moveTo(snapshot, options));
+      this.runs.warm(this.moveTo(snapshot, options));
     }, REANCHOR_AFTER_MS);
   }
 
   /** Ends all work, as when the window loses focus. */
   stop(): void {
     clearTimeout(this.reanchoring);
-    for (const controller of [this.running?.abort, this.warming, this.followUps]) controller?.abort();
+    this.running?.abort.abort();
+    this.runs.stopIdleWork();
     this.running = this.latest = undefined;
   }
 
   /** For when the models or the settings change. */
   forget(): void {
     this.stop();
-    this.cache.clear();
+    this.runs.cache.clear();
     this.shown = undefined;
   }
 
   private moveTo(snapshot: Snapshot, options: CompleterOptions): Place {
     clearTimeout(this.reanchoring);
-    const place = this.placeOf(snapshot, options);
+    const place = placeOf(snapshot, options, this.hooks.contextFor?.(snapshot) ?? [], this.anchor);
     this.anchor = place.anchor;
-    if (this.running && restOf(this.running, place) === undefined) {
+    if (this.running && restOf(this.running.soFar, place) === undefined) {
       this.running.abort.abort();
       this.running = undefined;
     }
     return place;
   }
 
-  private placeOf(snapshot: Snapshot, options: CompleterOptions): Place {
-    const kept = options.layout === "anchored" && this.anchor && splitAt(this.anchor, snapshot);
-    const anchor = (kept && this.anchor) || (options.layout === "anchored" ? anchorAt : classicAnchorAt)(snapshot);
-    const text = kept || (splitAt(anchor, snapshot) as PromptText);
-    const { path, languageId } = snapshot;
-    const prompt = { path, languageId, context: this.hooks.contextFor?.(snapshot) ?? [], ...text };
-    return { anchor, typed: text.typed, snapshot, prompt, options };
-  }
-
-  /** An empty answer holds only for the very state that it was given for. */
-  private fromCache(place: Place): Answer | undefined {
-    let empty: Answer | undefined;
-    for (const entry of this.cache.matching(place)) {
-      const answer = this.answerFrom(entry, place);
-      if (answer.suggestion) return answer;
-      if (entry.typed === place.typed) empty = answer;
-    }
-    return empty;
-  }
-
-  private answerFrom(entry: Entry, place: Place): Answer {
-    const { answeredBy, brokenOffBefore, implausible } = entry;
-    if (implausible) return { reason: "implausible", answeredBy };
-    return { ...polished({ text: restOf(entry, place) ?? "", brokenOffBefore }, place.snapshot), answeredBy };
+  /** The rest of what is shown. A later answer may make it longer, but never changes it under the user's hand. */
+  private typedThrough(place: Place): Answer | undefined {
+    const rest = this.shown && restOf(this.shown, place) ? answerAt(place, this.shown) : undefined;
+    if (!rest?.suggestion) return undefined;
+    const newest = this.runs.cached(place);
+    const { text } = rest.suggestion;
+    if (!newest?.suggestion?.text.startsWith(text) || newest.suggestion.text === text) return rest;
+    this.show(newest, place);
+    return newest;
   }
 
   private async fromBackend(place: Place): Promise<Answer> {
@@ -130,43 +128,34 @@ export class Completer {
         const completion = await (this.running ??= this.startRun(place)).done;
         const { problem, answeredBy, summary } = completion;
         if (problem) return { reason: "error", problem, answeredBy, completion };
-        const answer = this.fromCache(place);
+        const answer = this.runs.cached(place);
         if (answer) return { ...answer, completion };
         if (place !== this.latest || summary.finishReason === "cancel") return { reason: "superseded", completion };
       }
     } catch (error) {
-      return { reason: "error", problem: toProblemData(error) };
+      return failure(error);
     }
   }
 
   private startRun(place: Place): KeystrokeRun {
-    this.warming.abort();
-    this.followUps.abort();
+    this.runs.stopIdleWork();
     const abort = new AbortController();
-    const done = this.complete(place, { purpose: "keystroke" }, abort.signal, (text) => (run.text = text)).finally(
-      () => {
+    const soFar: Entry = {
+      anchor: place.anchor,
+      typed: place.typed,
+      text: "",
+      brokenOffBefore: "",
+      answeredBy: "target",
+    };
+    const done = this.runs
+      .runAndCache(place, { purpose: "keystroke" }, abort.signal, (progress) => (run.soFar = { ...soFar, ...progress }))
+      .finally(() => {
         if (this.running !== run) return;
         this.running = undefined;
-        this.warm(place);
-      },
-    );
-    const run: KeystrokeRun = { anchor: place.anchor, typed: place.typed, text: "", done, abort };
+        this.runs.warm(place);
+      });
+    const run: KeystrokeRun = { soFar, done, abort };
     return run;
-  }
-
-  private async complete(
-    { anchor, typed, prompt, options }: Place,
-    job: Pick<CompletionRequest, "purpose"> & Partial<CompletionRequest>,
-    signal: AbortSignal,
-    onText?: (text: string) => void,
-  ): Promise<Completion> {
-    const completion = await this.backend.complete({ ...options, prompt, stopRules: true, ...job }, signal, onText);
-    const { text, brokenOffBefore, answeredBy, implausible, summary } = completion;
-    if (summary.finishReason === "stop" || summary.finishReason === "length") {
-      this.cache.add({ anchor, typed, text, brokenOffBefore, answeredBy, implausible });
-    }
-    this.hooks.onCompletion?.(completion, job.purpose);
-    return completion;
   }
 
   private async byDeadline(pending: Promise<Answer>, place: Place): Promise<Answer> {
@@ -178,52 +167,34 @@ export class Completer {
     clearTimeout(timer);
     if (timely) return timely;
 
-    const soFar = polished(
-      { text: (this.running && restOf(this.running, place)) ?? "", brokenOffBefore: "" },
-      place.snapshot,
-    );
-    if (soFar.suggestion) return soFar;
-    void pending.then(({ suggestion }) => {
-      if (suggestion && place === this.latest) this.hooks.onLateAnswer?.(place.snapshot);
+    const soFar = this.running && answerAt(place, this.running.soFar);
+    if (soFar?.suggestion) return soFar;
+    void pending.then((late) => {
+      if (place !== this.latest) return;
+      if (late.suggestion) this.hooks.onLateAnswer?.(place.snapshot);
+      else this.show(late, place);
     });
     return { reason: "deadline" };
   }
 
-  private show({ suggestion, answeredBy = "target" }: Answer, place: Place): void {
-    this.shown = suggestion && { anchor: place.anchor, typed: place.typed, text: withLf(suggestion.text), answeredBy };
-    if (!suggestion || !place.options.idleWork) return;
-    this.followUps.abort();
-    const { signal } = (this.followUps = new AbortController());
-    if (answeredBy === "draft" && place.options.answerFrom === "auto") {
-      const check = { purpose: "check", answerFrom: "target", shownDraft: withLf(suggestion.text) } as const;
-      this.inBackground(this.complete(place, check, signal));
+  /** Starts the idle work that an answer calls for: the target's view of a draft, and the suggestion after this one. */
+  private show(answer: Answer, place: Place): void {
+    const shown = (this.shown = entryOf(answer, place));
+    this.runs.stopFollowUps();
+    if (answer.answeredBy === "draft" && place.options.answerFrom === "auto" && !answer.problem) {
+      void this.runs.followUp(place, { purpose: "check", answerFrom: "target", shownDraft: shown?.text }).then(() => {
+        const isLate = !shown && place === this.latest && this.runs.cached(place)?.suggestion;
+        if (isLate) this.hooks.onLateAnswer?.(place.snapshot);
+      });
     }
-    const accepted = this.placeOf(afterAccepting(suggestion, place.snapshot), place.options);
-    if (accepted.anchor === place.anchor && !this.fromCache(accepted)) {
-      this.inBackground(this.complete(accepted, { purpose: "lookAhead" }, signal));
-    }
-  }
-
-  private warm({ prompt, options: { idleWork, answerFrom, pinnedSize } }: Place): void {
-    if (!idleWork) return;
-    this.warming.abort();
-    this.warming = new AbortController();
-    this.inBackground(this.backend.warm({ prompt, answerFrom, pinnedSize }, this.warming.signal));
-  }
-
-  private inBackground(work: Promise<unknown>): void {
-    work.catch((error: unknown) => this.hooks.onIdleProblem?.(toProblemData(error)));
+    const next = answer.suggestion && afterAccepting(answer.suggestion, place);
+    if (next?.anchor === place.anchor && !this.runs.cached(next))
+      void this.runs.followUp(next, { purpose: "lookAhead" });
   }
 }
 
-function polished(text: ModelText, snapshot: Snapshot): Answer {
-  const result = polish(text, snapshot);
-  return "reason" in result ? result : { suggestion: result };
-}
-
-function afterAccepting({ text, replaceAfter }: Suggestion, snapshot: Snapshot): Snapshot {
-  const { before, after, offset } = snapshot;
-  return { ...snapshot, before: before + text, after: after.slice(replaceAfter), offset: offset + text.length };
+function failure(error: unknown): Answer {
+  return { reason: "error", problem: toProblemData(error) };
 }
 
 /** About 128 tokens. The further the anchor lies back, the less the prompt is like those that the model learned from. */

@@ -17,9 +17,14 @@ export interface Entry extends Position, ModelText {
 export class SuggestionCache {
   private entries: Entry[] = [];
 
+  /** Replaces any answer for the same position. */
   add(entry: Entry): void {
-    const others = this.entries.filter((other) => typedSince(other, entry) !== "");
-    this.entries = [entry, ...others].slice(0, MAX_ENTRIES);
+    this.entries = this.entries.filter((other) => typedSince(other, entry) !== "");
+    this.addBeside(entry);
+  }
+
+  addBeside(entry: Entry): void {
+    this.entries = [entry, ...this.entries].slice(0, MAX_ENTRIES);
   }
 
   /** The entries that the position lies on, newest first. */

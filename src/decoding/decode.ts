@@ -1,4 +1,5 @@
 // The one decoding loop: draft, score, verify and emit, until the output ends.
+import { ratio } from "../metrics/fixed";
 import { summarise } from "../metrics/summary";
 import type { Generation } from "../protocol/backend";
 import { toProblemData, type ProblemData } from "../protocol/problem";
@@ -22,7 +23,7 @@ export interface Run {
   readonly signal: AbortSignal;
   /** When the request arrived, by `performance.now()`. */
   readonly startedAt: number;
-  readonly onText?: (text: string) => void;
+  readonly onText?: (text: string, tokS: number) => void;
 }
 
 /** Never rejects: after a cancel or an error it keeps the text so far. */
@@ -64,7 +65,8 @@ export async function decode(run: Run): Promise<Generation> {
         steady.ms += performance.now() - roundStartedAt;
       }
       if (output.tokenCount > 0 || output.finishReason) firstTokenMs ??= performance.now() - startedAt;
-      if (output.tokenCount > 0 && !output.finishReason) run.onText?.(output.settledText);
+      if (output.tokenCount > 0 && !output.finishReason)
+        run.onText?.(output.settledText, ratio(steady.tokens * 1000, steady.ms));
     }
   } catch (error) {
     if (!signal.aborted) problem = toProblemData(error, "decode-failed");

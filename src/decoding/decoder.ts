@@ -1,5 +1,13 @@
 // Serves requests on a draft and a target model: places the prompt, picks the drafters and runs the loop.
-import type { Backend, Completion, CompletionRequest, Prompt, Role, WarmRequest } from "../protocol/backend";
+import type {
+  Backend,
+  Completion,
+  CompletionRequest,
+  OnProgress,
+  Prompt,
+  Role,
+  WarmRequest,
+} from "../protocol/backend";
 import { stopRulesAt } from "../text/stopRules";
 import { decode } from "./decode";
 import type { Drafter } from "./drafter";
@@ -34,11 +42,11 @@ export class Decoder implements Backend {
     this.lanes = new Lanes(...pair.lanes, pair.encoder, pair.cacheTokens);
   }
 
-  complete(asked: CompletionRequest, signal: AbortSignal, onText?: (text: string) => void): Promise<Completion> {
+  complete(asked: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
     const startedAt = performance.now();
     const request = { ...asked, prompt: this.withShortTyped(asked.prompt) };
     return this.queue.run(request.purpose, signal, async (pace) => {
-      const { lane, prompt, role } = this.lanes.forAnswer(request);
+      const { lane, frame, prompt, role } = this.lanes.forAnswer(request);
       const { vocabulary } = this.pair.encoder;
       const random = seededRandom(request.sampling?.seed ?? 0);
       const rules = { prompt, vocabulary, chain: samplerChain(request.sampling), random };
@@ -61,12 +69,13 @@ export class Decoder implements Backend {
         pace,
         signal,
         startedAt,
-        onText,
+        onText: (text, tokS) => onProgress?.({ text, tokS, answeredBy: role }),
       });
       return {
         ...generation,
         answeredBy: role,
         promptTokens: prompt.tokens.length,
+        passages: frame.context.length,
         prefilledTokens: { target: 0, draft: helper?.prefilledTokens ?? 0, [role]: scorer.prefilledTokens },
         evaluatedTokens: scorer.evaluatedTokens + (helper?.evaluatedTokens ?? 0),
       };

@@ -30,7 +30,7 @@ export function allowedAfter(
     rest = rest.subarray(vocabulary.bytesOf(context[i] as Token).length);
   }
   if (rest.length === 0) return undefined;
-  const isUsualStart = usualStarts(rest, vocabulary);
+  const isUsualStart = usualStarts(rest, prompt.tokens, vocabulary);
   return (token) => {
     const bytes = vocabulary.bytesOf(token);
     const shared = commonPrefixLength(bytes, rest);
@@ -40,21 +40,26 @@ export function allowedAfter(
 
 /**
  * A token that spells only the start of the rest is allowed where the tokeniser would choose it, with or without a word
- * to follow. Any other owes its probability to some different continuation: a bare newline, say, to a dedent.
+ * to follow, or where the prompt has the same text split that way. Any other owes its probability to some different
+ * continuation: a bare newline, say, to a dedent.
  */
-function usualStarts(rest: Uint8Array, vocabulary: Vocabulary): (token: Token) => boolean {
+function usualStarts(rest: Uint8Array, prompt: readonly Token[], vocabulary: Vocabulary): (token: Token) => boolean {
   const startsInsideCharacter = ((rest[0] ?? 0) & 0xc0) === 0x80;
   if (startsInsideCharacter) return () => true;
   const text = decoder.decode(rest);
   const starts = [text, `${text}a`].map((spelling) => vocabulary.tokenize(spelling)[0]);
-  return (token) => starts.includes(token);
+  const isSpelledFrom = (index: number): boolean => {
+    const bytes = prompt.slice(index, index + MAX_TAIL_TOKENS + 1).flatMap((token) => [...vocabulary.bytesOf(token)]);
+    return commonPrefixLength(bytes, rest) === rest.length;
+  };
+  return (token) => starts.includes(token) || prompt.some((seen, index) => seen === token && isSpelledFrom(index));
 }
 
 /** A newline with its indentation, a word or a run of punctuation with its leading space, or trailing blanks. */
 const LAST_PRE_TOKEN = /(?:\n+[ \t]*| ?[\p{L}\p{M}]+| ?[^\s\p{L}\p{M}\p{N}]+|\p{N}|[ \t]+)$/u;
 const MAX_TAIL_CHARS = 64;
 /** Each one costs a round on a cold cache, and a word's earlier tokens no longer depend on how it ends. */
-const MAX_TAIL_TOKENS = 3;
+const MAX_TAIL_TOKENS = 4;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });

@@ -2,8 +2,8 @@
 import type { CompletionRequest, PromptSize, Role, WarmRequest } from "../protocol/backend";
 import { encodeFrame, fitContext, moveFrame, newFrame, type Frame } from "./frame";
 import type { HealedPrompt } from "./healing";
-import type { PromptEncoder } from "./promptEncoder";
-import { fullSize, quickSize, withinCache } from "./promptSize";
+import { MAX_CHARS_PER_TOKEN, type PromptEncoder } from "./promptEncoder";
+import { fullSize, quickSize, windowLimits, withinCache, type Range } from "./promptSize";
 import type { Sequence } from "./sequence";
 
 /** One sequence of each model. Both read the same tokens, so that either can answer and one can draft for the other. */
@@ -29,25 +29,14 @@ export class Lanes {
     private readonly cacheTokens: number,
   ) {}
 
+  /** The best model that can answer within the budget, or else the fastest. */
   forAnswer(request: CompletionRequest): Placement & { readonly role: Role } {
-    const roles = this.rolesFor(request);
     const held = this.held(request);
-    const { full, quick } = this.sizes(request);
-    const choices = roles.map((role) => {
-      const ms = (placement: Placement): number => answerMs(placement, role);
-      const isInTime = (placement: Placement): boolean => ms(placement) <= request.latencyBudgetMs;
-      const ready = held.find((placement) => placement.isFull && isInTime(placement));
-      if (ready) return { ...ready, role, isInTime: true };
-      const options = [...held, ...[full, quick].map((size) => this.fresh(request, size, held))];
-      const inTime = options.filter(isInTime);
-      const best =
-        inTime.find(({ isFull }) => isFull) ??
-        inTime.sort((a, b) => Number(held.includes(b)) - Number(held.includes(a)) || length(b) - length(a))[0] ??
-        // Work on a full prompt has to be done sooner or later, so it is worth a somewhat longer wait.
-        options.reduce((a, b) => (ms(b) * (b.isFull ? 0.6 : 1) < ms(a) * (a.isFull ? 0.6 : 1) ? b : a));
-      return { ...best, role, isInTime: isInTime(best) };
-    });
-    const choice = choices.find(({ isInTime }) => isInTime) ?? (choices.at(-1) as (typeof choices)[number]);
+    const [best = "target", fallback] = this.rolesFor(request);
+    let choice = { ...this.placeFor(best, request, held), role: best };
+    if (fallback && answerMs(choice, best) > request.latencyBudgetMs) {
+      choice = { ...this.placeFor(fallback, request, held), role: fallback };
+    }
     choice.lane.frame = choice.frame;
     if (request.purpose === "keystroke" && choice.lane === this.spare)
       [this.live, this.spare] = [this.spare, this.live];
@@ -63,30 +52,42 @@ export class Lanes {
   }
 
   /** Those who may answer, the better model first. */
-  rolesFor({ answerFrom }: WarmRequest): Role[] {
+  private rolesFor({ answerFrom }: WarmRequest): Role[] {
     if (!this.live.draft || answerFrom === "target") return ["target"];
     return answerFrom === "draft" ? ["draft"] : ["target", "draft"];
+  }
+
+  /** The richest prompt that this model can answer from within the budget, or else the cheapest. */
+  private placeFor(role: Role, request: CompletionRequest, held: readonly Placement[]): Placement {
+    const isInTime = (placement: Placement): boolean => answerMs(placement, role) <= request.latencyBudgetMs;
+    const ready = held.find((placement) => placement.isFull && isInTime(placement));
+    if (ready) return ready;
+    const { full, quick } = this.sizes(request);
+    const [freshFull, freshQuick] = [this.fresh(request, full, held), this.fresh(request, quick, held)];
+    const byRichness = [
+      freshFull,
+      ...held.toSorted((a, b) => b.prompt.tokens.length - a.prompt.tokens.length),
+      freshQuick,
+    ];
+    const cost = (placement: Placement): number =>
+      answerMs(placement, role) * (placement.isFull ? FULL_PROMPT_DISCOUNT : 1);
+    return byRichness.find(isInTime) ?? [...held, freshFull, freshQuick].reduce((a, b) => (cost(b) < cost(a) ? b : a));
   }
 
   /** The lanes whose frame still suits the document, the live one first. */
   private held(request: WarmRequest): Placement[] {
     const { full, quick } = this.sizes(request);
-    // A window is let grow well past its budget before it is given up, since starting it anew costs all of it.
-    const growth = request.pinnedSize ? 128 : full.prefixTokens / 2 + 256;
+    const { usable, good } = windowLimits(full, quick, request.pinnedSize !== undefined);
     return [this.live, this.spare].flatMap((lane) => {
       const frame = lane.frame && moveFrame(lane.frame, request.prompt);
-      if (!frame || frame.window.length > (full.prefixTokens + growth) * 8) return [];
+      if (!frame || frame.window.length > usable.max * MAX_CHARS_PER_TOKEN) return [];
       const tokens = this.encoder.count(frame.window);
-      const covers = (wanted: number): boolean => tokens >= wanted || frame.window === request.prompt.before;
-      if (!covers(quick.prefixTokens * (request.pinnedSize ? 0.85 : 0.5))) return [];
-      if (tokens > full.prefixTokens + growth) return [];
+      const isAllThereIs = frame.window === request.prompt.before;
+      const isWithin = ({ min, max }: Range): boolean => (tokens >= min || isAllThereIs) && tokens <= max;
+      if (!isWithin(usable)) return [];
       const prompt = encodeFrame(frame, request.prompt, this.encoder);
-      if (prompt.tokens.length > this.cacheTokens * 0.85) return [];
-      const isFull =
-        covers(full.prefixTokens * 0.6) &&
-        tokens <= full.prefixTokens + growth * 0.75 &&
-        this.hasFullSurroundings(frame, request, full);
-      return [{ lane, frame, prompt, isFull }];
+      if (prompt.tokens.length > this.cacheTokens * MAX_PROMPT_SHARE) return [];
+      return [{ lane, frame, prompt, isFull: isWithin(good) && this.hasFullSurroundings(frame, request, full) }];
     });
   }
 
@@ -132,9 +133,9 @@ function answerMs({ lane, prompt }: Placement, role: Role): number {
   return sequence.msUntilRow(prompt.tokens) + TYPICAL_ROUNDS * sequence.costs.scoring.estimateMs(1);
 }
 
-function length({ prompt }: Placement): number {
-  return prompt.tokens.length;
-}
-
 /** Rounds after the first in a suggestion that is cut on confidence. */
 const TYPICAL_ROUNDS = 3;
+/** A full prompt has to be read sooner or later, so it is worth a somewhat longer wait. */
+const FULL_PROMPT_DISCOUNT = 0.6;
+/** The rest of the cache is for the answer. */
+const MAX_PROMPT_SHARE = 0.85;

@@ -7,8 +7,8 @@ import type { Rules } from "./rules";
 export interface OutputLimits extends Pick<DecodeOptions, "maxTokens" | "stop" | "minConfidence"> {
   /** Given all the text so far, how much of it to keep if the run should stop. */
   readonly stopAt?: (text: string) => number | undefined;
-  /** Accepted drafts are exempt from the confidence cut: they are on the screen already. */
-  readonly keepsDrafts?: boolean;
+  /** Exempt from the confidence cut, since it is on the screen already. */
+  readonly shownDraft?: string;
 }
 
 export class Output {
@@ -45,7 +45,7 @@ export class Output {
     return this.limits.maxTokens - this.tokenCount;
   }
 
-  push({ token, confidence, allowedMass, wasDrafted }: Step): void {
+  push({ token, confidence, allowedMass }: Step): void {
     this.plausibility *= allowedMass;
     if (token === undefined || this.plausibility < MIN_PLAUSIBILITY) {
       this.implausible = true;
@@ -61,7 +61,8 @@ export class Output {
     if (fresh.length === 0) return;
 
     const piece = this.utf8.decode(fresh, { stream: true });
-    const isUnsure = this.confidence < this.limits.minConfidence && !(wasDrafted && this.limits.keepsDrafts);
+    const isUnsure =
+      this.confidence < this.limits.minConfidence && !this.limits.shownDraft?.startsWith(this.text + piece);
     const end = this.findEnd(this.text + piece, piece.length);
     // A token that only shows the text to be over need not be a sure one.
     if (isUnsure && (end === undefined || end > this.text.length)) return this.breakOff("stop", piece);

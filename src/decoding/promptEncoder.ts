@@ -75,4 +75,4 @@ export class PromptEncoder {
 }
 
 /** Caps what is tokenised; real code has about three. */
-const MAX_CHARS_PER_TOKEN = 8;
+export const MAX_CHARS_PER_TOKEN = 8;

@@ -28,6 +28,23 @@ export function withinCache(size: PromptSize, cacheTokens: number): PromptSize {
   };
 }
 
+export interface Range {
+  readonly min: number;
+  readonly max: number;
+}
+
+/**
+ * The lengths at which a window can still answer, and those at which idle time need not rebuild it. Both are wide,
+ * since a new start costs the whole window; a pinned size is held to closely.
+ */
+export function windowLimits(full: PromptSize, quick: PromptSize, isPinned: boolean): { usable: Range; good: Range } {
+  const growth = isPinned ? 128 : full.prefixTokens / 2 + 256;
+  return {
+    usable: { min: quick.prefixTokens * (isPinned ? 0.85 : 0.5), max: full.prefixTokens + growth },
+    good: { min: full.prefixTokens * 0.6, max: full.prefixTokens + growth * 0.75 },
+  };
+}
+
 function msPerToken(prefill: BatchCosts): number {
   return prefill.estimateMs(64) / 64;
 }

@@ -36,8 +36,10 @@ export class Tuner {
       const acceptance = this.acceptanceOf(offer);
       const catchUpMs = mustDraft ? 0 : offer.catchUpMs / Math.min(maxTokens, CATCH_UP_ROUNDS);
       let expectedTokens = 1;
-      for (let tokens = 1; tokens <= Math.min(maxTokens, offer.maxTokens); tokens++) {
+      const most = Math.min(maxTokens, offer.maxTokens);
+      for (let tokens = 1; tokens <= most; tokens++) {
         expectedTokens += acceptance ** tokens;
+        if (tokens < most && !isEfficient(pendingTokens + tokens)) continue;
         const msPerToken = (plainMs + extraMs({ offer, tokens }) + catchUpMs) / expectedTokens;
         if (msPerToken < bestMsPerToken) [best, bestMsPerToken] = [{ offer, tokens }, msPerToken];
       }
@@ -75,6 +77,11 @@ export class Tuner {
   private roundsUnused({ kind }: Offer): number {
     return this.round - (this.records.get(kind)?.lastRound ?? 0);
   }
+}
+
+/** Matrix kernels work on four tokens at a time, so three cost as much as four. Fewer shapes also reuse more graphs. */
+function isEfficient(batchTokens: number): boolean {
+  return batchTokens === 2 || batchTokens % 4 === 0;
 }
 
 /** Estimates are noisy, so a draft must promise a clear gain. */

@@ -8,7 +8,9 @@ import { isEnabledAnywhere, readModelChoice } from "./settings";
 export class EngineControl {
   private running: string | undefined;
   private readonly listener = vscode.workspace.onDidChangeConfiguration((change) => {
-    if (change.affectsConfiguration("draftline")) this.follow();
+    // The engine's caches may hold text that is now ruled out.
+    if (["exclude", "projectContext"].some((name) => change.affectsConfiguration(`draftline.${name}`))) this.restart();
+    else if (change.affectsConfiguration("draftline")) this.follow();
   });
 
   constructor(private readonly service: EngineService) {

@@ -26,7 +26,7 @@ export class Log {
   }
 
   completion(completion: Completion, purpose: CompletionRequest["purpose"]): void {
-    const { summary, answeredBy, prefilledTokens, promptTokens, problem } = completion;
+    const { summary, answeredBy, prefilledTokens, promptTokens, passages, problem } = completion;
     const neverBegan = summary.finishReason === "cancel" && summary.tokenCount === 0;
     if (purpose === "check" && summary.draftedTokens > 0) {
       this.channel.info(
@@ -35,7 +35,8 @@ export class Log {
     }
     const level = purpose === "keystroke" && !neverBegan ? "info" : "debug";
     const read = `${prefilledTokens[answeredBy]} of ${promptTokens} prompt tokens read`;
-    this.channel[level](`${VERBS[purpose]} by the ${answeredBy}, ${read}`);
+    const context = passages > 0 ? `, passages of other files: ${passages}` : "";
+    this.channel[level](`${VERBS[purpose]} by the ${answeredBy}, ${read}${context}`);
     this.channel[level](formatSummary(summary));
     if (problem) this.problem(problem);
   }
@@ -43,6 +44,10 @@ export class Log {
   perf({ models }: PerfReport): void {
     for (const { role, name, data } of models)
       this.channel.info(`Perf data of the ${role}, ${name}:\n${formatPerf(data)}`);
+  }
+
+  sessionSummary(lines: readonly string[]): void {
+    this.channel.info(["Session summary:", ...lines].join("\n"));
   }
 
   problem(problem: ProblemData): void {

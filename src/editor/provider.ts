@@ -1,55 +1,114 @@
-// Offers the completer's suggestions as ghost text, and tells it where the cursor rests.
+// Offers the completer's suggestions as ghost text.
 import * as vscode from "vscode";
+import type { AcceptanceTracker } from "../completion/acceptance";
 import type { Snapshot } from "../completion/anchor";
-import { REST_MS } from "../completion/answer";
+import type { Answer } from "../completion/answer";
 import type { Completer } from "../completion/completer";
-import type { EngineService } from "../service/engineService";
-import { isEnabled, readCompleterOptions } from "./settings";
-import { takeSnapshot } from "./snapshot";
+import type { Suggestion } from "../protocol/suggestion";
+import type { Gate } from "./gate";
+import { readCompleterOptions } from "./settings";
+import { takeSnapshot, withListItem } from "./snapshot";
 
-export function offerCompletions(completer: Completer, service: EngineService): vscode.Disposable {
-  const isActive = (document: vscode.TextDocument): boolean => service.state.kind === "ready" && isEnabled(document);
+/** For the editor alone, which runs it when a suggestion is accepted whole. */
+export const ACCEPTED_COMMAND = "_draftline.accepted";
 
-  // The editor's cancellation is ignored: it comes on every key, and the completer knows which runs are still of use.
-  async function provideInlineCompletionItems(
+export class Provider implements vscode.InlineCompletionItemProvider {
+  private last: { readonly state: string; readonly snapshot: Snapshot } | undefined;
+  private retriggeredState: string | undefined;
+
+  constructor(
+    private readonly completer: Completer,
+    private readonly gate: Gate,
+    private readonly acceptance: AcceptanceTracker,
+  ) {}
+
+  async provideInlineCompletionItems(
     document: vscode.TextDocument,
     position: vscode.Position,
+    { triggerKind, selectedCompletionInfo: listItem }: vscode.InlineCompletionContext,
+    token: vscode.CancellationToken,
   ): Promise<vscode.InlineCompletionItem[]> {
-    if (!isActive(document)) return [];
-    const { suggestion } = await completer.suggest(takeSnapshot(document, position), readCompleterOptions(document));
-    if (!suggestion) return [];
-    const range = new vscode.Range(position, position.translate(0, suggestion.replaceAfter));
-    return [new vscode.InlineCompletionItem(suggestion.text, range)];
+    const state = stateOf(document, position);
+    const isExplicit = triggerKind === vscode.InlineCompletionTriggerKind.Invoke && state !== this.retriggeredState;
+    this.retriggeredState = undefined;
+    const refusal = this.gate.refusal(document, isExplicit);
+    let answers: Answer[] = refusal ? [{ reason: refusal }] : [];
+    if (!refusal) {
+      const snapshot = listItem ? withListItem(document, listItem) : takeSnapshot(document, position);
+      this.last = { state, snapshot };
+      answers = await this.ask(document, snapshot, isExplicit, token);
+    }
+    if (token.isCancellationRequested) return [];
+
+    const suggestions = answers.flatMap(({ suggestion }) => suggestion ?? []);
+    const items = listItem
+      ? suggestions.flatMap((each) => afterListItem(each, listItem, document))
+      : this.atCursor(suggestions, document, position);
+    const [first] = answers;
+    this.gate.record(items.length > 0 ? undefined : first && !first.suggestion ? first.reason : "already-there");
+    if (listItem || items.length === 0) this.acceptance.hide();
+    return items;
   }
 
-  let resting: NodeJS.Timeout | undefined;
-  function onCursorMoved(): void {
-    clearTimeout(resting);
-    resting = setTimeout(() => {
-      const editor = vscode.window.activeTextEditor;
-      const isUsable = editor && vscode.window.state.focused && vscode.languages.match(SELECTOR, editor.document) > 0;
-      if (!isUsable || !isActive(editor.document)) return completer.stop();
-      completer.rest(takeSnapshot(editor.document, editor.selection.active), readCompleterOptions(editor.document));
-    }, REST_MS);
+  /** What the completer was last asked about here, which includes any item selected in the IntelliSense list. */
+  snapshotAt(document: vscode.TextDocument, position: vscode.Position): Snapshot {
+    return this.last?.state === stateOf(document, position) ? this.last.snapshot : takeSnapshot(document, position);
   }
-  service.on("state", onCursorMoved);
 
-  return vscode.Disposable.from(
-    vscode.languages.registerInlineCompletionItemProvider(SELECTOR, { provideInlineCompletionItems }),
-    vscode.window.onDidChangeTextEditorSelection(onCursorMoved),
-    vscode.window.onDidChangeActiveTextEditor(onCursorMoved),
-    vscode.window.onDidChangeWindowState(onCursorMoved),
-    new vscode.Disposable(() => clearTimeout(resting)),
-  );
+  /** Makes the editor come back for an answer that was too late, if nothing has moved. */
+  showLateAnswer(snapshot: Snapshot): void {
+    const editor = vscode.window.activeTextEditor;
+    if (!editor || this.last?.snapshot !== snapshot) return;
+    if (this.last.state !== stateOf(editor.document, editor.selection.active)) return;
+    // The only command that asks again marks the request as explicit.
+    this.retriggeredState = this.last.state;
+    void vscode.commands.executeCommand("editor.action.inlineSuggest.trigger");
+  }
+
+  private async ask(
+    document: vscode.TextDocument,
+    snapshot: Snapshot,
+    isExplicit: boolean,
+    token: vscode.CancellationToken,
+  ): Promise<Answer[]> {
+    const options = readCompleterOptions(document);
+    // The editor cancels on every key. The completer knows better which automatic runs are still of use.
+    if (!isExplicit) return [await this.completer.suggest(snapshot, options)];
+    const abort = new AbortController();
+    token.onCancellationRequested(() => abort.abort());
+    return this.completer.suggestDeeply(snapshot, options, abort.signal);
+  }
+
+  private atCursor(
+    suggestions: Suggestion[],
+    document: vscode.TextDocument,
+    position: vscode.Position,
+  ): vscode.InlineCompletionItem[] {
+    const [first] = suggestions;
+    const showing = first && this.acceptance.show(document.uri.toString(), document.offsetAt(position), first.text);
+    return suggestions.map(({ text, replaceAfter }, i) => {
+      const accepted = i === 0 ? showing : { ...showing, rest: text };
+      const command = { title: "Count the accepted suggestion", command: ACCEPTED_COMMAND, arguments: [accepted] };
+      return new vscode.InlineCompletionItem(
+        text,
+        new vscode.Range(position, position.translate(0, replaceAfter)),
+        command,
+      );
+    });
+  }
 }
 
-/** Asks the editor to come back for an answer that was too late, if the cursor is still where it was asked for. */
-export function showLateAnswer({ uri, offset }: Snapshot): void {
-  const editor = vscode.window.activeTextEditor;
-  if (editor?.document.uri.toString() !== uri || editor.document.offsetAt(editor.selection.active) !== offset) return;
-  void vscode.commands.executeCommand("editor.action.inlineSuggest.trigger");
+/** With the list open, the editor shows only a text that starts with the list's item and has exactly its range. */
+function afterListItem(
+  { text, replaceAfter }: Suggestion,
+  { range, text: itemText }: vscode.SelectedCompletionInfo,
+  document: vscode.TextDocument,
+): vscode.InlineCompletionItem[] {
+  const closers = document.getText(new vscode.Range(range.end, range.end.translate(0, replaceAfter)));
+  const inside = text.slice(0, Math.max(0, text.lastIndexOf(closers)));
+  return inside === "" ? [] : [new vscode.InlineCompletionItem(itemText + inside, range)];
 }
 
-const SELECTOR = ["file", "untitled", "vscode-remote", "vscode-vfs", "vscode-notebook-cell"].map((scheme) => ({
-  scheme,
-}));
+function stateOf({ uri, version }: vscode.TextDocument, { line, character }: vscode.Position): string {
+  return `${uri.toString()} ${version} ${line}:${character}`;
+}

@@ -1,6 +1,6 @@
 // Reads the user's settings. Anyone can type anything into settings.json, so a value of the wrong kind gives the default.
 import * as vscode from "vscode";
-import { DEFAULT_OPTIONS, type CompleterOptions } from "../completion/answer";
+import { deadlineFor, DEFAULT_OPTIONS, type CompleterOptions } from "../completion/answer";
 import { ANSWER_SOURCES, SPECULATION_MODES } from "../protocol/backend";
 import { GPU_CHOICES } from "../protocol/engine";
 import type { ModelChoice } from "../service/modelChoice";
@@ -16,17 +16,33 @@ export function readModelChoice(): ModelChoice {
 
 export function readCompleterOptions(document: vscode.TextDocument): CompleterOptions {
   const read = reader(document);
+  const latencyBudgetMs = read("latencyBudgetMs", between(0, 60_000));
   return {
     ...DEFAULT_OPTIONS,
     speculation: read("speculation", oneOf(SPECULATION_MODES)),
     answerFrom: read("answerFrom", oneOf(ANSWER_SOURCES)),
-    latencyBudgetMs: read("latencyBudgetMs", between(0, Infinity)),
+    latencyBudgetMs,
+    deadlineMs: deadlineFor(latencyBudgetMs),
     minConfidence: read("minConfidence", between(0, 1)),
   };
 }
 
+export function isManualOnly(document: vscode.TextDocument): boolean {
+  return reader(document)("trigger", oneOf(["automatic", "manual"])) === "manual";
+}
+
+export function usesProjectContext(document: vscode.TextDocument): boolean {
+  return reader(document)("projectContext", isBoolean);
+}
+
+/** Every level's list counts. The editor's own merge would let a workspace replace the user's. */
+export function readExcludedGlobs(uri: vscode.Uri): string[] {
+  const levels = vscode.workspace.getConfiguration("draftline", uri).inspect("exclude");
+  return [levels?.globalValue, levels?.workspaceValue, levels?.workspaceFolderValue].flat().filter(isString);
+}
+
 export function isEnabled(document?: vscode.TextDocument): boolean {
-  return reader(document)("enabled", (value) => typeof value === "boolean");
+  return reader(document)("enabled", isBoolean);
 }
 
 /** Off everywhere, but for the languages that override it, still needs the engine. */
@@ -52,6 +68,10 @@ function reader(document?: vscode.TextDocument): <T>(name: string, isValid: Chec
     const value = configuration.get(name);
     return isValid(value) ? value : (configuration.inspect(name)?.defaultValue as T);
   };
+}
+
+function isBoolean(value: unknown): value is boolean {
+  return typeof value === "boolean";
 }
 
 function isString(value: unknown): value is string {

@@ -1,10 +1,12 @@
 // The status bar item: the engine's state, then its throughput and draft acceptance.
 import * as vscode from "vscode";
 import { describeDevice, describeModel, limitationsOf } from "../metrics/engineNotes";
+import { describeAcceptance, type AcceptanceCounts } from "../metrics/sessionSummary";
 import { formatSummary } from "../metrics/summary";
 import type { Throughput } from "../metrics/throughput";
 import { describeProblem } from "../protocol/problem";
 import type { EngineService, EngineState } from "../service/engineService";
+import type { Pause } from "./pause";
 
 export class StatusBar {
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right, 100);
@@ -13,11 +15,14 @@ export class StatusBar {
 
   constructor(
     private readonly service: EngineService,
+    private readonly pause: Pause,
     private readonly throughput: Throughput,
+    private readonly acceptance: AcceptanceCounts,
   ) {
     this.item.name = "Draftline";
     this.item.command = "draftline.showMenu";
     service.on("state", () => this.update());
+    pause.onDidChange(() => this.update());
     service.on("busy", (isBusy) => {
       // Most answers take less time than a spinner needs to be anything but a flicker.
       clearTimeout(this.busyTimer);
@@ -57,6 +62,7 @@ export class StatusBar {
       case "failed":
         return "$(error) Draftline failed";
       case "ready": {
+        if (this.pause.until !== undefined) return "$(debug-pause) Draftline paused";
         const { tokS, draftAcceptance } = this.throughput;
         const figures = [
           tokS !== undefined && `${tokS.toFixed(tokS < 10 ? 1 : 0)} tok/s`,
@@ -78,13 +84,17 @@ export class StatusBar {
         return [describeProblem(state.problem), ...(state.willRetry ? ["Draftline will restart it shortly."] : [])];
       case "ready": {
         const { info } = state;
-        const { lastSummary, draftedTokens, acceptedDraftTokens } = this.throughput;
+        const { lastSummary } = this.throughput;
+        const { until = Infinity } = this.pause;
         return [
+          ...(until < Infinity
+            ? [`Snoozed until ${new Date(until).toLocaleTimeString([], { timeStyle: "short" })}`]
+            : []),
           `Target: ${describeModel(info.target)}`,
           `Draft: ${info.draft ? describeModel(info.draft) : "none"}`,
           `Device: ${describeDevice(info)}`,
           ...limitationsOf(info),
-          `Draft tokens that the model accepted: ${acceptedDraftTokens} of ${draftedTokens}`,
+          ...describeAcceptance(this.acceptance, this.throughput),
           ...(lastSummary ? [formatSummary(lastSummary)] : []),
         ];
       }

@@ -6,7 +6,8 @@ import {
   ResponseError,
   type CancellationToken,
 } from "vscode-jsonrpc/node";
-import { TEXT_NOTIFICATION, type EngineRequests, type TextNotification } from "../protocol/engine";
+import type { OnProgress } from "../protocol/backend";
+import { PROGRESS_NOTIFICATION, type EngineRequests, type ProgressNotification } from "../protocol/engine";
 import { toProblemData } from "../protocol/problem";
 import { loadEngine, type Engine } from "./engine";
 
@@ -50,6 +51,7 @@ function engine(): Engine {
   return loaded;
 }
 
-function streamTo(streamId: number): (text: string) => void {
-  return (text) => void connection.sendNotification(TEXT_NOTIFICATION, { streamId, text } satisfies TextNotification);
+function streamTo(streamId: number): OnProgress {
+  return (progress) =>
+    void connection.sendNotification(PROGRESS_NOTIFICATION, { streamId, progress } satisfies ProgressNotification);
 }

@@ -27,8 +27,12 @@ export function vocabularyOf(model: LlamaModel): Vocabulary {
     return entry;
   }
 
+  // SentencePiece puts a space before a text. It goes to a control character instead, which joins nothing.
+  const lead = kind === "gpt2" ? "" : "\u0001";
+  const leadTokens = model.tokenize(lead).length;
+
   function tokenize(text: string): Token[] {
-    const tokens = model.tokenize(text, false, kind === "gpt2" ? undefined : "trimLeadingSpace");
+    const tokens = model.tokenize(lead + text, false).slice(leadTokens);
     // Markers that a GGUF types as user-defined or normal are matched even in plain text, so they are spelled out.
     return tokens.flatMap((token) => {
       const piece = pieces[token] ?? "";

@@ -3,10 +3,20 @@ import type { ProblemData } from "./problem";
 import type { ModelText } from "./suggestion";
 
 export interface Backend {
-  /** Settles with `finishReason: "cancel"` when the signal fires. `onText` gets all the text so far, as it grows. */
-  complete(request: CompletionRequest, signal: AbortSignal, onText?: (text: string) => void): Promise<Completion>;
+  /** Settles with `finishReason: "cancel"` when the signal fires. */
+  complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion>;
   /** Reads the prompt into the caches whenever nothing more urgent is waiting. */
   warm(request: WarmRequest, signal: AbortSignal): Promise<void>;
+}
+
+export type OnProgress = (progress: RunProgress) => void;
+
+export interface RunProgress {
+  /** All the text so far. */
+  readonly text: string;
+  readonly answeredBy: Role;
+  /** Decode speed so far, or 0 if that is not known yet. */
+  readonly tokS: number;
 }
 
 /** The document around the cursor is `before + typed`, the cursor, then `closers + suffix`. Line ends are LF. */
@@ -93,6 +103,8 @@ export interface Generation extends ModelText {
 export interface Completion extends Generation {
   readonly answeredBy: Role;
   readonly promptTokens: number;
+  /** How many passages of other files the prompt held. */
+  readonly passages: number;
   /** The part of the prompt that was not cached. */
   readonly prefilledTokens: Record<Role, number>;
   /** Everything that went through a model: prefill, output and drafts. */

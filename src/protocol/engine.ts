@@ -1,5 +1,5 @@
 // The messages between the service and the engine process.
-import type { Completion, CompletionRequest, Role, WarmRequest } from "./backend";
+import type { Completion, CompletionRequest, Role, RunProgress, WarmRequest } from "./backend";
 
 export interface EngineRequests {
   load: { params: LoadOptions; result: EngineInfo };
@@ -14,10 +14,10 @@ export interface Streamed<Request> {
   readonly request: Request;
 }
 
-export const TEXT_NOTIFICATION = "text";
-export interface TextNotification {
+export const PROGRESS_NOTIFICATION = "progress";
+export interface ProgressNotification {
   readonly streamId: number;
-  readonly text: string;
+  readonly progress: RunProgress;
 }
 
 export interface ModelFile {

@@ -8,8 +8,8 @@ import {
   ResponseError,
   type MessageConnection,
 } from "vscode-jsonrpc/node";
-import type { Backend, Completion, CompletionRequest, WarmRequest } from "../protocol/backend";
-import { TEXT_NOTIFICATION, type EngineRequests, type TextNotification } from "../protocol/engine";
+import type { Backend, Completion, CompletionRequest, OnProgress, WarmRequest } from "../protocol/backend";
+import { PROGRESS_NOTIFICATION, type EngineRequests, type ProgressNotification } from "../protocol/engine";
 import { Problem, type ProblemData } from "../protocol/problem";
 
 export class EngineProcess implements Backend {
@@ -17,7 +17,7 @@ export class EngineProcess implements Backend {
   readonly ended: Promise<Problem>;
   private readonly child: ChildProcess;
   private readonly connection: MessageConnection;
-  private readonly streams = new Map<number, (text: string) => void>();
+  private readonly streams = new Map<number, OnProgress>();
   private nextStreamId = 0;
 
   constructor(enginePath: string) {
@@ -28,8 +28,8 @@ export class EngineProcess implements Backend {
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });
     this.connection = createMessageConnection(new IPCMessageReader(this.child), new IPCMessageWriter(this.child));
-    this.connection.onNotification(TEXT_NOTIFICATION, ({ streamId, text }: TextNotification) => {
-      this.streams.get(streamId)?.(text);
+    this.connection.onNotification(PROGRESS_NOTIFICATION, ({ streamId, progress }: ProgressNotification) => {
+      this.streams.get(streamId)?.(progress);
     });
     this.connection.listen();
     this.ended = whenEnded(this.child).finally(() => this.connection.dispose());
@@ -39,13 +39,9 @@ export class EngineProcess implements Backend {
     return this.child.pid;
   }
 
-  async complete(
-    request: CompletionRequest,
-    signal: AbortSignal,
-    onText?: (text: string) => void,
-  ): Promise<Completion> {
+  async complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
     const streamId = this.nextStreamId++;
-    if (onText) this.streams.set(streamId, onText);
+    if (onProgress) this.streams.set(streamId, onProgress);
     try {
       return await this.request("complete", { streamId, request }, signal);
     } finally {

@@ -1,6 +1,6 @@
 // Owns the engine's life in the editor: starts it on the chosen models, and starts it again if it dies.
 import { EventEmitter } from "node:events";
-import type { Backend, Completion, CompletionRequest, WarmRequest } from "../protocol/backend";
+import type { Backend, Completion, CompletionRequest, OnProgress, WarmRequest } from "../protocol/backend";
 import type { EngineInfo, PerfReport } from "../protocol/engine";
 import { Problem, toProblemData, type ProblemData } from "../protocol/problem";
 import type { ModelStore } from "../storage/modelStore";
@@ -42,8 +42,8 @@ export class EngineService extends EventEmitter<{ state: [EngineState]; busy: [b
     this.end();
   }
 
-  complete(request: CompletionRequest, signal: AbortSignal, onText?: (text: string) => void): Promise<Completion> {
-    const run = async (): Promise<Completion> => this.ready().complete(request, signal, onText);
+  complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    const run = async (): Promise<Completion> => this.ready().complete(request, signal, onProgress);
     return request.purpose === "keystroke" ? this.whileBusy(run) : run();
   }
 

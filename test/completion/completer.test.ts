@@ -44,7 +44,7 @@ describe.each([true, false])("with fill-in-the-middle %s", (fim) => {
     const session = editing({ target: knowing("¦x"), fim });
     session.rest(at(""));
     await session.idle();
-    const { completion } = await session.suggest(`${TOP}\nbelow0();\n▮${END.slice(11)}`, { latencyBudgetMs: 5000 });
+    const { completion } = await session.suggest(`${TOP}\nbelow0();\n▮${END.slice(10)}`, { latencyBudgetMs: 5000 });
     expect(completion.promptTokens).toBeGreaterThan(700);
     expect(completion.prefilledTokens.target).toBeLessThan(fim ? 290 : 15);
   });
@@ -113,18 +113,37 @@ describe("draft and target", () => {
     expect(warm.completion.prefilledTokens.target).toBeLessThanOrEqual(4);
   });
 
-  test("the target's check is counted and extends the draft, but never changes what is shown", async () => {
+  test("the target's check is counted and extends the draft for the next key", async () => {
     const session = pair();
     await session.suggest(at("tota"));
     await session.idle();
     const { summary } = session.runs.find(({ purpose }) => purpose === "check");
     expect(summary.acceptedDraftTokens).toBeGreaterThan(5);
     expect(summary.acceptedDraftTokens).toBe(summary.draftedTokens);
-    expect(textOf(await session.suggest(at("total")))).toBe(" = price");
-    expect(await session.suggest(at("total = price"))).toMatchObject({
-      suggestion: { text: " * count;" },
+    expect(await session.suggest(at("total"))).toMatchObject({
+      suggestion: { text: " = price * count;" },
       answeredBy: "target",
     });
+  });
+
+  test("a target that disagrees never changes what is shown", async () => {
+    const session = pair({ draft: knowing("total = cost;") });
+    await session.suggest(at("tota"));
+    await session.idle();
+    const { summary } = session.runs.find(({ purpose }) => purpose === "check");
+    expect(summary.acceptedDraftTokens).toBeLessThan(summary.draftedTokens);
+    expect(textOf(await session.suggest(at("total")))).toBe(" = cost;");
+    const disagreeing = await session.suggest(at("total = p"));
+    expect([textOf(disagreeing), disagreeing.completion]).toEqual(["rice * count;", undefined]);
+  });
+
+  test("where the draft is unsure, a user who pauses gets the target's suggestion", async () => {
+    const session = pair({ draft: knowing("tota¦?") });
+    expect((await session.suggest(at("tota"))).reason).toBe("unsure");
+    session.rest(at("tota"));
+    await session.idle();
+    expect(session.late).toHaveLength(1);
+    expect(textOf(await session.suggest(at("tota")))).toBe("l = price * count;");
   });
 
   test.each(["draft", "target"])("answerFrom %s leaves no choice", async (answerFrom) => {
@@ -181,6 +200,7 @@ describe("at the deadline", () => {
     expect(textOf(await answer)).toBe("l = price");
     await session.allow(Infinity);
     expect(session.late).toEqual([]);
+    expect(textOf(await session.suggest(at("total")))).toBe(" = price * count;");
   });
 
   test.each([
@@ -203,4 +223,16 @@ test("a failing model gives its problem, and is asked again on the next key", as
   expect(await session.suggest(at("tota"))).toMatchObject({ reason: "error", problem: { message: "out of memory" } });
   for (const cache of session.caches("target")) cache.onBatch = () => undefined;
   expect(textOf(await session.suggest(at("tota")))).toBe("l = price * count;");
+});
+
+test.each([
+  ["a.js", "run();\n  ▮  go();", "indentation"],
+  ["a.js", "▮go();", "indentation"],
+  ["config/.env", "KEY=▮", "secret"],
+])("in %s at %j no model is asked", async (path, marked, reason) => {
+  const session = editing({ target: LINE });
+  expect(await session.suggest(marked, {}, path)).toEqual({ reason });
+  if (reason === "secret") session.rest(marked, path);
+  await session.idle();
+  expect(session.batchCount()).toBe(0);
 });

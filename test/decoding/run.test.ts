@@ -1,6 +1,6 @@
 // How a run ends, and what it counts.
 import { describe, expect, test } from "vitest";
-import { heal } from "../../src/decoding/healing";
+import { allowedAfter, heal } from "../../src/decoding/healing";
 import { lookupDrafter, replayDrafter } from "../../src/decoding/lookupDrafter";
 import { decodeToy, END, rowOf, scriptedModel, toyRules, toySequence, toyVocabulary } from "../fixtures/toy";
 
@@ -101,7 +101,7 @@ describe("healing", () => {
     ["one ", " "],
     ["one two);", ");"],
     ["one完", "完"],
-    ["one abcdef", "def"],
+    ["one abcdef", "cdef"],
     ["", ""],
   ])("of %j takes back %j", (text, tail) => {
     expect(Buffer.from(healed(text).tail).toString()).toBe(tail);
@@ -146,6 +146,13 @@ describe("healing", () => {
       [[END, 1]],
     ];
     expect((await decodeToy((context) => rowOf(rows[context.length - 2]), rules)).text).toBe("return");
+  });
+
+  test("allows a shorter first token where the prompt has the same name split that way", () => {
+    const words = toyVocabulary([".t", ".type", "yped"]);
+    const [dotT, yped] = [".t", "yped"].map((piece) => words.tokenize(piece)[0]);
+    const allowsDotT = (tokens) => allowedAfter({ tokens, tail: Buffer.from(".type") }, tokens, words)(dotT);
+    expect([allowsDotT([dotT, yped, 32]), allowsDotT([dotT, 32])]).toEqual([true, false]);
   });
 
   test("gives nothing after a typo", async () => {

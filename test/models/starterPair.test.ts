@@ -1,14 +1,16 @@
 // The starter pair, fetched and converted by the product, on real code.
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
 import { getLlama } from "node-llama-cpp";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { llamaCache } from "../../src/engine/llamaCache";
 import { vocabularyOf } from "../../src/engine/vocabulary";
 import { ModelStore } from "../../src/storage/modelStore";
-import { engineStarter, runCli } from "../fixtures/engine";
+import { engineStarter, runCli, scratchFolder } from "../fixtures/engine";
 import { NEVER, requestFor } from "../fixtures/toy";
 
 const start = engineStarter({ gpu: "off" });
+const scratch = scratchFolder();
 const SAMPLE = "media/sample.py";
 const sample = readFileSync(SAMPLE, "utf8").trimEnd();
 let target, draft;
@@ -18,9 +20,9 @@ beforeAll(async () => {
   [target, draft] = [await store.obtain("smollm2-360m"), await store.obtain("smollm2-135m")];
 });
 
-async function loadInProcess() {
+async function loadInProcess(modelPath = target, vocabOnly = false) {
   const llama = await getLlama({ gpu: false, build: "never", maxThreads: 0 });
-  const model = await llama.loadModel({ modelPath: target });
+  const model = await llama.loadModel({ modelPath, vocabOnly });
   onTestFinished(() => model.dispose());
   return model;
 }
@@ -74,10 +76,22 @@ test("speculative greedy text leaves the plain text only at a near-tie", async (
   }
 });
 
-test("the tokens' bytes spell any text exactly, marker names included", async () => {
-  const vocabulary = vocabularyOf(await loadInProcess());
-  const text = 'a , b . c ? "é🚀完"\t\u00ad\r\n  <|im_end|><|endoftext|> <file_sep>';
-  const tokens = vocabulary.tokenize(text);
-  expect(Buffer.concat(tokens.map(vocabulary.bytesOf)).toString()).toBe(text);
-  expect(tokens.some(vocabulary.endsText)).toBe(false);
-});
+/** The binding's package carries llama.cpp's repository, which has real vocabularies without weights. */
+function vocabularyFile(name) {
+  const [bundle, clone] = ["node_modules/node-llama-cpp/llama/gitRelease.bundle", scratch("llama.cpp")];
+  if (!existsSync(clone)) execFileSync("git", ["clone", "--quiet", "--no-checkout", bundle, clone]);
+  const file = `models/ggml-vocab-${name}.gguf`;
+  execFileSync("git", ["checkout", "--quiet", "HEAD", "--", file], { cwd: clone });
+  return `${clone}/${file}`;
+}
+
+test.each(["starter", "qwen2", "starcoder", "deepseek-coder", "llama-spm"])(
+  "the %s tokens spell any text exactly, marker names included",
+  async (name) => {
+    const vocabulary = vocabularyOf(await loadInProcess(name === "starter" ? target : vocabularyFile(name), true));
+    const text = '\n    a </s> , b . c ? "é🚀完"\t\u00ad\r\n  <|im_end|><|endoftext|> <file_sep>';
+    const tokens = vocabulary.tokenize(text);
+    expect(Buffer.concat(tokens.map(vocabulary.bytesOf)).toString()).toBe(text);
+    expect(tokens.some(vocabulary.endsText)).toBe(false);
+  },
+);

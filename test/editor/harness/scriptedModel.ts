@@ -25,6 +25,8 @@ export async function useScriptedModel(
     "draftline.gpu": "off",
     "draftline.speculation": "model",
     "draftline.answerFrom": "target",
+    // Or a busy machine could miss the deadline, and show only the text so far.
+    "draftline.latencyBudgetMs": 30_000,
     ...settings,
   });
   await workbench.waitUntilReady(path.basename(model, ".gguf"));
@@ -32,15 +34,9 @@ export async function useScriptedModel(
 
 /** Opens a new file and types until the default script's suggestion shows. */
 export async function bringUpSum(workbench: Workbench): Promise<void> {
-  // A busy machine can miss the deadline, and then only the text so far is shown. Another file asks afresh.
-  for (let attempt = 1; attempt <= 3; attempt++) {
-    await workbench.open(`add-${randomUUID().slice(0, 8)}.js`, UNFINISHED_ADD);
-    await workbench.type(" return");
-    await expect.poll(() => workbench.ghostText()).toMatch(/^ left/);
-    const shown = await workbench.ghostText();
-    if (shown === SUM || !SUM.startsWith(shown)) break;
-  }
-  expect(await workbench.ghostText()).toBe(SUM);
+  await workbench.open(`add-${randomUUID().slice(0, 8)}.js`, UNFINISHED_ADD);
+  await workbench.type(" return");
+  await expect.poll(() => workbench.ghostText()).toBe(SUM);
 }
 
 interface Script {

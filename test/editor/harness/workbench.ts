@@ -1,6 +1,6 @@
 // Drives a VS Code window as a user would, and reads what it shows. Every selector lives here.
 import { randomUUID } from "node:crypto";
-import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import type { Locator, Page } from "playwright-core";
 import { expect, vi } from "vitest";
@@ -59,14 +59,41 @@ export class Workbench {
 
   /** Writes a file into the workspace and opens it. The cursor goes to the "▮" in `marked`, or else to the end. */
   async open(name: string, marked: string): Promise<void> {
-    const file = path.join(this.profile.workspace, name);
-    await mkdir(path.dirname(file), { recursive: true });
-    await writeFile(file, marked.replace("▮", ""));
+    const file = await this.write(name, marked.replace("▮", ""));
     const lines = marked.split("▮")[0]!.split("\n");
     await this.ask("ControlOrMeta+P", `${file}:${lines.length}:${lines.at(-1)!.length + 1}`);
     await this.choose(path.basename(name));
-    await this.page.locator(".editor-instance .monaco-editor.focused").waitFor();
     await this.page.locator(".tab.active", { hasText: path.basename(name) }).waitFor();
+    await this.waitForEditor();
+  }
+
+  /** Opens a notebook, with the cursor at the end of its first cell. */
+  async openNotebook(name: string, notebook: object): Promise<void> {
+    await this.ask("ControlOrMeta+P", await this.write(name, JSON.stringify(notebook)));
+    await this.choose(name);
+    await this.page.locator(".notebookOverlay .cell-editor-container .view-lines").first().click();
+    await this.waitForEditor();
+    await this.press("End");
+  }
+
+  async write(name: string, text: string): Promise<string> {
+    const file = path.join(this.profile.workspace, name);
+    await mkdir(path.dirname(file), { recursive: true });
+    await writeFile(file, text);
+    return file;
+  }
+
+  /** Saves the active editor, and gives what is then on disk. */
+  async save(name: string): Promise<string> {
+    const dirtyTab = this.page.locator(".tab.active.dirty");
+    await dirtyTab.waitFor();
+    await this.press("ControlOrMeta+S");
+    await dirtyTab.waitFor({ state: "detached" });
+    return readFile(path.join(this.profile.workspace, name), "utf8");
+  }
+
+  async waitForEditor(): Promise<void> {
+    await this.page.locator(".part.editor .monaco-editor.focused").waitFor();
     // A new editor starts its inline suggestions when the window is next idle, and misses any key before that.
     await this.page.evaluate(() => new Promise((resolve) => requestIdleCallback(() => resolve(undefined))));
   }
@@ -132,6 +159,10 @@ export class Workbench {
     return withPlainSpaces((await this.page.locator(".part.panel .view-line").allInnerTexts()).join("\n"));
   }
 
+  get suggestList(): Locator {
+    return this.page.locator(".suggest-widget.visible");
+  }
+
   private get statusItem(): Locator {
     return this.page.locator('[id="draftline.draftline.status"]');
   }
@@ -150,22 +181,24 @@ export class Workbench {
 
   // Monaco recycles its line elements, so only their position gives their order.
   private visibleLines(): Promise<{ real?: string; ghost?: string }[]> {
-    return this.page.locator(".editor-group-container.active .editor-instance .view-line").evaluateAll((lines) => {
-      const ghostSelector = ".ghost-text-decoration, .ghost-text-decoration-preview, .ghost-text";
-      const join = (spans: Element[]) => spans.map((span) => span.textContent.replaceAll("\u00a0", " ")).join("");
-      return lines
-        .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
-        .map((line, index, sorted) => {
-          const spans = [...line.querySelectorAll("span:not(:has(span))")];
-          if (line.closest(".view-zones")) return { ghost: join(spans) };
-          const ghost = spans.filter((span) => span.matches(ghostSelector));
-          const hasGhost = ghost.length > 0 || sorted[index + 1]?.closest(".view-zones");
-          return {
-            real: join(spans.filter((span) => !ghost.includes(span))),
-            ghost: hasGhost ? join(ghost) : undefined,
-          };
-        });
-    });
+    return this.page
+      .locator(":is(.editor-group-container.active .editor-instance, .notebookOverlay .focused) .view-line")
+      .evaluateAll((lines) => {
+        const ghostSelector = ".ghost-text-decoration, .ghost-text-decoration-preview, .ghost-text";
+        const join = (spans: Element[]) => spans.map((span) => span.textContent.replaceAll("\u00a0", " ")).join("");
+        return lines
+          .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+          .map((line, index, sorted) => {
+            const spans = [...line.querySelectorAll("span:not(:has(span))")];
+            if (line.closest(".view-zones")) return { ghost: join(spans) };
+            const ghost = spans.filter((span) => span.matches(ghostSelector));
+            const hasGhost = ghost.length > 0 || sorted[index + 1]?.closest(".view-zones");
+            return {
+              real: join(spans.filter((span) => !ghost.includes(span))),
+              ghost: hasGhost ? join(ghost) : undefined,
+            };
+          });
+      });
   }
 }
 

@@ -1,0 +1,53 @@
+// Which files Draftline keeps away from: secrets and the user's own globs altogether, and git-ignored files as context.
+import ignore from "ignore";
+import picomatch from "picomatch/posix";
+
+export function isSecret(path: string): boolean {
+  // Folders with these two names usually hold code.
+  return matchesSecrets(path) || /(^|\/)(credentials|secrets)$/i.test(path);
+}
+
+/** Each glob only adds: a leading "!" has no meaning, so no list can undo another. */
+export function globMatcher(globs: readonly string[]): (path: string) => boolean {
+  const patterns = globs
+    .map((glob) => glob.trim().replace(/^\.?\/|\/$/g, ""))
+    .filter((glob) => glob !== "")
+    .flatMap((glob) => [`**/${glob}`, `**/${glob}/**`]);
+  const matches = picomatch(patterns, { dot: true, nocase: true, nonegate: true });
+  return (path) => matches(path.replace(/^\/+/, ""));
+}
+
+/** `readRules` gives the text of an ignore file by its path in the project, or undefined if there is none. */
+export async function isGitIgnored(
+  path: string,
+  readRules: (path: string) => Promise<string | undefined>,
+): Promise<boolean> {
+  const names = path.split("/");
+  const folders = names.map((_, depth) =>
+    names
+      .slice(0, depth)
+      .map((name) => `${name}/`)
+      .join(""),
+  );
+  const files = [["", ".git/info/exclude"], ...folders.map((folder) => [folder, `${folder}.gitignore`])] as const;
+  const verdicts = await Promise.all(
+    files.map(async ([folder = "", file = ""]) =>
+      ignore()
+        .add((await readRules(file)) ?? "")
+        .test(path.slice(folder.length)),
+    ),
+  );
+  // Deeper rules override shallower ones.
+  return verdicts.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
+}
+
+const matchesSecrets = globMatcher([
+  ".{ssh,gnupg,aws,azure,kube}",
+  ".docker/config.json",
+  "id_{rsa,dsa,ecdsa,ed25519}*",
+  "*.{pem,key,p8,p12,pfx,ppk,jks,keystore,kdbx,gpg,tfvars,tfstate,ovpn}",
+  "{.env,.env.*,*.env,.envrc,.dev.vars}",
+  ".{netrc,npmrc,pypirc,pgpass,htpasswd,git-credentials,my.cnf}",
+  "{.credentials,.secrets,*credentials*.{json,yml,yaml,toml,ini,xml,csv,txt},*secret?(s).{json,yml,yaml,toml,ini,txt}}",
+  "{client_secret,service-account,service_account}*.json",
+]);

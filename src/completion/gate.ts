@@ -1,0 +1,10 @@
+// Where no suggestion is wanted, judged from the text alone.
+import type { Snapshot } from "./anchor";
+import { isSecret } from "./exclusions";
+import type { Reason } from "./reasons";
+
+export function refusalAt({ path, before, after }: Snapshot): Reason | undefined {
+  if (isSecret(path)) return "secret";
+  const isInIndentation = /^[ \t]*$/.test(before.slice(before.lastIndexOf("\n") + 1));
+  return isInIndentation && /^[ \t]*[^\s]/.test(after) ? "indentation" : undefined;
+}

@@ -1,0 +1,62 @@
+// Where the editor's state rules a suggestion out, and the record of why the last request showed nothing.
+import * as vscode from "vscode";
+import { EXPLANATIONS, type Reason } from "../completion/reasons";
+import type { EngineService } from "../service/engineService";
+import { exclusionOf } from "./excluded";
+import type { Pause } from "./pause";
+import { isEnabled, isManualOnly } from "./settings";
+
+export class Gate {
+  private lastReason: Reason | undefined;
+  private hasShownSince = false;
+
+  constructor(
+    private readonly service: EngineService,
+    private readonly pause: Pause,
+  ) {}
+
+  refusal(document: vscode.TextDocument, isExplicit: boolean): Reason | undefined {
+    if (!writableSchemes().includes(document.uri.scheme) || isDiffOriginal(document)) return "pane";
+    const exclusion = exclusionOf(document.uri);
+    if (exclusion) return exclusion;
+    if (!isEnabled(document)) return "disabled";
+    if (this.pause.until !== undefined) return "paused";
+    const { kind } = this.service.state;
+    if (kind !== "ready") return kind === "failed" ? "engine-failed" : "loading";
+    if (!isExplicit && isManualOnly(document)) return "manual";
+    const editor = vscode.window.activeTextEditor;
+    if (editor?.document !== document) return undefined;
+    if (editor.selections.length > 1) return "several-cursors";
+    return editor.selection.isEmpty ? undefined : "selection";
+  }
+
+  /** Undefined for a request that showed a suggestion. */
+  record(reason: Reason | undefined): void {
+    this.lastReason = reason ?? this.lastReason;
+    this.hasShownSince = reason === undefined;
+  }
+
+  /** What holds in the active editor comes first: in some of those cases the editor never asks us at all. */
+  explain(): string {
+    const document = vscode.window.activeTextEditor?.document;
+    if (document && vscode.workspace.getConfiguration("editor", document).get("inlineSuggest.enabled") === false) {
+      return "The editor's own inline suggestions are off (editor.inlineSuggest.enabled).";
+    }
+    const standing = document && this.refusal(document, false);
+    if (standing) return EXPLANATIONS[standing];
+    const last = this.lastReason && EXPLANATIONS[this.lastReason];
+    if (!this.hasShownSince) return last ?? "No suggestion has been asked for yet.";
+    return `The last request did show a suggestion.${last ? ` The last one that did not: ${last}` : ""}`;
+  }
+}
+
+/** Listed, since a catch-all would offer code in output panes, Git's old versions and the commit message box. */
+export function writableSchemes(): string[] {
+  const ofWorkspace = vscode.workspace.workspaceFolders?.map(({ uri }) => uri.scheme) ?? [];
+  return [...new Set(["file", "untitled", "vscode-remote", "vscode-notebook-cell", ...ofWorkspace])];
+}
+
+function isDiffOriginal({ uri }: vscode.TextDocument): boolean {
+  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  return input instanceof vscode.TabInputTextDiff && input.original.toString() === uri.toString();
+}

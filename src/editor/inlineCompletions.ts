@@ -1,0 +1,89 @@
+// Connects inline completion to the editor's events: registers the provider, follows edits and notices a resting cursor.
+import * as vscode from "vscode";
+import type { AcceptanceTracker, Showing } from "../completion/acceptance";
+import { REST_MS } from "../completion/answer";
+import { Completer, type CompleterHooks } from "../completion/completer";
+import { ContextGatherer } from "../completion/context/gatherer";
+import type { EngineService } from "../service/engineService";
+import { writableSchemes, type Gate } from "./gate";
+import type { Pause } from "./pause";
+import { projectAround } from "./project";
+import { ACCEPTED_COMMAND, Provider } from "./provider";
+import { isEnabledAnywhere, readCompleterOptions, usesProjectContext } from "./settings";
+
+interface Parts extends Pick<CompleterHooks, "onCompletion" | "onIdleProblem"> {
+  readonly service: EngineService;
+  readonly gate: Gate;
+  readonly pause: Pause;
+  readonly acceptance: AcceptanceTracker;
+}
+
+export function offerCompletions({ service, gate, pause, acceptance, ...hooks }: Parts): vscode.Disposable {
+  const gatherer = new ContextGatherer();
+  const completer = new Completer(service, {
+    ...hooks,
+    contextFor: (snapshot) => gatherer.passagesFor(snapshot),
+    onLateAnswer: (snapshot) => provider.showLateAnswer(snapshot),
+  });
+  const provider: Provider = new Provider(completer, gate, acceptance);
+  let registration: vscode.Disposable | undefined;
+  let resting: NodeJS.Timeout | undefined;
+  let edited: vscode.Uri[] = [];
+
+  // A provider changes how the editor's own suggestions behave by merely being there, so it goes while we are off.
+  function startAfresh(): void {
+    completer.forget();
+    gatherer.forget();
+    registration?.dispose();
+    const selector = writableSchemes().map((scheme) => ({ scheme }));
+    const isOn = pause.until === undefined && isEnabledAnywhere();
+    registration = isOn ? vscode.languages.registerInlineCompletionItemProvider(selector, provider) : undefined;
+    onCursorMoved();
+  }
+
+  function onCursorMoved(): void {
+    clearTimeout(resting);
+    const timer = (resting = setTimeout(() => void rest(() => resting === timer), REST_MS));
+  }
+
+  async function rest(isStillThere: () => boolean): Promise<void> {
+    const editor = vscode.window.activeTextEditor;
+    if (!editor || !vscode.window.state.focused || gate.refusal(editor.document, true)) return completer.stop();
+    const { document, selection } = editor;
+    const snapshot = provider.snapshotAt(document, selection.active);
+    if (usesProjectContext(document))
+      await gatherer.refresh(snapshot, projectAround(document, selection.active, edited));
+    if (isStillThere() && !gate.refusal(document, false)) completer.rest(snapshot, readCompleterOptions(document));
+  }
+
+  function onEdit({ document: { uri }, contentChanges }: vscode.TextDocumentChangeEvent): void {
+    if (contentChanges.length === 0 || !writableSchemes().includes(uri.scheme)) return;
+    for (const { rangeOffset, rangeLength, text } of contentChanges) {
+      acceptance.edit(uri.toString(), { offset: rangeOffset, removedLength: rangeLength, text });
+    }
+    gatherer.noteEdit(uri.toString());
+    edited = [uri, ...edited.filter((other) => other.toString() !== uri.toString())].slice(0, RECENTLY_EDITED);
+  }
+
+  service.on("state", startAfresh);
+  startAfresh();
+  return vscode.Disposable.from(
+    vscode.commands.registerCommand(ACCEPTED_COMMAND, (showing: Showing) => acceptance.acceptWhole(showing)),
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
+      if (textEditor === vscode.window.activeTextEditor) onCursorMoved();
+    }),
+    vscode.window.onDidChangeActiveTextEditor(onCursorMoved),
+    vscode.window.onDidChangeWindowState(onCursorMoved),
+    vscode.workspace.onDidChangeTextDocument(onEdit),
+    vscode.workspace.onDidChangeWorkspaceFolders(startAfresh),
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("draftline") && startAfresh()),
+    pause.onDidChange(startAfresh),
+    new vscode.Disposable(() => {
+      clearTimeout(resting);
+      registration?.dispose();
+      completer.stop();
+    }),
+  );
+}
+
+const RECENTLY_EDITED = 6;

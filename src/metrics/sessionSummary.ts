@@ -1,0 +1,28 @@
+// Words the two kinds of acceptance, so that they read the same, and differ from each other, wherever they appear.
+import type { Throughput } from "./throughput";
+
+export interface AcceptanceCounts {
+  shown: number;
+  acceptedWhole: number;
+  acceptedInPart: number;
+  insertedChars: number;
+  /** Inserted characters whose 30 seconds are up, and those of them that were still there. */
+  checkedChars: number;
+  keptChars: number;
+}
+
+export function describeAcceptance(
+  user: AcceptanceCounts,
+  { draftedTokens, acceptedDraftTokens }: Throughput,
+): string[] {
+  const { shown, acceptedWhole, acceptedInPart, insertedChars, checkedChars, keptChars } = user;
+  return [
+    `Suggestions that you accepted: ${share(acceptedWhole + acceptedInPart, shown)}; ${acceptedWhole} whole, ${acceptedInPart} in part`,
+    `Characters inserted: ${insertedChars}; still there after 30 seconds: ${share(keptChars, checkedChars)}`,
+    `Draft tokens that the model accepted: ${share(acceptedDraftTokens, draftedTokens)}`,
+  ];
+}
+
+function share(part: number, whole: number): string {
+  return `${part} of ${whole}${whole > 0 ? ` (${Math.round((100 * part) / whole)}%)` : ""}`;
+}

@@ -1,0 +1,119 @@
+// Gathering passages of other files, and getting them into the prompt without slowing a key.
+import { expect, test } from "vitest";
+import { snapshotOf } from "../../src/completion/anchor";
+import { ContextGatherer } from "../../src/completion/context/gatherer";
+import { importedPaths } from "../../src/completion/context/imports";
+import { definitionAt } from "../../src/completion/context/passages";
+import { layOut } from "../../src/text/layout";
+import { editing } from "../fixtures/editing";
+
+test.each([
+  ["src/a.ts", 'import { x } from "../lib/b.js";', "lib/b.ts"],
+  ["a.js", "const c = require('./c')", "c/index.js"],
+  ["pkg/sub/a.py", "from ..util import helper", "pkg/util.py"],
+  ["pkg/a.py", "from . import sibling", "pkg/sibling.py"],
+  ["pkg/a.py", "import os, pkg.common as c\r\n", "pkg/common.py"],
+  ["src/a.cc", '#include "common.h"', "src/common.h"],
+  ["src/net/a.rs", "use crate::config::Config;", "src/config.rs"],
+  ["src/main/java/app/A.java", "import app.db.Row;", "src/main/java/app/db/Row.java"],
+])("%s with %j may import %s", (path, head, imported) => {
+  expect(importedPaths(path, head).flat()).toContain(imported);
+});
+
+test("packages and paths outside the project are not looked for", () => {
+  expect(importedPaths("a.ts", 'import "react"; import "../../etc/x";').flat()).toEqual([]);
+});
+
+const TEXT = 'import { sendInvoice } from "./billing";\nconst invoice = draftInvoice(customer);\n';
+const at = (offset, uri = "a") => ({
+  ...snapshotOf({ uri, path: "a.ts", languageId: "typescript" }, TEXT, TEXT.length),
+  offset,
+});
+const project = (overrides = {}) => ({
+  head: () => TEXT,
+  read: async (path) =>
+    ({
+      "billing.ts":
+        "// Sends an invoice.\nexport function sendInvoice(invoice) {\n  return post(invoice);\n}\nexport function unrelated() {}",
+    })[path],
+  recentFiles: async () => [
+    { path: "old.ts", text: "let nothing = 1;" },
+    { path: "other.ts", text: "pay(draftInvoice(customer));" },
+  ],
+  definitions: async () => Promise.reject(new Error("no language server")),
+  ...overrides,
+});
+
+test("related declarations and similar passages are gathered, even if one source fails", async () => {
+  const gatherer = new ContextGatherer(["definitions", "imports", "similar"]);
+  await gatherer.refresh(at(0), project());
+  expect(gatherer.passagesFor(at(0))).toEqual([
+    { path: "billing.ts", text: "export function sendInvoice(invoice) {" },
+    { path: "other.ts", text: "pay(draftInvoice(customer));" },
+  ]);
+  expect(gatherer.passagesFor(at(0, "b"))).toEqual([]);
+});
+
+test("context holds still until the cursor has moved far or another file has changed", async () => {
+  const gatherer = new ContextGatherer(["definitions"]);
+  let gatherings = 0;
+  const counting = project({ definitions: async () => [{ path: "x", text: `${++gatherings}` }] });
+  const after = async (offset) => (await gatherer.refresh(at(offset), counting), gatherings);
+  expect([await after(0), await after(300), await after(5000)]).toEqual([1, 1, 2]);
+  gatherer.noteEdit("a");
+  expect(await after(5000)).toBe(2);
+  gatherer.noteEdit("b");
+  expect(await after(5000)).toBe(3);
+});
+
+test("a definition is its head and the start of its body", () => {
+  expect(definitionAt("x = 1\r\ndef area(r):\r\n    # why\r\n    return r\r\n\r\ny = 2", 1, "python")).toBe(
+    "def area(r):\n    return r",
+  );
+});
+
+const PROMPT = {
+  path: "src/a.py",
+  languageId: "python",
+  context: [
+    { path: "best.py", text: "b" },
+    { path: "lib/c.py", text: "c\nd" },
+  ],
+  before: "x\n",
+  typed: "y",
+  suffix: "\nz",
+};
+const spelled = (layout) =>
+  layOut(PROMPT, layout)
+    .map((part) => (part.marker ? `<${part.marker}>` : part))
+    .join("");
+
+test("context takes the repository layout, or else comments, with the best passage nearest", () => {
+  expect(spelled({ fillsInMiddle: true, hasRepositoryMarkers: true })).toBe(
+    "<repository>project\n<file>lib/c.py\nc\nd\n<file>best.py\nb\n<file>src/a.py\n<prefix>x\n<suffix>\nz<middle>y",
+  );
+  expect(spelled({ fillsInMiddle: false, hasRepositoryMarkers: false })).toBe(
+    "# File: lib/c.py\n# c\n# d\n\n# File: best.py\n# b\n\n# File: src/a.py\nx\ny",
+  );
+});
+
+test("new context is read in the spare sequence while the live one keeps answering", async () => {
+  let context = [];
+  const top = "setUp();\n".repeat(60);
+  const session = editing({ target: `${top}total = price;`, hooks: { contextFor: () => context } });
+  session.rest(`${top}▮`);
+  await session.idle();
+  const { promptTokens } = (await session.suggest(`${top}z▮`)).completion;
+
+  context = [{ path: "b.js", text: "export const price = 1;\n".repeat(8) }];
+  await session.allow(2);
+  session.rest(`${top}z▮`);
+  await session.idle();
+  const meanwhile = session.suggest(`${top}q▮`);
+  await session.allow(Infinity);
+  expect((await meanwhile).completion).toMatchObject({ promptTokens, prefilledTokens: { target: 0 } });
+
+  const { completion } = await session.suggest(`${top}w▮`);
+  expect(completion.promptTokens).toBeGreaterThan(promptTokens + 200);
+  expect(completion.prefilledTokens.target).toBe(0);
+});
