@@ -5,7 +5,7 @@ import { showProgress } from "../src/cli/progress";
 import { DEFAULT_OPTIONS } from "../src/completion/answer";
 import { describeDevice } from "../src/metrics/engineNotes";
 import { GPU_CHOICES } from "../src/protocol/engine";
-import { resolveModels } from "../src/service/modelChoice";
+import { instructNameOf, resolveModels } from "../src/service/modelChoice";
 import { STARTER_MODEL } from "../src/storage/catalogue";
 import { ModelStore } from "../src/storage/modelStore";
 import { startEngine } from "./draftlineSide";
@@ -42,6 +42,7 @@ export async function setUp(flags) {
       draft: draft?.name,
     },
     engine: { ...models, threads },
+    instructModel: instructNameOf({ model: flags.model, instructModel: "auto" }) && models.target,
     server: { program, model: models.target.path, threads, useGpu: device !== "CPU" },
     options: { ...DEFAULT_OPTIONS, layout: flags.layout },
     seed: flags.seed,

@@ -6,6 +6,7 @@ import { benchContext } from "./context";
 import { loadCorpus } from "./corpus";
 import { benchDecode } from "./decode";
 import { benchHost } from "./host";
+import { benchRewrite } from "./rewrite";
 import { benchFirstToken, benchRealTime, benchWaiting } from "./typing";
 
 const PARTS = {
@@ -14,9 +15,10 @@ const PARTS = {
   waiting: benchWaiting,
   realTime: benchRealTime,
   host: benchHost,
+  rewrite: benchRewrite,
   context: benchContext,
 };
-const USUAL_PARTS = ["decode", "firstToken", "waiting", "realTime", "host"];
+const USUAL_PARTS = ["decode", "firstToken", "waiting", "realTime", "host", "rewrite"];
 
 runScript(async () => {
   const flags = withCommonFlags(new Command("npm run bench --"))

@@ -1,12 +1,14 @@
 // What every part of the benchmark is given.
 import type { CompleterOptions } from "../src/completion/answer";
-import type { LoadOptions } from "../src/protocol/engine";
+import type { LoadOptions, ModelFile } from "../src/protocol/engine";
 import type { SourceFile } from "./corpus";
 import type { ServerOptions } from "./llamaServer";
 
 export interface Setup {
   readonly corpus: readonly SourceFile[];
   readonly engine: LoadOptions;
+  /** The target, if it is an instruct model. */
+  readonly instructModel?: ModelFile;
   readonly server: ServerOptions;
   /** The shipped settings. */
   readonly options: CompleterOptions;

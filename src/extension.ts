@@ -7,11 +7,14 @@ import { Gate } from "./editor/gate";
 import { offerCompletions } from "./editor/inlineCompletions";
 import { Log } from "./editor/log";
 import { showMenu } from "./editor/menu";
+import { offerPaletteCommands } from "./editor/palette/commands";
+import { Generator } from "./editor/palette/generator";
 import { Pause } from "./editor/pause";
 import { isEnabled, updateSetting } from "./editor/settings";
 import { StatusBar } from "./editor/statusBar";
 import { describeAcceptance } from "./metrics/sessionSummary";
 import { Throughput } from "./metrics/throughput";
+import type { Completion, CompletionRequest } from "./protocol/backend";
 import { toProblemData } from "./protocol/problem";
 import { EngineService } from "./service/engineService";
 import { ModelStore } from "./storage/modelStore";
@@ -29,19 +32,21 @@ export function activate(context: vscode.ExtensionContext): void {
     log.engineState(state);
     if (state.kind === "loading") throughput.reset();
   });
+  function record(completion: Completion, purpose: CompletionRequest["purpose"] | "palette"): void {
+    log.completion(completion, purpose);
+    throughput.record(completion, purpose === "keystroke" || purpose === "palette");
+    statusBar.update();
+  }
   const completions = offerCompletions({
     service,
     gate,
     pause,
     acceptance,
-    onCompletion(completion, purpose) {
-      log.completion(completion, purpose);
-      throughput.record(completion, purpose === "keystroke");
-      statusBar.update();
-    },
+    onCompletion: record,
     onIdleProblem: ({ message }) => log.debug(`Idle work ended: ${message}`),
   });
   const control = new EngineControl(service);
+  const palette = offerPaletteCommands(new Generator(service, control, store, (answer) => record(answer, "palette")));
   const logSessionSummary = (): void => log.sessionSummary(describeAcceptance(acceptance.counts, throughput));
 
   const commands = {
@@ -73,6 +78,6 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`draftline.${name}`, run)),
     new vscode.Disposable(logSessionSummary),
-    ...[completions, control, service, acceptance, pause, statusBar, log],
+    ...[completions, palette, control, service, acceptance, pause, statusBar, log],
   );
 }

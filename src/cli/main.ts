@@ -3,11 +3,13 @@ import { Command } from "commander";
 import { version } from "../../package.json";
 import { describeProblem, toProblemData } from "../protocol/problem";
 import { completeCommand } from "./complete";
+import { generateCommand } from "./generate";
 
 const program = new Command("draftline")
   .description("Private code completion from local GGUF models.")
   .version(version)
-  .addCommand(completeCommand());
+  .addCommand(completeCommand())
+  .addCommand(generateCommand());
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", () => process.exit(0));

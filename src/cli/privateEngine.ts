@@ -2,9 +2,9 @@
 import { fileURLToPath } from "node:url";
 import { Option, type Command } from "commander";
 import { SPECULATION_MODES, type Speculation } from "../protocol/backend";
-import { GPU_CHOICES, type EngineInfo } from "../protocol/engine";
+import { GPU_CHOICES, type EngineInfo, type ModelFile } from "../protocol/engine";
 import { EngineProcess } from "../service/engineProcess";
-import { resolveModels, type ModelChoice } from "../service/modelChoice";
+import { fileOf, resolveModels, type ModelChoice } from "../service/modelChoice";
 import { DEFAULT_MODEL } from "../storage/catalogue";
 import { ModelStore } from "../storage/modelStore";
 import { showProgress } from "./progress";
@@ -21,13 +21,15 @@ export function withModelFlags(command: Command): Command {
     .addOption(new Option("--gpu <back-end>", "which GPU back end to use").choices(GPU_CHOICES).default("auto"));
 }
 
+export async function obtainModel(name: string): Promise<ModelFile> {
+  return fileOf(name, await new ModelStore().obtain(name, { onProgress: showProgress() }));
+}
+
 export async function withEngine<T>(
   choice: ModelChoice,
   use: (engine: EngineProcess, info: EngineInfo) => Promise<T>,
 ): Promise<T> {
-  const store = new ModelStore();
-  const onProgress = showProgress();
-  const options = await resolveModels(choice, (name) => store.obtain(name, { onProgress }));
+  const options = await resolveModels(choice, async (name) => (await obtainModel(name)).path);
   const engine = new EngineProcess(fileURLToPath(new URL("engine/dist/main.mjs", import.meta.url)));
   try {
     const info = await engine.request("load", options);

@@ -1,6 +1,6 @@
 // Reads the user's file, and finds a line and column in it.
 import { readFile, stat } from "node:fs/promises";
-import { messageOf, Problem } from "../protocol/problem";
+import { badInput, messageOf } from "../protocol/problem";
 
 export async function readSource(path: string): Promise<string> {
   const unreadable = (cause: unknown): never => {
@@ -49,10 +49,6 @@ export function lineRange(text: string, line: number): { start: number; end: num
   }
   const newline = text.indexOf("\n", start);
   return { start, end: newline < 0 ? text.length : text[newline - 1] === "\r" ? newline - 1 : newline };
-}
-
-function badInput(message: string, remedy: string): Problem {
-  return new Problem(message, { code: "bad-input", remedy });
 }
 
 const MAX_FILE_MB = 50;

@@ -10,7 +10,7 @@ export interface Snapshot extends Cursor {
   readonly offset: number;
 }
 
-export const SNAPSHOT_CHARS = { before: 16_000, after: 4_000 };
+export const SNAPSHOT_CHARS = { before: 10_000, after: 4_000 };
 
 export function snapshotOf(
   document: Pick<Snapshot, "uri" | "path" | "languageId">,
@@ -79,7 +79,7 @@ function closersBefore(suffix: string, after: string): number | undefined {
 
 const CLOSERS_TO_LINE_END = /^[)\]}>"'`;,: \t]*(?=\r?\n|$)/;
 const CLOSERS_AND_SPACE = /^[)\]}>"'`;,:\s]*/;
-const BEFORE_CHARS = 14_000;
+const BEFORE_CHARS = 8_000;
 const MAX_TYPED_CHARS = SNAPSHOT_CHARS.before - BEFORE_CHARS;
 const SUFFIX_CHARS = 3_500;
 const MAX_CLOSER_CHARS = SNAPSHOT_CHARS.after - SUFFIX_CHARS;

@@ -3,15 +3,20 @@ import type {
   Backend,
   Completion,
   CompletionRequest,
+  DecodeOptions,
+  GenerationRequest,
   OnProgress,
   Prompt,
   Role,
   WarmRequest,
 } from "../protocol/backend";
 import { stopRulesAt } from "../text/stopRules";
+import { countAgreement } from "./agreement";
 import { decode } from "./decode";
 import type { Drafter } from "./drafter";
-import { JobQueue } from "./jobQueue";
+import { encodeGeneration, refuseIfTooLarge } from "./generationPrompt";
+import type { HealedPrompt } from "./healing";
+import { JobQueue, type Turn } from "./jobQueue";
 import { Lanes, sequenceOf, type Lane } from "./lanes";
 import { lookupDrafter, replayDrafter } from "./lookupDrafter";
 import { modelDrafter } from "./modelDrafter";
@@ -19,7 +24,7 @@ import type { PromptEncoder } from "./promptEncoder";
 import { seededRandom } from "./random";
 import type { Rules } from "./rules";
 import { samplerChain } from "./sampler";
-import { Scorer } from "./scorer";
+import { Scorer, type Pace } from "./scorer";
 import { Tuner } from "./tuner";
 
 export interface ModelPair {
@@ -29,6 +34,21 @@ export interface ModelPair {
   readonly cacheTokens: number;
   /** How many token ids the two models have in common. */
   readonly sharedTokens: number;
+}
+
+interface Job {
+  readonly options: DecodeOptions & Pick<CompletionRequest, "shownDraft">;
+  readonly lane: Lane;
+  readonly role: Role;
+  readonly prompt: HealedPrompt;
+  /** The document whose stop rules apply. */
+  readonly stopsIn?: Prompt;
+  /** Whether the output is expected to be mostly a copy of the prompt. */
+  readonly isRewrite?: boolean;
+  readonly pace: Pace;
+  readonly signal: AbortSignal;
+  readonly startedAt: number;
+  readonly onProgress?: OnProgress;
 }
 
 export class Decoder implements Backend {
@@ -45,52 +65,56 @@ export class Decoder implements Backend {
   complete(asked: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
     const startedAt = performance.now();
     const request = { ...asked, prompt: this.withShortTyped(asked.prompt) };
-    return this.queue.run(request.purpose, signal, async (pace) => {
-      const { lane, frame, prompt, role } = this.lanes.forAnswer(request);
-      const { vocabulary } = this.pair.encoder;
-      const random = seededRandom(request.sampling?.seed ?? 0);
-      const rules = { prompt, vocabulary, chain: samplerChain(request.sampling), random };
-      const scorer = new Scorer(sequenceOf(lane, role), prompt.tokens.length, pace);
-      const helper = role === "target" && lane.draft ? new Scorer(lane.draft, prompt.tokens.length, pace) : undefined;
-      const isCheck = request.shownDraft !== undefined;
-      const limits = {
-        ...request,
-        maxTokens: Math.min(request.maxTokens, this.pair.cacheTokens - prompt.tokens.length - HEALING_ROOM),
-        stopAt: request.stopRules ? stopRulesFor(request.prompt) : undefined,
-        keepsDrafts: isCheck,
-      };
-      const generation = await decode({
-        scorer,
-        rules,
-        limits,
-        drafters: this.drafters(request, rules, helper),
-        tuner: this.tuners[role],
-        mustDraft: isCheck || request.speculation !== "auto",
+    return this.queue.run(request.purpose, signal, async (turn) => {
+      const { frame, ...placement } = this.lanes.forAnswer(request);
+      const pace = paceOf(placement.role, placement.lane, turn);
+      const stopsIn = request.stopRules ? request.prompt : undefined;
+      const completion = await this.run({
+        ...placement,
+        options: request,
+        stopsIn,
         pace,
         signal,
         startedAt,
-        onText: (text, tokS) => onProgress?.({ text, tokS, answeredBy: role }),
+        onProgress,
       });
-      return {
-        ...generation,
-        answeredBy: role,
-        promptTokens: prompt.tokens.length,
-        passages: frame.context.length,
-        prefilledTokens: { target: 0, draft: helper?.prefilledTokens ?? 0, [role]: scorer.prefilledTokens },
-        evaluatedTokens: scorer.evaluatedTokens + (helper?.evaluatedTokens ?? 0),
-      };
+      const { shownDraft } = request;
+      const agreement = shownDraft && countAgreement(shownDraft, completion, this.pair.encoder.vocabulary);
+      return { ...completion, summary: { ...completion.summary, ...agreement }, passages: frame.context.length };
     });
+  }
+
+  /** Runs in the spare lane, so that keystrokes find the live one as they left it. */
+  async generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    const startedAt = performance.now();
+    this.checkSize(request);
+    const prompt = encodeGeneration(request.prompt, this.pair.encoder, this.pair.cacheTokens);
+    const stopsIn = request.prompt.kind === "fill" ? request.prompt.document : undefined;
+    const job = { options: request, role: "target", prompt, stopsIn, isRewrite: request.isRewrite } as const;
+    return this.queue.run("palette", signal, (pace) =>
+      this.lanes.withSpare((lane) => this.run({ ...job, lane, pace, signal, startedAt, onProgress })),
+    );
+  }
+
+  checkSize({ subject }: GenerationRequest): void {
+    refuseIfTooLarge(subject, this.pair.encoder, this.pair.cacheTokens);
   }
 
   async warm(asked: WarmRequest, signal: AbortSignal): Promise<void> {
     const request = { ...asked, prompt: this.withShortTyped(asked.prompt) };
     try {
-      await this.queue.run("warming", signal, async (pace) => {
-        await pace.pause();
+      await this.queue.run("warming", signal, async (turn) => {
+        await turn.pause();
         const { lane, prompt } = this.lanes.forWarming(request);
-        for (const sequence of [lane.draft, request.answerFrom === "draft" && lane.draft ? undefined : lane.target]) {
-          if (sequence) await new Scorer(sequence, prompt.tokens.length, pace).score(prompt.tokens, []);
+        const roles: Role[] = !lane.draft
+          ? ["target"]
+          : request.answerFrom === "draft"
+            ? ["draft"]
+            : ["draft", "target"];
+        for (const role of roles) {
+          const pace = paceOf(role, lane, turn);
           await pace.pause();
+          await new Scorer(sequenceOf(lane, role), prompt.tokens.length, pace).score(prompt.tokens, []);
         }
       });
     } catch (error) {
@@ -98,13 +122,43 @@ export class Decoder implements Backend {
     }
   }
 
-  private drafters({ speculation, shownDraft }: CompletionRequest, rules: Rules, helper?: Scorer): Drafter[] {
+  private async run(job: Job): Promise<Completion> {
+    const { options, lane, role, prompt, stopsIn, pace, onProgress } = job;
+    const random = seededRandom(options.sampling?.seed ?? Math.floor(Math.random() * 2 ** 31));
+    const rules = { prompt, vocabulary: this.pair.encoder.vocabulary, chain: samplerChain(options.sampling), random };
+    const scorer = new Scorer(sequenceOf(lane, role), prompt.tokens.length, pace);
+    const helper = role === "target" && lane.draft ? new Scorer(lane.draft, prompt.tokens.length, pace) : undefined;
+    const maxTokens = Math.min(options.maxTokens, this.pair.cacheTokens - prompt.tokens.length - HEALING_ROOM);
+    const generation = await decode({
+      ...job,
+      scorer,
+      rules,
+      limits: { ...options, maxTokens, stopAt: stopsIn && stopRulesFor(stopsIn) },
+      drafters: this.drafters(job, rules, helper),
+      tuner: this.tuners[role],
+      mustDraft: options.shownDraft !== undefined || options.speculation !== "auto",
+      onText: (text, tokS) => onProgress?.({ text, tokS, answeredBy: role }),
+    });
+    return {
+      ...generation,
+      answeredBy: role,
+      promptTokens: prompt.tokens.length,
+      passages: 0,
+      prefilledTokens: { target: 0, draft: helper?.prefilledTokens ?? 0, [role]: scorer.prefilledTokens },
+      evaluatedTokens: scorer.evaluatedTokens + (helper?.evaluatedTokens ?? 0),
+    };
+  }
+
+  private drafters({ options, isRewrite }: Job, rules: Rules, helper?: Scorer): Drafter[] {
+    const { speculation, shownDraft, sampling } = options;
     if (shownDraft !== undefined) {
       const healedText = new TextDecoder().decode(rules.prompt.tail);
       return [replayDrafter(rules.vocabulary.tokenize(healedText + shownDraft), rules)];
     }
-    const lookup = [lookupDrafter(rules)];
-    const model = helper?.sequence.cache.canRewind ? [modelDrafter(helper, rules, this.pair.sharedTokens)] : [];
+    // How much is drafted depends on timings. Greedy drafts use no random numbers, so a seed still repeats its text.
+    const draftRules = sampling?.seed === undefined ? rules : { ...rules, chain: samplerChain(), random: () => 0 };
+    const model = helper?.sequence.cache.canRewind ? [modelDrafter(helper, draftRules, this.pair.sharedTokens)] : [];
+    const lookup = [lookupDrafter(rules, isRewrite)];
     return { off: [], lookup, model, auto: [...lookup, ...model] }[speculation];
   }
 
@@ -115,9 +169,16 @@ export class Decoder implements Backend {
   }
 }
 
+/** A slow target would hold up every key that the draft could answer at once. */
+function paceOf(role: Role, lane: Lane, turn: Turn): Pace {
+  const isSlow = role === "target" && lane.draft && lane.target.costs.prefill.estimateMs(4) > NOTICEABLE_MS;
+  return isSlow ? turn.betweenBursts : turn;
+}
+
 function stopRulesFor({ languageId, before, typed, closers, suffix }: Prompt): (text: string) => number | undefined {
   return stopRulesAt({ languageId, before: before + typed, after: closers + suffix });
 }
 
+const NOTICEABLE_MS = 25;
 /** For the tokens that spell the healed text again, one byte each at worst. */
 const HEALING_ROOM = 48;

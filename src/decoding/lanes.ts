@@ -22,6 +22,8 @@ export interface Placement {
 }
 
 export class Lanes {
+  private isSpareLent = false;
+
   constructor(
     private live: Lane,
     private spare: Lane,
@@ -51,6 +53,16 @@ export class Lanes {
     return placement;
   }
 
+  /** Keystrokes keep to the live lane meanwhile. The spare keeps its frame, so warming will build it again. */
+  async withSpare<T>(use: (lane: Lane) => Promise<T>): Promise<T> {
+    this.isSpareLent = true;
+    try {
+      return await use(this.spare);
+    } finally {
+      this.isSpareLent = false;
+    }
+  }
+
   /** Those who may answer, the better model first. */
   private rolesFor({ answerFrom }: WarmRequest): Role[] {
     if (!this.live.draft || answerFrom === "target") return ["target"];
@@ -78,7 +90,7 @@ export class Lanes {
   private held(request: WarmRequest): Placement[] {
     const { full, quick } = this.sizes(request);
     const { usable, good } = windowLimits(full, quick, request.pinnedSize !== undefined);
-    return [this.live, this.spare].flatMap((lane) => {
+    return (this.isSpareLent ? [this.live] : [this.live, this.spare]).flatMap((lane) => {
       const frame = lane.frame && moveFrame(lane.frame, request.prompt);
       if (!frame || frame.window.length > usable.max * MAX_CHARS_PER_TOKEN) return [];
       const tokens = this.encoder.count(frame.window);
@@ -107,7 +119,7 @@ export class Lanes {
     // The live lane is taken only if it is of no use as it is, and either the spare is or it shares more of the prompt.
     const takesLive = !isHeld(this.live) && (isHeld(this.spare) || cached(this.live) > cached(this.spare) + 32);
     const isFull = size.prefixTokens >= this.sizes(request).full.prefixTokens;
-    const lane = takesLive ? this.live : this.spare;
+    const lane = takesLive || this.isSpareLent ? this.live : this.spare;
     return {
       lane,
       frame,

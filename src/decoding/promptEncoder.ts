@@ -1,5 +1,6 @@
 // Measures texts in tokens, and turns a laid-out prompt into healed tokens.
 import { LRUCache } from "lru-cache";
+import type { ChatMessages } from "../protocol/backend";
 import type { Layout, Marker, Part } from "../text/layout";
 import { heal, type HealedPrompt } from "./healing";
 import type { Token, Vocabulary } from "./tokens";
@@ -11,6 +12,9 @@ export interface Markers extends Partial<Record<Marker, Token>> {
   readonly blank: Token;
 }
 
+/** The tokens up to where the model's answer begins. */
+export type ChatTemplate = (messages: ChatMessages) => Token[];
+
 export class PromptEncoder {
   readonly layout: Layout;
   /** The long parts of a prompt are the same on every key. */
@@ -19,6 +23,7 @@ export class PromptEncoder {
   constructor(
     readonly vocabulary: Vocabulary,
     private readonly markers: Markers,
+    private readonly chatTemplate: ChatTemplate,
   ) {
     const has = (...names: Marker[]): boolean => names.every((name) => markers[name] !== undefined);
     this.layout = { fillsInMiddle: has("prefix", "suffix", "middle"), hasRepositoryMarkers: has("repository", "file") };
@@ -31,6 +36,10 @@ export class PromptEncoder {
     // Healing may take back all of the text, and something must stay.
     if (tokens.length === this.tokenize(text).length) tokens.unshift(this.markers.blank);
     return heal(tokens, text, this.vocabulary);
+  }
+
+  encodeChat(messages: ChatMessages, answerStart: string): HealedPrompt {
+    return heal([...this.chatTemplate(messages), ...this.tokenize(answerStart)], answerStart, this.vocabulary);
   }
 
   count(text: string): number {

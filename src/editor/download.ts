@@ -25,12 +25,28 @@ export async function downloadModels(store: ModelStore): Promise<boolean> {
   }
 }
 
+/** The model's path, after asking if it has to be downloaded; undefined if the user says no or cancels. */
+export async function downloadWithConsent(store: ModelStore, name: string): Promise<string | undefined> {
+  const stored = await store.locate(name);
+  if (stored) return stored;
+  const question = plainNotice(`${name} has not been downloaded.`);
+  if (!(await vscode.window.showInformationMessage(question, { modal: true }, labelFor([name])))) return undefined;
+  const abort = new AbortController();
+  await download(store, name, abort).catch((error: unknown) => {
+    if (!abort.signal.aborted) throw error;
+  });
+  return store.locate(name);
+}
+
 /** "Download", with the size where the catalogue knows it. */
 export function downloadLabel(): string {
   const choice = readModelChoice();
-  if (!catalogueEntry(choice.model)) return "Download";
-  const sizes = [choice.model, draftNameOf(choice) ?? ""].map((name) => catalogueEntry(name)?.downloadBytes ?? 0);
-  return `Download (${(sizes.reduce((a, b) => a + b) / 1e9).toFixed(1)} GB)`;
+  return labelFor([choice.model, draftNameOf(choice) ?? []].flat());
+}
+
+function labelFor(names: readonly string[]): string {
+  const bytes = names.reduce((sum, name) => sum + (catalogueEntry(name)?.downloadBytes ?? NaN), 0);
+  return Number.isNaN(bytes) ? "Download" : `Download (${(bytes / 1e9).toFixed(1)} GB)`;
 }
 
 /** A notification turns `[text](target)` into a link, and a file's name could spell one. */

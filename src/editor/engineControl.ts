@@ -6,6 +6,7 @@ import { downloadLabel, plainNotice } from "./download";
 import { isEnabledAnywhere, readModelChoice } from "./settings";
 
 export class EngineControl {
+  private borrowers = 0;
   private running: string | undefined;
   private readonly listener = vscode.workspace.onDidChangeConfiguration((change) => {
     // The engine's caches may hold text that is now ruled out.
@@ -25,12 +26,24 @@ export class EngineControl {
     this.follow();
   }
 
+  /** The palette's commands need the engine even while inline completions are off. */
+  async withEngine<T>(use: () => Promise<T>): Promise<T> {
+    this.borrowers++;
+    this.follow();
+    try {
+      return await use();
+    } finally {
+      this.borrowers--;
+      this.follow();
+    }
+  }
+
   dispose(): void {
     this.listener.dispose();
   }
 
   private follow(): void {
-    const choice = isEnabledAnywhere() ? readModelChoice() : null;
+    const choice = isEnabledAnywhere() || this.borrowers > 0 ? readModelChoice() : null;
     if (JSON.stringify(choice) === this.running) return;
     this.running = JSON.stringify(choice);
     if (choice) void this.service.start(choice);

@@ -25,7 +25,7 @@ export class Log {
     for (const limitation of limitationsOf(info)) this.channel.warn(limitation);
   }
 
-  completion(completion: Completion, purpose: CompletionRequest["purpose"]): void {
+  completion(completion: Completion, purpose: CompletionRequest["purpose"] | "palette"): void {
     const { summary, answeredBy, prefilledTokens, promptTokens, passages, problem } = completion;
     const neverBegan = summary.finishReason === "cancel" && summary.tokenCount === 0;
     if (purpose === "check" && summary.draftedTokens > 0) {
@@ -33,7 +33,7 @@ export class Log {
         `The target checked the draft: ${summary.acceptedDraftTokens} of ${summary.draftedTokens} tokens agree`,
       );
     }
-    const level = purpose === "keystroke" && !neverBegan ? "info" : "debug";
+    const level = purpose === "palette" || (purpose === "keystroke" && !neverBegan) ? "info" : "debug";
     const read = `${prefilledTokens[answeredBy]} of ${promptTokens} prompt tokens read`;
     const context = passages > 0 ? `, passages of other files: ${passages}` : "";
     this.channel[level](`${VERBS[purpose]} by the ${answeredBy}, ${read}${context}`);
@@ -63,4 +63,4 @@ export class Log {
   }
 }
 
-const VERBS = { keystroke: "Answered", check: "Checked", lookAhead: "Looked ahead" };
+const VERBS = { keystroke: "Answered", palette: "Command answered", check: "Checked", lookAhead: "Looked ahead" };

@@ -1,7 +1,7 @@
 // Reads the user's settings. Anyone can type anything into settings.json, so a value of the wrong kind gives the default.
 import * as vscode from "vscode";
 import { deadlineFor, DEFAULT_OPTIONS, type CompleterOptions } from "../completion/answer";
-import { ANSWER_SOURCES, SPECULATION_MODES } from "../protocol/backend";
+import { ANSWER_SOURCES, SPECULATION_MODES, type Sampling, type Speculation } from "../protocol/backend";
 import { GPU_CHOICES } from "../protocol/engine";
 import type { ModelChoice } from "../service/modelChoice";
 
@@ -24,6 +24,22 @@ export function readCompleterOptions(document: vscode.TextDocument): CompleterOp
     latencyBudgetMs,
     deadlineMs: deadlineFor(latencyBudgetMs),
     minConfidence: read("minConfidence", between(0, 1)),
+  };
+}
+
+export function readGenerationSettings(): { instructModel: string; speculation: Speculation; sampling: Sampling } {
+  const read = reader();
+  return {
+    instructModel: read("instructModel", isString).trim(),
+    speculation: read("speculation", oneOf(SPECULATION_MODES)),
+    sampling: {
+      temperature: read("sampling.temperature", between(0, 5)),
+      topK: read("sampling.topK", between(0, Infinity)),
+      topP: read("sampling.topP", between(0, 1)),
+      minP: read("sampling.minP", between(0, 1)),
+      repetitionPenalty: read("sampling.repetitionPenalty", between(0.5, 3)),
+      seed: read<number | null>("sampling.seed", between(0, Infinity)) ?? undefined,
+    },
   };
 }
 

@@ -18,12 +18,18 @@ export interface LoadedModel {
   perf(): Promise<PerfData>;
 }
 
-export async function loadModel(device: Device, file: ModelFile, threads?: number): Promise<LoadedModel> {
+/** With one sequence, the live and the spare are the same. */
+export async function loadModel(
+  device: Device,
+  file: ModelFile,
+  threads?: number,
+  sequences: 1 | 2 = 2,
+): Promise<LoadedModel> {
   const errors: string[] = [];
   const perf = new PerfCounters(device.log);
   try {
     const loaded = await device.log.capture(device.llama, LlamaLogLevel.error, errors, () =>
-      load(device, file, perf, threads),
+      load(device, file, perf, sequences, threads),
     );
     await perf.finishLoading(loaded.context);
     return loaded;
@@ -36,10 +42,16 @@ export async function loadModel(device: Device, file: ModelFile, threads?: numbe
   }
 }
 
-async function load(device: Device, file: ModelFile, perf: PerfCounters, threads?: number): Promise<LoadedModel> {
+async function load(
+  device: Device,
+  file: ModelFile,
+  perf: PerfCounters,
+  sequenceCount: 1 | 2,
+  threads?: number,
+): Promise<LoadedModel> {
   const model = await device.llama.loadModel({
     modelPath: file.path,
-    gpuLayers: device.gpuName ? { fitContext: { contextSize: SEQUENCE_TOKENS * 2 } } : 0,
+    gpuLayers: device.gpuName ? { fitContext: { contextSize: SEQUENCE_TOKENS * sequenceCount } } : 0,
   });
   try {
     const onGpu = model.gpuLayers > 0;
@@ -54,7 +66,7 @@ async function load(device: Device, file: ModelFile, perf: PerfCounters, threads
     const context = await model.createContext({
       ...options,
       contextSize: Math.min(SEQUENCE_TOKENS, model.trainContextSize || SEQUENCE_TOKENS),
-      sequences: 2,
+      sequences: sequenceCount,
       performanceTracking: true,
       threads:
         threads ??
@@ -66,7 +78,7 @@ async function load(device: Device, file: ModelFile, perf: PerfCounters, threads
         })),
     });
     const recordBatch = perf.recordBatch.bind(perf);
-    const [live, spare] = [llamaCache(context, recordBatch), llamaCache(context, recordBatch)];
+    const live = llamaCache(context, recordBatch);
     const costs = await measureCosts(live);
     const { prefix, suffix, middle } = markersOf(model);
     const { totalLayers } = model.fileInsights;
@@ -76,9 +88,13 @@ async function load(device: Device, file: ModelFile, perf: PerfCounters, threads
       totalLayers,
       fillsInMiddle: ![prefix, suffix, middle].includes(undefined),
       canRewind: live.canRewind,
-      cacheTokens: context.contextSize * 2,
+      cacheTokens: context.contextSize * sequenceCount,
     };
-    const sequences = [new Sequence(live, costs), new Sequence(spare, costs)] as const;
+    const first = new Sequence(live, costs);
+    const sequences = [
+      first,
+      sequenceCount === 1 ? first : new Sequence(llamaCache(context, recordBatch), costs),
+    ] as const;
     return { model, context, sequences, info, perf: () => perf.read(context) };
   } catch (error) {
     await model.dispose();

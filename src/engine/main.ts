@@ -9,22 +9,25 @@ import {
 import type { OnProgress } from "../protocol/backend";
 import { PROGRESS_NOTIFICATION, type EngineRequests, type ProgressNotification } from "../protocol/engine";
 import { toProblemData } from "../protocol/problem";
-import { loadEngine, type Engine } from "./engine";
+import { Engine } from "./engine";
 
 const connection = createMessageConnection(new IPCMessageReader(process), new IPCMessageWriter(process));
 let loaded: Engine | undefined;
 
 serve("load", async (options) => {
-  loaded = await loadEngine(options);
+  loaded = await Engine.load(options);
   return loaded.info;
 });
-serve("complete", ({ request, streamId }, signal) => engine().decoder.complete(request, signal, streamTo(streamId)));
+serve("complete", ({ request, streamId }, signal) => engine().complete(request, signal, streamTo(streamId)));
+serve("generate", ({ request, streamId }, signal) => engine().generate(request, signal, streamTo(streamId)));
 serve("warm", async (request, signal) => {
-  await engine().decoder.warm(request, signal);
+  await engine().warm(request, signal);
   return null;
 });
 serve("perf", () => engine().perf());
 
+// Ctrl+C reaches every process in the terminal, and it is the parent's to handle.
+process.on("SIGINT", () => undefined);
 // An orderly exit would wait for the batch or the load in flight, and there is nothing to save.
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
 connection.listen();

@@ -1,10 +1,13 @@
 // What the completer needs from whatever runs the models. Text goes in and text comes out: no token crosses here.
+import type { ModelFile } from "./engine";
 import type { ProblemData } from "./problem";
 import type { ModelText } from "./suggestion";
 
 export interface Backend {
   /** Settles with `finishReason: "cancel"` when the signal fires. */
   complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion>;
+  /** For the palette's commands. It gives way to keystrokes, and rejects at once if the request is too large. */
+  generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion>;
   /** Reads the prompt into the caches whenever nothing more urgent is waiting. */
   warm(request: WarmRequest, signal: AbortSignal): Promise<void>;
 }
@@ -62,6 +65,26 @@ export interface CompletionRequest extends WarmRequest, DecodeOptions {
   readonly shownDraft?: string;
 }
 
+export interface GenerationRequest extends DecodeOptions {
+  readonly prompt: GenerationPrompt;
+  /** The instruct model that a chat prompt is for. */
+  readonly model?: ModelFile;
+  /** The user's code in the prompt, whose size is limited. */
+  readonly subject: string;
+  /** Whether the answer will be mostly a copy of the subject. */
+  readonly isRewrite: boolean;
+}
+
+export type GenerationPrompt =
+  | ({ readonly kind: "chat"; readonly answerStart: string } & ChatMessages)
+  | { readonly kind: "text"; readonly text: string }
+  | { readonly kind: "fill"; readonly document: Prompt };
+
+export interface ChatMessages {
+  readonly system: string;
+  readonly user: string;
+}
+
 export interface DecodeOptions {
   readonly maxTokens: number;
   readonly stop: readonly string[];
@@ -85,7 +108,8 @@ export interface Sampling {
   readonly topP: number;
   readonly minP: number;
   readonly repetitionPenalty: number;
-  readonly seed: number;
+  /** Random when absent. */
+  readonly seed?: number;
 }
 
 export interface Generation extends ModelText {

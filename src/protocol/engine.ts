@@ -1,9 +1,10 @@
 // The messages between the service and the engine process.
-import type { Completion, CompletionRequest, Role, RunProgress, WarmRequest } from "./backend";
+import type { Completion, CompletionRequest, GenerationRequest, Role, RunProgress, WarmRequest } from "./backend";
 
 export interface EngineRequests {
   load: { params: LoadOptions; result: EngineInfo };
   complete: { params: Streamed<CompletionRequest>; result: Completion };
+  generate: { params: Streamed<GenerationRequest>; result: Completion };
   warm: { params: WarmRequest; result: null };
   perf: { params: object; result: PerfReport };
 }
@@ -59,7 +60,11 @@ export interface ModelInfo {
 }
 
 export interface PerfReport {
-  readonly models: readonly { readonly role: Role; readonly name: string; readonly data: PerfData }[];
+  readonly models: readonly {
+    readonly role: Role | "instruct model";
+    readonly name: string;
+    readonly data: PerfData;
+  }[];
   readonly cpuSeconds: number;
   readonly residentBytes: number;
   readonly peakResidentBytes: number;

@@ -31,6 +31,10 @@ export interface ProblemData {
   readonly remedy: string;
 }
 
+export function badInput(message: string, remedy: string): Problem {
+  return new Problem(message, { code: "bad-input", remedy });
+}
+
 /** Anything thrown that is not a `Problem` is reported under `code`. */
 export function toProblemData(error: unknown, code: ProblemCode = "internal"): ProblemData {
   if (error instanceof Problem) return { code: error.code, message: error.message, remedy: error.remedy };

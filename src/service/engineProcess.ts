@@ -8,7 +8,14 @@ import {
   ResponseError,
   type MessageConnection,
 } from "vscode-jsonrpc/node";
-import type { Backend, Completion, CompletionRequest, OnProgress, WarmRequest } from "../protocol/backend";
+import type {
+  Backend,
+  Completion,
+  CompletionRequest,
+  GenerationRequest,
+  OnProgress,
+  WarmRequest,
+} from "../protocol/backend";
 import { PROGRESS_NOTIFICATION, type EngineRequests, type ProgressNotification } from "../protocol/engine";
 import { Problem, type ProblemData } from "../protocol/problem";
 
@@ -39,14 +46,12 @@ export class EngineProcess implements Backend {
     return this.child.pid;
   }
 
-  async complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
-    const streamId = this.nextStreamId++;
-    if (onProgress) this.streams.set(streamId, onProgress);
-    try {
-      return await this.request("complete", { streamId, request }, signal);
-    } finally {
-      this.streams.delete(streamId);
-    }
+  complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    return this.streaming(onProgress, (streamId) => this.request("complete", { streamId, request }, signal));
+  }
+
+  generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    return this.streaming(onProgress, (streamId) => this.request("generate", { streamId, request }, signal));
   }
 
   async warm(request: WarmRequest, signal: AbortSignal): Promise<void> {
@@ -79,6 +84,16 @@ export class EngineProcess implements Backend {
 
   stop(): void {
     this.child.kill("SIGKILL");
+  }
+
+  private async streaming<T>(onProgress: OnProgress | undefined, send: (streamId: number) => Promise<T>): Promise<T> {
+    const streamId = this.nextStreamId++;
+    if (onProgress) this.streams.set(streamId, onProgress);
+    try {
+      return await send(streamId);
+    } finally {
+      this.streams.delete(streamId);
+    }
   }
 }
 

@@ -1,6 +1,13 @@
 // Owns the engine's life in the editor: starts it on the chosen models, and starts it again if it dies.
-import { EventEmitter } from "node:events";
-import type { Backend, Completion, CompletionRequest, OnProgress, WarmRequest } from "../protocol/backend";
+import { EventEmitter, once } from "node:events";
+import type {
+  Backend,
+  Completion,
+  CompletionRequest,
+  GenerationRequest,
+  OnProgress,
+  WarmRequest,
+} from "../protocol/backend";
 import type { EngineInfo, PerfReport } from "../protocol/engine";
 import { Problem, toProblemData, type ProblemData } from "../protocol/problem";
 import type { ModelStore } from "../storage/modelStore";
@@ -45,6 +52,12 @@ export class EngineService extends EventEmitter<{ state: [EngineState]; busy: [b
   complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
     const run = async (): Promise<Completion> => this.ready().complete(request, signal, onProgress);
     return request.purpose === "keystroke" ? this.whileBusy(run) : run();
+  }
+
+  /** Unlike a keystroke, this waits for models that are still loading. */
+  async generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    while (this.state.kind === "loading") await once(this, "state", { signal });
+    return this.whileBusy(async () => this.ready().generate(request, signal, onProgress));
   }
 
   async warm(request: WarmRequest, signal: AbortSignal): Promise<void> {

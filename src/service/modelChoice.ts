@@ -1,7 +1,7 @@
 // Turns the names that the user gave into the files that the engine loads.
 import { basename } from "node:path";
 import type { GpuChoice, LoadOptions, ModelFile } from "../protocol/engine";
-import { draftFor } from "../storage/catalogue";
+import { catalogueEntry, draftFor } from "../storage/catalogue";
 
 export interface ModelChoice {
   readonly model: string;
@@ -15,14 +15,23 @@ export async function resolveModels(
   choice: ModelChoice,
   find: (name: string) => Promise<string>,
 ): Promise<LoadOptions> {
-  const fileOf = async (name: string): Promise<ModelFile> => ({ name: basename(name), path: await find(name) });
-  const target = await fileOf(choice.model);
+  const target = fileOf(choice.model, await find(choice.model));
   const draftName = draftNameOf(choice);
-  const draft = draftName === undefined ? undefined : await fileOf(draftName);
+  const draft = draftName === undefined ? undefined : fileOf(draftName, await find(draftName));
   return { target, draft, gpu: choice.gpu, threads: choice.threads };
 }
 
 export function draftNameOf({ model, draftModel }: Pick<ModelChoice, "model" | "draftModel">): string | undefined {
   if (draftModel === "auto") return draftFor(model);
   return draftModel === "none" || draftModel === "" ? undefined : draftModel;
+}
+
+/** "auto" is the target if the catalogue knows it for an instruct model. A chat template in the file proves nothing. */
+export function instructNameOf({ model, instructModel }: { model: string; instructModel: string }): string | undefined {
+  if (instructModel === "auto") return catalogueEntry(model)?.instruct ? model : undefined;
+  return instructModel === "none" || instructModel === "" ? undefined : instructModel;
+}
+
+export function fileOf(name: string, path: string): ModelFile {
+  return { name: basename(name), path };
 }

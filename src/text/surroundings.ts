@@ -5,6 +5,15 @@ import { languageOf, type Language } from "./languages";
 import { scan, type Change, type Frame, type Scanned } from "./scanner";
 
 export function surroundingsOf(cursor: Cursor): Surroundings {
+  const surroundings = known.get(cursor) ?? survey(cursor);
+  known.set(cursor, surroundings);
+  return surroundings;
+}
+
+/** One key may polish several cached texts at the same cursor. */
+const known = new WeakMap<Cursor, Surroundings>();
+
+function survey(cursor: Cursor): Surroundings {
   const { before, after } = cursor;
   const language = languageOf(cursor.languageId);
   const lineBefore = before.slice(before.lastIndexOf("\n") + 1);

@@ -67,7 +67,7 @@ test("after any edits, the parts reassemble to the document around the cursor", 
         const [seenBefore, seenAfter] = [parts.before + parts.typed, parts.closers + parts.suffix];
         const [wholeBefore, wholeAfter] = [withLf(before.join("")), withLf(after.join(""))];
         expect(wholeBefore.endsWith(seenBefore) && wholeAfter.startsWith(seenAfter)).toBe(true);
-        expect(seenBefore.length).toBeGreaterThanOrEqual(Math.min(wholeBefore.length, 7000));
+        expect(seenBefore.length).toBeGreaterThanOrEqual(Math.min(wholeBefore.length, 4000));
         expect(seenAfter.length).toBeGreaterThanOrEqual(Math.min(wholeAfter.length, 1700));
       }
     },

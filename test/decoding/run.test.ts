@@ -100,7 +100,7 @@ describe("healing", () => {
     ["one\n    ", "\n    "],
     ["one ", " "],
     ["one two);", ");"],
-    ["one完", "完"],
+    ["one 完", " 完"],
     ["one abcdef", "cdef"],
     ["", ""],
   ])("of %j takes back %j", (text, tail) => {

@@ -59,9 +59,13 @@ export class Workbench {
 
   /** Writes a file into the workspace and opens it. The cursor goes to the "▮" in `marked`, or else to the end. */
   async open(name: string, marked: string): Promise<void> {
-    const file = await this.write(name, marked.replace("▮", ""));
+    await this.write(name, marked.replace("▮", ""));
     const lines = marked.split("▮")[0]!.split("\n");
-    await this.ask("ControlOrMeta+P", `${file}:${lines.length}:${lines.at(-1)!.length + 1}`);
+    await this.goTo(name, lines.length, lines.at(-1)!.length + 1);
+  }
+
+  async goTo(name: string, line: number, column: number): Promise<void> {
+    await this.ask("ControlOrMeta+P", `${path.join(this.profile.workspace, name)}:${line}:${column}`);
     await this.choose(path.basename(name));
     await this.page.locator(".tab.active", { hasText: path.basename(name) }).waitFor();
     await this.waitForEditor();
@@ -113,6 +117,40 @@ export class Workbench {
     await this.choose(title);
   }
 
+  /** Runs a command that asks for an instruction, and gives it. */
+  async instruct(title: string, instruction: string): Promise<void> {
+    await this.command(title);
+    await this.page.locator('.quick-input-box input[placeholder^="What should"]').fill(instruction);
+    await this.press("Enter");
+  }
+
+  async waitForAnswer(): Promise<void> {
+    await this.reviewButton("Accept").waitFor();
+  }
+
+  /** Clicks a button above the preview, once it can be clicked. */
+  async review(label: string): Promise<void> {
+    await this.reviewButton(label).click();
+  }
+
+  /** The preview's right side, or "" when there is no preview. */
+  async previewText(): Promise<string> {
+    const lines = await this.visibleLines(".monaco-diff-editor .editor.modified");
+    return lines.flatMap(({ real }) => real ?? []).join("\n");
+  }
+
+  async answerDialog(button: string): Promise<void> {
+    await this.page.locator(".monaco-dialog-box").getByRole("button", { name: button }).click();
+  }
+
+  async isDirty(): Promise<boolean> {
+    return (await this.page.locator(".tab.dirty").count()) > 0;
+  }
+
+  async menuEntries(): Promise<string[]> {
+    return (await this.quickPickRows.allInnerTexts()).map((entry) => entry.trim());
+  }
+
   /** Picks an entry of the open palette or menu. */
   async choose(label: string | RegExp): Promise<void> {
     const exactly =
@@ -147,7 +185,7 @@ export class Workbench {
   async openMenu(): Promise<string[]> {
     await this.statusItem.click();
     await this.quickPickRows.first().waitFor();
-    return (await this.quickPickRows.allInnerTexts()).map((entry) => entry.trim());
+    return this.menuEntries();
   }
 
   notifications(): Promise<string[]> {
@@ -161,6 +199,10 @@ export class Workbench {
 
   get suggestList(): Locator {
     return this.page.locator(".suggest-widget.visible");
+  }
+
+  private reviewButton(label: string): Locator {
+    return this.page.locator(".editor-actions .action-item:not(.disabled)").getByText(label, { exact: true });
   }
 
   private get statusItem(): Locator {
@@ -180,28 +222,27 @@ export class Workbench {
   }
 
   // Monaco recycles its line elements, so only their position gives their order.
-  private visibleLines(): Promise<{ real?: string; ghost?: string }[]> {
-    return this.page
-      .locator(":is(.editor-group-container.active .editor-instance, .notebookOverlay .focused) .view-line")
-      .evaluateAll((lines) => {
-        const ghostSelector = ".ghost-text-decoration, .ghost-text-decoration-preview, .ghost-text";
-        const join = (spans: Element[]) => spans.map((span) => span.textContent.replaceAll("\u00a0", " ")).join("");
-        return lines
-          .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
-          .map((line, index, sorted) => {
-            const spans = [...line.querySelectorAll("span:not(:has(span))")];
-            if (line.closest(".view-zones")) return { ghost: join(spans) };
-            const ghost = spans.filter((span) => span.matches(ghostSelector));
-            const hasGhost = ghost.length > 0 || sorted[index + 1]?.closest(".view-zones");
-            return {
-              real: join(spans.filter((span) => !ghost.includes(span))),
-              ghost: hasGhost ? join(ghost) : undefined,
-            };
-          });
-      });
+  private visibleLines(editor = ACTIVE_EDITOR): Promise<{ real?: string; ghost?: string }[]> {
+    return this.page.locator(`${editor} .view-line`).evaluateAll((lines) => {
+      const ghostSelector = ".ghost-text-decoration, .ghost-text-decoration-preview, .ghost-text";
+      const join = (spans: Element[]) => spans.map((span) => span.textContent.replaceAll("\u00a0", " ")).join("");
+      return lines
+        .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+        .map((line, index, sorted) => {
+          const spans = [...line.querySelectorAll("span:not(:has(span))")];
+          if (line.closest(".view-zones")) return { ghost: join(spans) };
+          const ghost = spans.filter((span) => span.matches(ghostSelector));
+          const hasGhost = ghost.length > 0 || sorted[index + 1]?.closest(".view-zones");
+          return {
+            real: join(spans.filter((span) => !ghost.includes(span))),
+            ghost: hasGhost ? join(ghost) : undefined,
+          };
+        });
+    });
   }
 }
 
+const ACTIVE_EDITOR = ":is(.editor-group-container.active .editor-instance, .notebookOverlay .focused)";
 const STEP_TIMEOUT_MS = 45_000;
 
 function withPlainSpaces(text: string): string {

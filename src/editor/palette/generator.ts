@@ -1,0 +1,70 @@
+// Runs one job on the engine, with a notification that shows its speed and can cancel it.
+import * as vscode from "vscode";
+import { planJob } from "../../generation/job";
+import type { Selection } from "../../generation/placement";
+import { forAttempt } from "../../generation/sampling";
+import type { Task } from "../../generation/tasks";
+import type { Completion, OnProgress } from "../../protocol/backend";
+import { Problem } from "../../protocol/problem";
+import type { EngineService } from "../../service/engineService";
+import { fileOf, instructNameOf } from "../../service/modelChoice";
+import type { ModelStore } from "../../storage/modelStore";
+import { downloadWithConsent } from "../download";
+import type { EngineControl } from "../engineControl";
+import { readGenerationSettings, readModelChoice } from "../settings";
+
+export interface Order {
+  readonly task: Task;
+  readonly input: string;
+  readonly selection: Selection;
+  readonly attempt: number;
+}
+
+export interface Outcome {
+  readonly text: string;
+  readonly isCutOff: boolean;
+}
+
+export class Generator {
+  constructor(
+    private readonly service: EngineService,
+    private readonly control: EngineControl,
+    private readonly store: ModelStore,
+    private readonly onGeneration: (generation: Completion) => void,
+  ) {}
+
+  /** Undefined if it was cancelled. `onText` gets the answer so far, fitted to its place. */
+  async run(
+    { task, input, selection, attempt }: Order,
+    abort: AbortController,
+    onText: (text: string) => void,
+  ): Promise<Outcome | undefined> {
+    const { instructModel, speculation, sampling } = readGenerationSettings();
+    const name = instructNameOf({ ...readModelChoice(), instructModel });
+    const path = name && (await downloadWithConsent(this.store, name));
+    if (name && !path) return undefined;
+    const model = name && path ? fileOf(name, path) : undefined;
+    const job = planJob(task, input, selection, { model, speculation, sampling: forAttempt(sampling, attempt) });
+
+    const options = { location: vscode.ProgressLocation.Notification, title: task.title, cancellable: true };
+    const generation = await vscode.window.withProgress(options, (progress, token) => {
+      token.onCancellationRequested(() => abort.abort());
+      progress.report({ message: "reading the code" });
+      const onProgress: OnProgress = ({ text, tokS }) => {
+        if (tokS > 0) progress.report({ message: `${tokS.toFixed(1)} tok/s` });
+        onText(job.textOf({ text }));
+      };
+      return this.control.withEngine(() => this.service.generate(job.request, abort.signal, onProgress));
+    });
+    this.onGeneration(generation);
+    const { problem, summary } = generation;
+    if (problem) throw new Problem(problem.message, problem);
+    if (abort.signal.aborted) return undefined;
+    const text = job.textOf(generation);
+    if (text !== "") return { text, isCutOff: summary.finishReason === "length" };
+    throw new Problem("The model's answer was empty.", {
+      code: "decode-failed",
+      remedy: "Try again, or reword the instruction.",
+    });
+  }
+}

@@ -1,0 +1,39 @@
+// Asks for an instruction, and offers this window's recent ones again. They are never stored.
+import * as vscode from "vscode";
+
+export class Instructions {
+  private recent: string[] = [];
+
+  /** Undefined if the user leaves the box. */
+  ask(title: string, placeholder: string): Promise<string | undefined> {
+    const box = vscode.window.createQuickPick<vscode.QuickPickItem & { text: string }>();
+    // A label would turn `$(name)` into an icon.
+    const itemOf = (text: string): (typeof box.items)[number] => ({ text, label: text.replaceAll("$(", "\\$(") });
+    const offer = (typed: string): void => {
+      const own = typed === "" ? [] : [{ ...itemOf(typed), alwaysShow: true }];
+      box.items = [...own, ...this.recent.filter((text) => text !== typed).map(itemOf)];
+    };
+    Object.assign(box, { title, placeholder });
+    offer("");
+    box.onDidChangeValue((value) => offer(value.trim()));
+    box.show();
+    return new Promise((resolve) => {
+      box.onDidAccept(() => {
+        const typed = box.value.trim();
+        const picked = box.selectedItems[0]?.text;
+        // The list can lag behind fast typing, and then its first item is an earlier state of the box.
+        const text = picked !== undefined && this.recent.includes(picked) && !typed.startsWith(picked) ? picked : typed;
+        if (text === "") return;
+        this.recent = [text, ...this.recent.filter((other) => other !== text)].slice(0, MAX_RECENT);
+        resolve(text);
+        box.hide();
+      });
+      box.onDidHide(() => {
+        resolve(undefined);
+        box.dispose();
+      });
+    });
+  }
+}
+
+const MAX_RECENT = 12;

@@ -1,0 +1,105 @@
+// What each palette command asks of a model, and what becomes of the answer. Everything else about them is shared.
+import { addDocumentation, documentationStyle } from "./documentation";
+
+/** Without its common indentation, and with LF line ends. */
+export interface Subject {
+  readonly code: string;
+  readonly languageId: string;
+  readonly path: string;
+}
+
+export interface Task {
+  readonly title: string;
+  /** What the answer is to the subject: its new form, something to put in it or beside it, or code at the cursor. */
+  readonly writes: "rewrite" | "addition" | "insertion";
+  /** `input` is the user's instruction, or the problem to be fixed. */
+  request(input: string, subject: Subject): string;
+  /** The language of the answer's fence, and the words that the answer is started with and stopped at. */
+  answer?(subject: Subject): { readonly languageId?: string; readonly start?: string; readonly stop?: string };
+  /** From the answer to the final text. */
+  finish?(answer: string, subject: Subject): string;
+  readonly maxTokens?: number;
+  /** Shows a base model what is meant. */
+  readonly example: {
+    readonly languageId: string;
+    readonly code: string;
+    readonly input: string;
+    readonly answer: string;
+  };
+}
+
+const AREA = "def area(r):\n    return 3.14 * r * r";
+
+export const TASKS = {
+  generate: {
+    title: "Generate Code",
+    writes: "insertion",
+    request: (input, { code, languageId }) =>
+      code === "" ? `Write ${languageId} code: ${input}` : `Write only the new code that comes next: ${input}`,
+    maxTokens: 512,
+    example: { languageId: "python", code: "", input: "a function for the area of a circle", answer: AREA },
+  },
+  edit: {
+    title: "Edit Selection",
+    writes: "rewrite",
+    request: (input) => `Rewrite the code with this change: ${input}`,
+    example: {
+      languageId: "python",
+      code: AREA,
+      input: "rename r to radius",
+      answer: "def area(radius):\n    return 3.14 * radius * radius",
+    },
+  },
+  fix: {
+    title: "Fix This Problem",
+    writes: "rewrite",
+    request: (input) => `Rewrite the code so that this problem is fixed: ${input}`,
+    example: {
+      languageId: "python",
+      code: AREA.replace("r * r", "r * rr"),
+      input: '"rr" is not defined',
+      answer: AREA,
+    },
+  },
+  document: {
+    title: "Write Documentation Comment",
+    writes: "addition",
+    request: () => "Write a short documentation comment that says what the code does.",
+    answer: ({ languageId }) => documentationStyle(languageId),
+    finish: addDocumentation,
+    maxTokens: 200,
+    example: {
+      languageId: "python",
+      code: AREA,
+      input: "",
+      answer: '"""Return the area of a circle with radius r."""',
+    },
+  },
+  tests: {
+    title: "Write Tests",
+    writes: "addition",
+    request: (_input, { path }) => `Write a few unit tests for this code from ${path}. Import it; do not repeat it.`,
+    maxTokens: 640,
+    example: {
+      languageId: "python",
+      code: AREA,
+      input: "",
+      answer:
+        "from shapes import area\n\n\ndef test_unit_circle():\n    assert area(1) == 3.14\n\n\ndef test_point():\n    assert area(0) == 0",
+    },
+  },
+  commit: {
+    title: "Write Commit Message",
+    writes: "addition",
+    request: () => "Write a one-line commit message, in the imperative, that says what this change does.",
+    answer: () => ({ languageId: "text", stop: "\n\n" }),
+    finish: (answer) => answer.trim().replace(/^(?:commit message: *)?["`]?(.*?)["`]?$/is, "$1"),
+    maxTokens: 60,
+    example: {
+      languageId: "diff",
+      code: "shapes.py\n def area(r):\n-    return 3.14 * r * r\n+    return math.pi * r * r",
+      input: "",
+      answer: "Use math.pi for the area of a circle",
+    },
+  },
+} satisfies Record<string, Task>;

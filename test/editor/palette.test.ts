@@ -1,0 +1,133 @@
+// The palette's commands and their review, on scripted models.
+import { execFileSync } from "node:child_process";
+import { expect } from "vitest";
+import { scenario } from "./harness/scenario";
+import { useScriptedModel } from "./harness/scriptedModel";
+
+const END = "<|endoftext|>";
+const FILE = "// top\nfunction add(a, b) {\n  ▮return a - b;\n}\n";
+const ORIGINAL = FILE.replace("▮", "");
+const REWRITTEN = "function add(a, b) {\n  return a + b;\n}";
+
+/** A prompt ends with the fence of "javascript" or of "text". */
+const answering = (workbench, answer, settings = {}) =>
+  useScriptedModel(workbench, { chains: [["t", "\n", answer, END]], settings });
+
+async function proposeEdit(workbench) {
+  await answering(workbench, `${REWRITTEN}\n\`\`\`\nHope this helps!`);
+  await workbench.open("add.js", FILE);
+  await workbench.instruct("Draftline: Edit Selection…", "fix the sign");
+  await workbench.waitForAnswer();
+}
+
+scenario("Edit Selection previews the enclosing function, and Accept is one undo step", async ({ workbench }) => {
+  await proposeEdit(workbench);
+  await expect.poll(() => workbench.previewText()).toBe(`// top\n${REWRITTEN}\n`);
+  expect(await workbench.isDirty()).toBe(false);
+  expect(workbench.log.text()).toMatch(/Command answered by the target.*\n.*Generated: 1 tokens, finish=stop/);
+  await workbench.review("Accept");
+  await expect.poll(() => workbench.text()).toBe(`// top\n${REWRITTEN}\n`);
+  await workbench.waitForEditor();
+  await workbench.press("ControlOrMeta+Z");
+  await expect.poll(() => workbench.text()).toBe(ORIGINAL);
+});
+
+scenario("Discard and Escape change nothing, and the instruction is offered again", async ({ workbench }) => {
+  await proposeEdit(workbench);
+  await workbench.review("Try Again");
+  await expect.poll(() => workbench.log.text().match(/Command answered/g)).toHaveLength(2);
+  await workbench.review("Discard");
+  await expect.poll(() => workbench.text()).toBe(ORIGINAL);
+  await workbench.command("Draftline: Edit Selection…");
+  await expect.poll(() => workbench.menuEntries()).toEqual(["fix the sign"]);
+  await workbench.press("Escape");
+  expect([await workbench.text(), await workbench.isDirty()]).toEqual([ORIGINAL, false]);
+});
+
+scenario("the range follows an edit above it", async ({ workbench }) => {
+  await proposeEdit(workbench);
+  await workbench.goTo("add.js", 1, 7);
+  await workbench.type(" and more");
+  await workbench.command("Draftline: Accept");
+  await expect.poll(() => workbench.text()).toBe(`// top and more\n${REWRITTEN}\n`);
+});
+
+scenario("an edit inside the range is never overwritten", async ({ workbench }) => {
+  await proposeEdit(workbench);
+  await workbench.goTo("add.js", 3, 16);
+  await workbench.type(" // mine");
+  await workbench.command("Draftline: Accept");
+  await expect.poll(() => workbench.notifications()).toContainEqual(expect.stringContaining("Nothing was overwritten"));
+  expect(await workbench.text()).toContain("return a - b; // mine");
+});
+
+scenario("an answer that was cut off is marked, and Accept asks first", async ({ workbench }) => {
+  await useScriptedModel(workbench, { chains: [["t", "\n", "x", "y", "x"]] });
+  await workbench.open("add.js", FILE);
+  await workbench.instruct("Draftline: Edit Selection…", "go on for ever");
+  await expect.poll(() => workbench.notifications()).toContainEqual(expect.stringContaining("cut off"));
+  await expect.poll(() => workbench.previewText()).toContain("cut off by the length limit");
+  await workbench.review("Accept");
+  await workbench.answerDialog("Cancel");
+  expect(await workbench.isDirty()).toBe(false);
+});
+
+scenario("a selection that is too large is refused with its size and the limit", async ({ workbench }) => {
+  await answering(workbench, "x");
+  await workbench.open("big.js", "0123456789\n".repeat(200));
+  await workbench.press("ControlOrMeta+A");
+  await workbench.instruct("Draftline: Edit Selection…", "shorten");
+  await expect
+    .poll(() => workbench.notifications())
+    .toContainEqual(expect.stringContaining("has 2199 tokens, and the limit is 1638"));
+});
+
+scenario("Generate Code takes the indentation, even while inline completions are off", async ({ workbench }) => {
+  await useScriptedModel(workbench, { chains: [["<|fim_middle|>", "\t", "if (a) {\n        go();\n    }", END]] });
+  await workbench.configure({ "draftline.enabled": false });
+  await workbench.open("tabs.js", "function f() {\n\tstart();\n\t▮\n}\n");
+  await workbench.instruct("Draftline: Generate Code…", "go if a");
+  await workbench.review("Accept");
+  expect(await workbench.save("tabs.js")).toBe("function f() {\n\tstart();\n\tif (a) {\n\t\tgo();\n\t}\n}\n");
+});
+
+scenario("Fix This Problem is in the light bulb", async ({ workbench }) => {
+  await answering(workbench, "let a = 1;");
+  await workbench.open("broken.js", "let a = ▮;\n");
+  await workbench.page.locator(".squiggly-error").waitFor({ timeout: 120_000 });
+  await workbench.press("ControlOrMeta+Period");
+  await workbench.page.locator(".action-widget", { hasText: "Draftline: Fix This Problem" }).waitFor();
+  await workbench.press("Enter");
+  await workbench.review("Accept");
+  await expect.poll(() => workbench.text()).toBe("let a = 1;\n");
+});
+
+scenario("Write Documentation Comment leaves the code as it is", async ({ workbench }) => {
+  await useScriptedModel(workbench, { chains: [["\n", " *", " Subtracts.\n */ function other() {}", END]] });
+  await workbench.open("add.js", FILE);
+  await workbench.command("Draftline: Write Documentation Comment");
+  await workbench.review("Accept");
+  await expect.poll(() => workbench.text()).toBe(ORIGINAL.replace("function", "/**\n * Subtracts.\n */\nfunction"));
+});
+
+scenario("Write Tests opens a new untitled file", async ({ workbench }) => {
+  await answering(workbench, "test(add);");
+  await workbench.open("add.js", FILE);
+  await workbench.command("Draftline: Write Tests");
+  await workbench.review("Accept");
+  await expect.poll(() => workbench.text()).toBe("test(add);\n");
+  expect(await workbench.page.locator(".tab.active").innerText()).toContain("Untitled");
+});
+
+scenario("Write Commit Message fills the Source Control box from the staged diff", async ({ workbench }) => {
+  await workbench.write("add.js", ORIGINAL);
+  for (const args of [["init"], ["add", "add.js"]])
+    execFileSync("git", args, { cwd: workbench.profile.workspace, stdio: "ignore" });
+  await answering(workbench, "Add a function", { "git.enabled": true });
+  await workbench.command("View: Show Source Control");
+  await workbench.page.locator(".scm-view", { hasText: "Staged Changes" }).waitFor();
+  await workbench.command("Draftline: Write Commit Message");
+  await workbench.review("Accept");
+  await expect.poll(() => workbench.page.locator(".scm-input .view-lines").innerText()).toMatch(/Add\sa\sfunction/);
+  await workbench.command("View: Show Explorer");
+});

@@ -1,0 +1,194 @@
+// From a selection to a prompt, and from an answer to the text that takes the selection's place.
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { digestDiff } from "../../src/generation/diffDigest";
+import { enclosingFunction } from "../../src/generation/enclosingBlock";
+import { planJob } from "../../src/generation/job";
+import { placementOf } from "../../src/generation/placement";
+import { TASKS } from "../../src/generation/tasks";
+import { TrackedRange } from "../../src/generation/trackedRange";
+
+const INSTRUCT = { speculation: "auto", model: { name: "m", path: "m" } } as const;
+
+/** « and » mark the selection. */
+function selectionOf(marked, languageId = "python") {
+  const [before, text, after] = marked.split(/[«»]/);
+  return { path: "a", languageId, before, text, after, eol: marked.includes("\r\n") ? "\r\n" : "\n" };
+}
+
+test.each([
+  [
+    "keeps the place's indentation",
+    "edit",
+    "python",
+    "class A:\n    «def f():\n        pass»\n",
+    "def g():\n    return 1",
+    "class A:\n    def g():\n        return 1\n",
+  ],
+  [
+    "keeps whole selected lines whole",
+    "edit",
+    "python",
+    "if a:\n«    b()\n»c()",
+    "d()\ne()\n",
+    "if a:\n    d()\n    e()\nc()",
+  ],
+  [
+    "takes tabs and CRLF",
+    "edit",
+    "go",
+    "func a() {\r\n\t«b()»\r\n}",
+    "if c {\n    b()\n}",
+    "func a() {\r\n\tif c {\r\n\t\tb()\r\n\t}\r\n}",
+  ],
+  [
+    "takes two spaces for four",
+    "edit",
+    "javascript",
+    "f(() => {\n  «b();»\n});",
+    "if (c) {\n    b();\n}",
+    "f(() => {\n  if (c) {\n    b();\n  }\n});",
+  ],
+  [
+    "does not double an answer's own indentation",
+    "edit",
+    "python",
+    "if a:\n    «b()»",
+    "    c()\n    d()",
+    "if a:\n    c()\n    d()",
+  ],
+  ["works within a line", "edit", "python", "x = «a + b» * 2", "sum(a, b)\n", "x = sum(a, b) * 2"],
+  ["drops the prose after the fence", "edit", "python", "«a»", "b\n```\nThis renames it.", "b"],
+  [
+    "drops prose before a fence of the model's own",
+    "edit",
+    "python",
+    "«a»",
+    "Sure! Here it is:\n```python\nb\n```",
+    "b",
+  ],
+  ["drops a fence on the last line", "edit", "python", "«a»", "b```", "b"],
+  [
+    "keeps fences that are content",
+    "edit",
+    "markdown",
+    "«Run:\n```sh\na\n```»",
+    "Run:\n```sh\nb\n```\n````",
+    "Run:\n```sh\nb\n```",
+  ],
+  [
+    "puts new code on its own line before existing code",
+    "generate",
+    "python",
+    "if a:\n    «»b()",
+    "c()",
+    "if a:\n    c()\n    b()",
+  ],
+  [
+    "puts a docstring after the header",
+    "document",
+    "python",
+    "«@cache\ndef f(\n    a: int,\n) -> int:\n    return a»",
+    "Gives a.",
+    '@cache\ndef f(\n    a: int,\n) -> int:\n    """Gives a."""\n    return a',
+  ],
+  [
+    "replaces an old docstring",
+    "document",
+    "python",
+    '«def f():\n  """Old."""\n  pass»',
+    '\n    New.\n\n    More "x"',
+    'def f():\n  """New.\n\n  More "x" \n  """\n  pass',
+  ],
+  [
+    "writes a block comment",
+    "document",
+    "java",
+    "class A {\n«  int f() {}»\n}",
+    " Gives f.\n * @return f\n ",
+    "class A {\n  /**\n   * Gives f.\n   * @return f\n   */\n  int f() {}\n}",
+  ],
+  ["writes Rust's own comments", "document", "rust", "«fn f() {}»", " Gives f.\n ", "/// Gives f.\nfn f() {}"],
+  ["unquotes a commit message", "commit", "diff", "«+a»", '"Add a"\n', "Add a"],
+])("%s", (_name, task, languageId, marked, answer, expected) => {
+  const selection = selectionOf(marked, languageId);
+  const text = planJob(TASKS[task], "do it", selection, INSTRUCT).textOf({ text: answer });
+  expect(selection.before + text + selection.after).toBe(expected);
+});
+
+test.each(["", " \n", "```\nI cannot help."])("the answer %j holds nothing, and so deletes nothing", (text) => {
+  expect(planJob(TASKS.edit, "do it", selectionOf("«a»"), INSTRUCT).textOf({ text })).toBe("");
+});
+
+test("code that comes back unchanged leaves the document unchanged", () => {
+  const line = fc
+    .tuple(fc.constantFrom("", "  ", "    ", "       "), fc.constantFrom("a(", "b:", "}", "é"))
+    .map((parts) => parts.join(""));
+  const property = fc.property(
+    fc.array(line, { minLength: 1 }),
+    fc.nat(),
+    fc.nat(),
+    fc.constantFrom("\n", "\r\n"),
+    (lines, a, b, eol) => {
+      const whole = lines.join("\n");
+      const [start, end] = [a % (whole.length + 1), b % (whole.length + 1)].sort((x, y) => x - y);
+      const [before, text, after] = [whole.slice(0, start), whole.slice(start, end), whole.slice(end)].map((part) =>
+        part.replaceAll("\n", eol),
+      );
+      fc.pre(text.trim() !== "");
+      const placement = placementOf({ path: "a", languageId: "c", before, text, after, eol });
+      expect(placement.fit(placement.code)).toBe(text);
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test("only a named instruct model gets a chat prompt; a base model fills in or continues a page", () => {
+  const kindOf = (task, marked, options) => planJob(task, "do it", selectionOf(marked), options).request.prompt;
+  expect(kindOf(TASKS.edit, "«a»", INSTRUCT)).toMatchObject({ kind: "chat", answerStart: "```python\n" });
+  expect(kindOf(TASKS.edit, "«a»", {}).text).toMatch(/```python\na\n```\n\n.*do it\n\n```python\n$/);
+  expect(kindOf(TASKS.generate, "if a:\n    «»\nb", {}).document).toMatchObject({
+    before: "if a:\n    # do it\n",
+    typed: "    ",
+    suffix: "\nb",
+  });
+});
+
+test("a huge selection is refused before it is sent", () => {
+  expect(() => planJob(TASKS.edit, "x", selectionOf(`«${"a".repeat(3e6)}»`), INSTRUCT)).toThrow(
+    "has 3000000 characters, and the limit is 20000",
+  );
+});
+
+test.each([
+  ["python", "class A:\n    def f(self):\n        if a:\n            ▮b()\n\n        c()\n\n    def g(): pass", [1, 5]],
+  ["c", "int f(int a)\n{\n  while (a) {\n    ▮a--;\n  }\n}\nint g;", [0, 5]],
+  ["typescript", "const f = (a) => {\n  ▮a();\n};\nf();", [0, 2]],
+  ["a header", "▮fn f(\n  a: u8,\n) {\n  a\n}", [0, 4]],
+  ["no function", "a = 1\n▮b = 2", undefined],
+])("the enclosing function in %s", (_name, marked, expected) => {
+  const lines = marked.replace("▮", "").split("\n");
+  expect(enclosingFunction((line) => lines[line], marked.split("▮")[0].split("\n").length - 1)).toEqual(expected);
+});
+
+test("a diff's digest names every file, shares its room and leaves secrets out", () => {
+  const file = (path, lines) => `diff --git a/${path} b/${path}\nnew file mode 100644\n@@ -0,0 +1 @@\n${lines}\n`;
+  const digest = digestDiff(
+    file("big.js", "+line\n".repeat(9999)) + file(".env", "+KEY=1") + file("my é.js", "+small"),
+    (path) => path === ".env",
+  );
+  expect(digest).toMatch(/^big\.js, new file\n\+line\n[^]*\n\n\.env, new file\n\nmy é\.js, new file\n\+small$/);
+  expect(digest.length).toBeLessThan(1000);
+});
+
+test.each([
+  ["typing before it", [10, 0, 3], [13, 23]],
+  ["a deletion above it", [0, 4, 0], [6, 16]],
+  ["typing after it", [20, 0, 3], [10, 20]],
+  ["typing in it", [15, 0, 3], [10, 23]],
+  ["a deletion over its start", [5, 10, 0], [5, 10]],
+])("a range follows %s", (_name, edit, expected) => {
+  const range = new TrackedRange(10, 20);
+  range.follow(...edit);
+  expect([range.start, range.end]).toEqual(expected);
+});
