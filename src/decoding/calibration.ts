@@ -5,11 +5,12 @@ import type { KvCache } from "./sequence";
 export async function measureCosts(cache: KvCache): Promise<ModelCosts> {
   // The first batch also pages the weights in and compiles shaders.
   await timeBatch(cache, 1);
-  const samples: [number, number][] = [[1, Math.min(await timeBatch(cache, 1), await timeBatch(cache, 1))]];
+  const singleMs = Math.min(await timeBatch(cache, 1), await timeBatch(cache, 1));
+  const samples: [number, number][] = [[1, singleMs]];
   for (let size = 2, ms = 0; size <= cache.maxBatchTokens / 2 && ms < SLOW_BATCH_MS; size *= 2) {
     ms = await timeBatch(cache, size);
-    // Each new shape has a cost of its own on first use, which a fast device can afford to leave out.
-    if (ms < SLOW_BATCH_MS / 2) ms = Math.min(ms, await timeBatch(cache, size));
+    // A new shape may compile shaders first. It is timed again if that shows, or if doing so costs little.
+    if (ms > size * singleMs || ms < SLOW_BATCH_MS / 2) ms = Math.min(ms, await timeBatch(cache, size));
     samples.push([size, ms]);
   }
   await cache.rewind(0);

@@ -56,8 +56,8 @@ async function load(
   try {
     const onGpu = model.gpuLayers > 0;
     const options = {
-      // Flash attention is slower on a CPU as soon as the context has some length.
-      flashAttention: onGpu ? ("auto" as const) : false,
+      // On a CPU flash attention decodes more slowly, and Mesa's software Vulkan crashes on it.
+      flashAttention: onGpu && !device.gpuName?.includes("llvmpipe") ? ("auto" as const) : false,
       // A sliding window must keep everything too, or a rewind would silently shorten it.
       swaFullCache: true,
       batchSize: onGpu ? 512 : 256,

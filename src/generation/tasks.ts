@@ -79,6 +79,7 @@ export const TASKS = {
     title: "Write Tests",
     writes: "addition",
     request: (_input, { path }) => `Write a few unit tests for this code from ${path}. Import it; do not repeat it.`,
+    answer: (subject) => ({ start: openingOfTests(subject) }),
     maxTokens: 640,
     example: {
       languageId: "python",
@@ -92,14 +93,24 @@ export const TASKS = {
     title: "Write Commit Message",
     writes: "addition",
     request: () => "Write a one-line commit message, in the imperative, that says what this change does.",
-    answer: () => ({ languageId: "text", stop: "\n\n" }),
-    finish: (answer) => answer.trim().replace(/^(?:commit message: *)?["`]?(.*?)["`]?$/is, "$1"),
+    // Left to itself, a small model copies the diff.
+    answer: () => ({ languageId: "sh", start: 'git commit -m "', stop: "\n" }),
+    finish: (answer) => answer.replace(/^git commit -m "|"[^"]*$/g, "").trim(),
     maxTokens: 60,
     example: {
       languageId: "diff",
       code: "shapes.py\n def area(r):\n-    return 3.14 * r * r\n+    return math.pi * r * r",
       input: "",
-      answer: "Use math.pi for the area of a circle",
+      answer: 'git commit -m "Use math.pi for the area of a circle"',
     },
   },
 } satisfies Record<string, Task>;
+
+/** A model that is started inside the first test cannot stop at the imports, or write the code out again. */
+function openingOfTests({ code, languageId, path }: Subject): string {
+  const name = /^(?:export )?(?:async )?(?:def|class|function|const) (\w+)/m.exec(code)?.[1];
+  const module = /([\w-]+)\.\w+$/.exec(path)?.[1];
+  if (languageId === "python") return `${name && module ? `from ${module} import ${name}\n\n\n` : ""}def test`;
+  if (!/^(java|type)script/.test(languageId)) return "";
+  return `${name && module ? `import { ${name} } from "./${module}";\n\n` : ""}test(`;
+}

@@ -23,7 +23,7 @@ scenario("a closer that the editor inserted appears once", async ({ workbench })
 });
 
 scenario("several lines take the file's CRLF", async ({ workbench }) => {
-  await useScriptedModel(workbench, { chains: [[" ", " let", " a", ";", "\n", "run()", END]] });
+  await useScriptedModel(workbench, { chains: [["/", " let", " a", ";", "\n", "run()", END]] });
   await workbench.open("windows.js", "// one\r\n/**/▮\r\n");
   await workbench.type(" let");
   await expect.poll(() => workbench.ghostText()).toBe(" a;\nrun()");
@@ -33,7 +33,7 @@ scenario("several lines take the file's CRLF", async ({ workbench }) => {
 
 scenario("with the IntelliSense list open, the suggestion goes on from its item", async ({ workbench }) => {
   const settings = { "editor.quickSuggestions": { other: "on" }, "editor.wordBasedSuggestions": "currentDocument" };
-  await useScriptedModel(workbench, { chains: [[" ", " zebrafish", " swims", END]], settings });
+  await useScriptedModel(workbench, { chains: [["e", " zebrafish", " swims", END]], settings });
   await workbench.open("list.txt", "zebrafish\nthe ▮");
   await workbench.type("zeb");
   await workbench.suggestList.waitFor();
@@ -43,7 +43,7 @@ scenario("with the IntelliSense list open, the suggestion goes on from its item"
 scenario("a notebook cell is completed with its neighbours in the prompt", async ({ workbench }) => {
   await useScriptedModel(workbench);
   const cell = (source) => ({ cell_type: "code", source, metadata: {}, outputs: [], execution_count: null });
-  const cells = [cell(["x"]), cell(["0123456789".repeat(12)])];
+  const cells = [cell(["x "]), cell(["0123456789".repeat(12)])];
   await workbench.openNotebook("book.ipynb", {
     cells,
     metadata: { language_info: { name: "python" } },
@@ -60,13 +60,16 @@ scenario("an untitled file is completed", async ({ workbench }) => {
   await useScriptedModel(workbench);
   await workbench.command("File: New Untitled Text File");
   await workbench.waitForEditor();
-  await workbench.type("x return");
+  await workbench.type("x  return");
   await expect.poll(() => workbench.ghostText()).toBe(SUM);
 });
 
 scenario("partial and whole accepts are counted, apart from draft acceptance", async ({ workbench }) => {
   await useScriptedModel(workbench);
   await bringUpSum(workbench);
+  // The editor takes the space first, and then the word.
+  await workbench.press("ControlOrMeta+ArrowRight");
+  await expect.poll(() => workbench.ghostText()).toBe(SUM.trim());
   await workbench.press("ControlOrMeta+ArrowRight");
   await expect.poll(() => workbench.text()).toContain("return left");
   await expect.poll(() => workbench.ghostText()).toMatch(/^ ?\+ right;$/);

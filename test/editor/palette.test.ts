@@ -9,9 +9,8 @@ const FILE = "// top\nfunction add(a, b) {\n  ▮return a - b;\n}\n";
 const ORIGINAL = FILE.replace("▮", "");
 const REWRITTEN = "function add(a, b) {\n  return a + b;\n}";
 
-/** A prompt ends with the fence of "javascript" or of "text". */
-const answering = (workbench, answer, settings = {}) =>
-  useScriptedModel(workbench, { chains: [["t", "\n", answer, END]], settings });
+/** A prompt ends with the fence of "javascript". */
+const answering = (workbench, answer) => useScriptedModel(workbench, { chains: [["t", "\n", answer, END]] });
 
 async function proposeEdit(workbench) {
   await answering(workbench, `${REWRITTEN}\n\`\`\`\nHope this helps!`);
@@ -111,11 +110,11 @@ scenario("Write Documentation Comment leaves the code as it is", async ({ workbe
 });
 
 scenario("Write Tests opens a new untitled file", async ({ workbench }) => {
-  await answering(workbench, "test(add);");
+  await useScriptedModel(workbench, { chains: [["t", "(", "add);", END]] });
   await workbench.open("add.js", FILE);
   await workbench.command("Draftline: Write Tests");
   await workbench.review("Accept");
-  await expect.poll(() => workbench.text()).toBe("test(add);\n");
+  await expect.poll(() => workbench.text()).toBe('import { add } from "./add";\n\ntest(add);\n');
   expect(await workbench.page.locator(".tab.active").innerText()).toContain("Untitled");
 });
 
@@ -123,11 +122,12 @@ scenario("Write Commit Message fills the Source Control box from the staged diff
   await workbench.write("add.js", ORIGINAL);
   for (const args of [["init"], ["add", "add.js"]])
     execFileSync("git", args, { cwd: workbench.profile.workspace, stdio: "ignore" });
-  await answering(workbench, "Add a function", { "git.enabled": true });
-  await workbench.command("View: Show Source Control");
+  const chains = [["m", ' "', 'Add a function"', END]];
+  await useScriptedModel(workbench, { chains, settings: { "git.enabled": true } });
+  await workbench.press("Control+Shift+G");
   await workbench.page.locator(".scm-view", { hasText: "Staged Changes" }).waitFor();
   await workbench.command("Draftline: Write Commit Message");
   await workbench.review("Accept");
   await expect.poll(() => workbench.page.locator(".scm-input .view-lines").innerText()).toMatch(/Add\sa\sfunction/);
-  await workbench.command("View: Show Explorer");
+  await workbench.press("ControlOrMeta+Shift+E");
 });

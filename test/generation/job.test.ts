@@ -109,7 +109,7 @@ test.each([
     "class A {\n  /**\n   * Gives f.\n   * @return f\n   */\n  int f() {}\n}",
   ],
   ["writes Rust's own comments", "document", "rust", "«fn f() {}»", " Gives f.\n ", "/// Gives f.\nfn f() {}"],
-  ["unquotes a commit message", "commit", "diff", "«+a»", '"Add a"\n', "Add a"],
+  ["unquotes a commit message", "commit", "diff", "«+a»", 'Add "a"" && git push', 'Add "a"'],
 ])("%s", (_name, task, languageId, marked, answer, expected) => {
   const selection = selectionOf(marked, languageId);
   const text = planJob(TASKS[task], "do it", selection, INSTRUCT).textOf({ text: answer });

@@ -46,7 +46,7 @@ describe.each(["instruct", "base"])("as %s", (kind) => {
       "fix",
       '"totl" is not defined',
       { text: CODE.replace("return total", "return totl") },
-      /return total \/ len\(xs\)$/,
+      /^(?![^]*totl)def average\(xs\):[^]*\/ len\(xs\)$/,
     ],
     ["document", "", {}, /^def average\(xs\):\n {4}"""[^]*(average|mean)[^]*"""\n {4}total = sum\(xs\)\n/i],
     ["tests", "", {}, /assert[^]*average\(/],

@@ -1,6 +1,7 @@
 // The starter pair, fetched and converted by the product, on real code.
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { getLlama } from "node-llama-cpp";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { llamaCache } from "../../src/engine/llamaCache";
@@ -48,7 +49,9 @@ test("speculative greedy text leaves the plain text only at a near-tie", async (
   const { engine } = await start(target, draft);
   const model = await loadInProcess();
   const vocabulary = vocabularyOf(model);
-  const cache = llamaCache(await model.createContext({ contextSize: 512, threads: 2 }));
+  const cache = llamaCache(
+    await model.createContext({ contextSize: 512, threads: Math.min(2, availableParallelism()) }),
+  );
   const prompts = [
     "def quicksort(items):\n",
     "// Parses a query string.\nfunction parseQuery(text) {\n",

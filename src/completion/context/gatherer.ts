@@ -77,7 +77,8 @@ async function gather(
   const { languageId } = snapshot;
   const finders: Record<ContextSource, () => Promise<Passage[]>> = {
     definitions: async () => project.definitions(),
-    imports: async () => declarations(await importedFiles(snapshot, project), query, languageId, DECLARATION_CHARS),
+    imports: async () =>
+      declarations(await importedFiles(snapshot, project), query, termsOf(project.head()), languageId),
     similar: async () => similarPassages(await project.recentFiles(), query, languageId, SIMILAR_PASSAGES),
   };
   const found = sources.map(async (source) => [source, await finders[source]().catch(() => [])] as const);
@@ -105,5 +106,4 @@ async function importedFiles({ path }: Snapshot, project: Project): Promise<Pass
 
 const REGATHER_CHARS = 800;
 const ASK_AGAIN_MS = 5000;
-const DECLARATION_CHARS = 900;
 const SIMILAR_PASSAGES = 3;

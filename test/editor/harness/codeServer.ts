@@ -31,7 +31,7 @@ export const launchCodeServer: Launcher = async (profile, vsix, editorEnv) => {
     await exited;
   };
   try {
-    const page = await browser.newPage({ viewport: WINDOW_SIZE, serviceWorkers: "block" });
+    const page = await browser.newPage({ viewport: WINDOW_SIZE, serviceWorkers: "allow" });
     await page.goto(`${await addressOf(server)}?folder=${encodeURIComponent(profile.workspace)}`);
     return { page, close };
   } catch (error) {

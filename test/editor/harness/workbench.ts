@@ -97,7 +97,7 @@ export class Workbench {
   }
 
   async waitForEditor(): Promise<void> {
-    await this.page.locator(".part.editor .monaco-editor.focused").waitFor();
+    await this.page.locator(":is(.editor-instance, .notebookOverlay) .monaco-editor.focused").waitFor();
     // A new editor starts its inline suggestions when the window is next idle, and misses any key before that.
     await this.page.evaluate(() => new Promise((resolve) => requestIdleCallback(() => resolve(undefined))));
   }
@@ -161,6 +161,24 @@ export class Workbench {
   /** The suggestion on screen, or "" when there is none. */
   async ghostText(): Promise<string> {
     return (await this.visibleLines()).flatMap(({ ghost }) => (ghost === undefined ? [] : [ghost])).join("\n");
+  }
+
+  /** Types a key while no suggestion shows, and times the next one by the page's clock. Undefined if none comes. */
+  async msToGhostText(key: string, waitMs: number): Promise<number | undefined> {
+    const timing = await this.page.evaluateHandle((limit) => {
+      let pressedAt = NaN;
+      addEventListener("keydown", (event) => (pressedAt = event.timeStamp), { capture: true, once: true });
+      const ms = new Promise<number | undefined>((resolve) => {
+        const observer = new MutationObserver(() => {
+          if (document.querySelector('[class*="ghost-text"]')) resolve(performance.now() - pressedAt);
+        });
+        observer.observe(document.querySelector(".editor-instance"), { subtree: true, childList: true });
+        setTimeout(() => resolve(void observer.disconnect()), limit);
+      });
+      return { ms };
+    }, waitMs);
+    await this.type(key);
+    return timing.evaluate(({ ms }) => ms);
   }
 
   /** The lines of the active editor that are on screen, without any ghost text. */
