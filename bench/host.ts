@@ -37,6 +37,8 @@ export async function benchHost(setup: Setup) {
     maxTokens: 1,
     idleWork: true,
   });
+  // One pass first, so that the compiler has seen this code, as it has after the first minute of real typing.
+  await hostMs((site) => site);
   return {
     perKey: {
       "as it is": await hostMs((site) => site),

@@ -1,5 +1,5 @@
 // `draftline complete`: one suggestion for a position in a file.
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { snapshotOf } from "../completion/anchor";
 import { DEFAULT_OPTIONS } from "../completion/answer";
@@ -32,7 +32,7 @@ export function completeCommand(): Command {
 
 async function complete(file: string, flags: Flags): Promise<void> {
   const text = await readSource(file);
-  const document = { uri: file, path: basename(file), languageId: languageOfPath(file) };
+  const document = { uri: resolve(file), path: basename(file), languageId: languageOfPath(file) };
   const snapshot = snapshotOf(document, text, offsetOf(text, ...flags.at));
   const answer = await withEngine(flags, (engine, info) => {
     if (!info.draft && (flags.answerFrom === "draft" || flags.speculation === "model")) {

@@ -1,5 +1,5 @@
 // `draftline generate`: code from an instruction, or a file's lines rewritten by one. It changes no file.
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { isSecret } from "../completion/exclusions";
 import { EXPLANATIONS } from "../completion/reasons";
@@ -71,7 +71,7 @@ async function generate(instruction: string, file: string | undefined, flags: Fl
 const NO_FILE: Selection = { path: "", languageId: "", before: "", text: "", after: "", eol: "\n" };
 
 async function readSelection(file: string, lines?: Flags["lines"]): Promise<Selection> {
-  if (isSecret(basename(file))) throw badInput(EXPLANATIONS.secret, "Copy the part that you need into another file.");
+  if (isSecret(resolve(file))) throw badInput(EXPLANATIONS.secret, "Copy the part that you need into another file.");
   const whole = await readSource(file);
   const start = lines ? lineRange(whole, lines[0]).start : 0;
   const end = lines ? lineRange(whole, lines[1]).end : whole.trimEnd().length;

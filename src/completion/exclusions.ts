@@ -4,7 +4,7 @@ import picomatch from "picomatch/posix";
 
 export function isSecret(path: string): boolean {
   // Folders with these two names usually hold code.
-  return matchesSecrets(path) || /(^|\/)(credentials|secrets)$/i.test(path);
+  return matchesSecrets(path.replaceAll("\\", "/")) || /(^|\/)(credentials|secrets)$/i.test(path);
 }
 
 /** Each glob only adds: a leading "!" has no meaning, so no list can undo another. */
@@ -22,23 +22,16 @@ export async function isGitIgnored(
   path: string,
   readRules: (path: string) => Promise<string | undefined>,
 ): Promise<boolean> {
-  const names = path.split("/");
-  const folders = names.map((_, depth) =>
-    names
-      .slice(0, depth)
-      .map((name) => `${name}/`)
-      .join(""),
-  );
-  const files = [["", ".git/info/exclude"], ...folders.map((folder) => [folder, `${folder}.gitignore`])] as const;
-  const verdicts = await Promise.all(
-    files.map(async ([folder = "", file = ""]) =>
-      ignore()
-        .add((await readRules(file)) ?? "")
-        .test(path.slice(folder.length)),
-    ),
-  );
-  // Deeper rules override shallower ones.
-  return verdicts.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
+  const levels = [{ folder: "", rules: ignore().add((await readRules(".git/info/exclude")) ?? "") }];
+  let folder = "";
+  for (const name of path.split(/(?<=\/)/)) {
+    levels.push({ folder, rules: ignore().add((await readRules(`${folder}.gitignore`)) ?? "") });
+    folder += name;
+    // Deeper rules override shallower ones, but nothing comes back from inside an ignored folder.
+    const verdicts = levels.map((level) => level.rules.test(folder.slice(level.folder.length)));
+    if (verdicts.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored) return true;
+  }
+  return false;
 }
 
 const matchesSecrets = globMatcher([
@@ -46,8 +39,9 @@ const matchesSecrets = globMatcher([
   ".docker/config.json",
   "id_{rsa,dsa,ecdsa,ed25519}*",
   "*.{pem,key,p8,p12,pfx,ppk,jks,keystore,kdbx,gpg,tfvars,tfstate,ovpn}",
-  "{.env,.env.*,*.env,.envrc,.dev.vars}",
+  "{.env,.env[._-]*,*.env,.envrc,.dev.vars}",
   ".{netrc,npmrc,pypirc,pgpass,htpasswd,git-credentials,my.cnf}",
   "{.credentials,.secrets,*credentials*.{json,yml,yaml,toml,ini,xml,csv,txt},*secret?(s).{json,yml,yaml,toml,ini,txt}}",
+  "{secrets,credentials}/*.{json,yml,yaml,toml,ini,txt}",
   "{client_secret,service-account,service_account}*.json",
 ]);

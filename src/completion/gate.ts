@@ -3,8 +3,8 @@ import type { Snapshot } from "./anchor";
 import { isSecret } from "./exclusions";
 import type { Reason } from "./reasons";
 
-export function refusalAt({ path, before, after }: Snapshot): Reason | undefined {
-  if (isSecret(path)) return "secret";
+export function refusalAt({ uri, before, after }: Snapshot): Reason | undefined {
+  if (isSecret(uri)) return "secret";
   const isInIndentation = /^[ \t]*$/.test(before.slice(before.lastIndexOf("\n") + 1));
   return isInIndentation && /^[ \t]*[^\s]/.test(after) ? "indentation" : undefined;
 }

@@ -116,6 +116,7 @@ export class Decoder implements Backend {
           await pace.pause();
           await new Scorer(sequenceOf(lane, role), prompt.tokens.length, pace).score(prompt.tokens, []);
         }
+        this.lanes.makeLive(lane);
       });
     } catch (error) {
       if (!signal.aborted) throw error;

@@ -40,8 +40,7 @@ export class Lanes {
       choice = { ...this.placeFor(fallback, request, held), role: fallback };
     }
     choice.lane.frame = choice.frame;
-    if (request.purpose === "keystroke" && choice.lane === this.spare)
-      [this.live, this.spare] = [this.spare, this.live];
+    if (request.purpose === "keystroke") this.makeLive(choice.lane);
     return choice;
   }
 
@@ -51,6 +50,10 @@ export class Lanes {
     const placement = held.find(({ isFull }) => isFull) ?? this.fresh(request, this.sizes(request).full, held);
     placement.lane.frame = placement.frame;
     return placement;
+  }
+
+  makeLive(lane: Lane): void {
+    if (lane === this.spare) [this.live, this.spare] = [this.spare, this.live];
   }
 
   /** Keystrokes keep to the live lane meanwhile. The spare keeps its frame, so warming will build it again. */

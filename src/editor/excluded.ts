@@ -19,7 +19,16 @@ export function exclusionOf(uri: vscode.Uri): "secret" | "excluded" | undefined 
 export async function mayBeContext(uri: vscode.Uri): Promise<boolean> {
   const folder = vscode.workspace.getWorkspaceFolder(uri);
   if (!folder || exclusionOf(uri)) return false;
-  return !(await isGitIgnored(projectPath(uri), (path) => readText(vscode.Uri.joinPath(folder.uri, path))));
+  const root = (await repositoryAround(folder.uri)) ?? folder.uri;
+  const path = uri.path.slice(root.path.length).replace(/^\//, "");
+  return !(await isGitIgnored(path, (rules) => readText(vscode.Uri.joinPath(root, rules))));
+}
+
+/** The workspace may be one folder of a repository, whose ignore files lie above it. */
+async function repositoryAround(folder: vscode.Uri): Promise<vscode.Uri | undefined> {
+  const hasGit = await vscode.workspace.fs.stat(vscode.Uri.joinPath(folder, ".git")).then(Boolean, () => false);
+  const parent = vscode.Uri.joinPath(folder, "..");
+  return hasGit ? folder : parent.path === folder.path ? undefined : repositoryAround(parent);
 }
 
 /** What is in the editor, saved or not, or else on disk. Undefined for a file that is missing, huge or a link. */

@@ -5,6 +5,7 @@ import type { Snapshot } from "../completion/anchor";
 import type { Answer } from "../completion/answer";
 import type { Completer } from "../completion/completer";
 import type { Suggestion } from "../protocol/suggestion";
+import { insideClosers } from "../text/polish";
 import type { Gate } from "./gate";
 import { readCompleterOptions } from "./settings";
 import { takeSnapshot, withListItem } from "./snapshot";
@@ -100,12 +101,12 @@ export class Provider implements vscode.InlineCompletionItemProvider {
 
 /** With the list open, the editor shows only a text that starts with the list's item and has exactly its range. */
 function afterListItem(
-  { text, replaceAfter }: Suggestion,
+  suggestion: Suggestion,
   { range, text: itemText }: vscode.SelectedCompletionInfo,
   document: vscode.TextDocument,
 ): vscode.InlineCompletionItem[] {
-  const closers = document.getText(new vscode.Range(range.end, range.end.translate(0, replaceAfter)));
-  const inside = text.slice(0, Math.max(0, text.lastIndexOf(closers)));
+  const closers = document.getText(new vscode.Range(range.end, range.end.translate(0, suggestion.replaceAfter)));
+  const inside = insideClosers(suggestion, closers);
   return inside === "" ? [] : [new vscode.InlineCompletionItem(itemText + inside, range)];
 }
 

@@ -10,7 +10,7 @@ export function enclosingFunction(
   for (let first = line; first >= Math.max(0, line - MAX_LINES) && depth > 0; first--) {
     const text = lineAt(first) ?? "";
     const width = indentOf(text).length;
-    if (isBlank(text) || width >= depth || CONTINUES.test(text)) continue;
+    if (isBlank(text) || text.startsWith("#") || width >= depth || CONTINUES.test(text)) continue;
     depth = width;
     const last = DEFINES.test(text.slice(0, 300)) && !CONTROLS.test(text) ? lastLineOf(lineAt, first, width) : -1;
     if (last > first && last >= line) return [first, last];
@@ -20,10 +20,17 @@ export function enclosingFunction(
 
 function lastLineOf(lineAt: (line: number) => string | undefined, first: number, width: number): number {
   let last = first;
+  let isInString = false;
   for (let line = first + 1; line < first + MAX_LINES; line++) {
     const text = lineAt(line);
     if (text === undefined) break;
-    if (isBlank(text)) continue;
+    // Directives, and the lines of a long string, may stand at any indentation.
+    const isFree = isInString || isBlank(text) || text.startsWith("#");
+    if ((text.match(/"""|'''|`/g)?.length ?? 0) % 2 === 1) isInString = !isInString;
+    if (isFree) {
+      if (!/^#|^\s*$/.test(text)) last = line;
+      continue;
+    }
     if (indentOf(text).length < width || (indentOf(text).length === width && !CONTINUES.test(text))) break;
     last = line;
   }

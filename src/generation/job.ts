@@ -2,9 +2,9 @@
 import type { GenerationPrompt, GenerationRequest } from "../protocol/backend";
 import { badInput } from "../protocol/problem";
 import type { ModelText } from "../protocol/suggestion";
-import { lineComment } from "../text/languages";
-import { polish } from "../text/polish";
+import { isBlank } from "../text/indentation";
 import { codeIn, fenceFor } from "./fences";
+import { planFill } from "./fill";
 import { placementOf, type Selection } from "./placement";
 import type { Subject, Task } from "./tasks";
 
@@ -21,37 +21,40 @@ export function planJob(task: Task, input: string, selection: Selection, options
   refuseIfHuge(selection.text, input);
   const placement = placementOf(selection);
   const isInsertion = task.writes === "insertion";
-  const subject = { ...selection, code: isInsertion ? placement.codeAbove : placement.code };
-  const { languageId = subject.languageId, start = "", stop } = task.answer?.(subject) ?? {};
-  const fence = fenceFor(subject.code);
-  const answerStart = `${fence}${languageId}\n${start}`;
-  const question = ask(task, input, subject, fence);
-
-  const hasPlace = `${selection.before}${selection.after}`.trim() !== "";
-  const prompt: GenerationPrompt = options.model
-    ? { kind: "chat", system: SYSTEM, user: question, answerStart }
-    : isInsertion && hasPlace
-      ? fillPrompt(input, selection, placement.indent)
-      : { kind: "text", text: `${exampleOf(task)}${question}\n\n${answerStart}` };
-
-  const request = {
+  const common = {
     ...options,
-    prompt,
-    subject: isInsertion ? "" : subject.code,
+    subject: placement.code,
     isRewrite: task.writes === "rewrite",
-    // An edit may double the code; there are seldom fewer than three characters to a token.
-    maxTokens: task.maxTokens ?? Math.ceil(new TextEncoder().encode(subject.code).length * 0.7) + 300,
-    stop: prompt.kind === "fill" ? [] : [`\n${fence}`, ...(stop ? [stop] : [])],
+    // An edit may double the code; there are seldom fewer than three bytes to a token.
+    maxTokens: task.maxTokens ?? Math.ceil(new TextEncoder().encode(placement.code).length * 0.7) + 300,
     minConfidence: 0,
   };
-
-  function textOf(answer: ModelText): string {
-    const code =
-      prompt.kind === "fill" ? filled(answer, prompt) : codeIn(start + answer.text, fence, subject.languageId);
-    const finished = code.trim() === "" ? "" : (task.finish?.(code, subject) ?? code);
-    return finished.trim() === "" ? "" : placement.fit(finished);
+  if (isInsertion && !options.model && !isBlank(selection.before + selection.after)) {
+    const { prompt, textOf } = planFill(input, selection, placement);
+    return { request: { ...common, prompt, stop: [] }, textOf };
   }
-  return { request, textOf };
+
+  const subject = { ...selection, code: isInsertion ? lastLinesOf(selection.before) : placement.code };
+  const { languageId = subject.languageId, start = "", stop } = task.answer?.(subject) ?? {};
+  const fence = fenceFor(subject.code, subject.languageId);
+  const answerStart = `${fence}${languageId}\n${start}`;
+  const question = ask(task, input, subject, fence);
+  const prompt: GenerationPrompt = options.model
+    ? { kind: "chat", system: SYSTEM, user: question, answerStart }
+    : { kind: "text", text: `${exampleOf(task)}${question}\n\n${answerStart}` };
+  return {
+    request: { ...common, prompt, stop: [`\n${fence}\n`, ...(stop ? [stop] : [])] },
+    textOf(answer) {
+      const code = codeIn(start + answer.text, fence);
+      const finished = isBlank(code.slice(start.length)) ? "" : (task.finish?.(code, subject) ?? code);
+      return isBlank(finished) ? "" : placement.fit(finished);
+    },
+  };
+}
+
+function lastLinesOf(text: string): string {
+  const end = text.slice(-CONTEXT_CHARS).replaceAll("\r\n", "\n");
+  return (text.length > CONTEXT_CHARS ? end.slice(end.indexOf("\n") + 1) : end).trimEnd();
 }
 
 function ask(task: Task, input: string, subject: Subject, fence: string): string {
@@ -68,27 +71,6 @@ function exampleOf(task: Task): string {
   return `## Exercise 1\n\n${ask(task, input, subject, "```")}\n\n\`\`\`${languageId}\n${answer}\n\`\`\`\n\n## Exercise 2\n\n`;
 }
 
-type FillPrompt = Extract<GenerationPrompt, { kind: "fill" }>;
-
-/** The instruction as a comment above the cursor, where a programmer would have put it. */
-function fillPrompt(input: string, { before, after, languageId, path }: Selection, indent: string): FillPrompt {
-  const { open, close } = lineComment(languageId);
-  const lineStart = before.lastIndexOf("\n") + 1;
-  const comment = input.split("\n").map((line) => `${`${indent}${open} ${line} ${close}`.trimEnd()}\n`);
-  const lf = (text: string): string => text.replaceAll("\r\n", "\n");
-  const text = { before: lf(before.slice(0, lineStart)) + comment.join(""), typed: before.slice(lineStart) };
-  // Code right after the cursor would limit the answer to one line.
-  const suffix = lf(text.typed.trim() === "" && /^[ \t]*\S/.test(after) ? `\n${text.typed}${after}` : after);
-  return { kind: "fill", document: { path, languageId, context: [], ...text, closers: "", suffix } };
-}
-
-/** Cleaned as a completion is, and then without the indentation that `fit` will give it. */
-function filled({ text }: ModelText, { document: { before, typed, suffix, languageId } }: FillPrompt): string {
-  const result = polish({ text }, { languageId, before: before + typed, after: suffix });
-  const indent = /^[ \t]*/.exec(typed)?.[0] ?? "";
-  return "reason" in result ? "" : result.text.replaceAll(`\n${indent}`, "\n");
-}
-
 /** The engine has the exact limit, in tokens. This keeps a text that is far beyond it from being sent at all. */
 function refuseIfHuge(code: string, input: string): void {
   for (const [name, text, remedy] of [
@@ -100,5 +82,6 @@ function refuseIfHuge(code: string, input: string): void {
   }
 }
 
+const CONTEXT_CHARS = 1000;
 const MAX_CHARS = 20_000;
 const SYSTEM = "You are a careful programmer. You do exactly what is asked, and answer with one code block.";

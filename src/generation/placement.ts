@@ -14,54 +14,73 @@ export interface Selection {
 export interface Placement {
   /** The selection without its indentation. */
   readonly code: string;
-  /** The last lines before the selection. */
-  readonly codeAbove: string;
-  readonly indent: string;
+  /** The space that goes before and after any new code. */
+  readonly lead: string;
+  readonly trail: string;
   fit(code: string): string;
 }
 
-export function placementOf({ before, text, after, eol }: Selection): Placement {
-  const linePrefix = before.slice(before.lastIndexOf("\n") + 1);
-  const body = text.trim();
-  const lead = text.slice(0, body === "" ? text.length : text.search(/\S/));
-  const trail = text.slice(lead.length + body.length);
-  const firstLinePrefix = (linePrefix + lead).slice((linePrefix + lead).lastIndexOf("\n") + 1);
-  const [first = "", ...later] = body.split(/\r?\n/);
-  const firstIndent = indentOf(firstLinePrefix);
-  // Later lines may lie further out than the first, as when a selection runs past the end of a block.
-  const indent = later
-    .filter((line) => !isBlank(line))
-    .map(indentOf)
-    .reduce((a, b) => (b.length < a.length ? b : a), firstIndent);
-  const extra = firstIndent.slice(indent.length);
+export function placementOf(selection: Selection): Placement {
+  const { before, text, after, eol } = selection;
   const unit = detectIndentUnit(`${before.slice(-3000)}${text}${after.slice(0, 1000)}`.replaceAll("\r", ""));
-  const code = [extra + first, ...later.map((line) => (isBlank(line) ? "" : line.slice(indent.length)))].join("\n");
+  const body = text.trim();
+  const { lead, trail } =
+    body === ""
+      ? spaceForNewCode(selection, unit ?? "    ")
+      : { lead: text.slice(0, text.search(/\S/)), trail: text.slice(text.trimEnd().length) };
+  const [first = "", ...later] = body.split(/\r?\n/);
+  const firstIndent = indentOf(lastLineOf(before + lead));
+  // Later lines may lie further out than the first, as when a selection runs past the end of a block.
+  const indents = later.filter((line) => !isBlank(line)).map(indentOf);
+  const indent = indents.reduce((a, b) => (b.length < a.length ? b : a), firstIndent);
+  const originals = [firstIndent + first, ...later];
+  const lifted = originals.map((line) => (isBlank(line) ? "" : line.slice(indent.length)));
+  const code = lifted.join("\n");
 
   function fit(answer: string): string {
-    const lines = withoutCommonIndent(answer.split("\n"), extra === "");
-    const own = detectIndentUnit(lines.join("\n"));
-    const kept = new Set(code.split("\n"));
-    const [head = "", ...rest] = lines.map((line) => {
+    const lines = firstIndent === indent ? withoutCommonIndent(answer.split("\n")) : answer.split("\n");
+    const own = detectIndentUnit(lines.join("\n")) ?? "";
+    // A step that the code had already, or an odd one, is alignment and not the model's idea of a level.
+    const isForeign = USUAL_UNITS.includes(own) && own !== unit && own !== detectIndentUnit(code);
+    const sameAtStart = lines.findIndex((line, i) => line !== lifted[i]);
+    const sameAtEnd = lines.toReversed().findIndex((line, i) => line !== lifted.at(-1 - i));
+    const fitted = lines.map((line, i) => {
+      // Unchanged lines stay exactly as they were, blank ones too, since they may be part of a string.
+      if (sameAtStart < 0 || i < sameAtStart) return originals[i];
+      if (sameAtEnd < 0 || i >= lines.length - sameAtEnd) return originals.at(i - lines.length);
+      if (isBlank(line)) return "";
       const spaces = indentOf(line);
-      // A line that the model copied keeps its indentation, which may be alignment or part of a string.
-      return unit && own && own !== unit && !kept.has(line)
-        ? convertIndent(spaces, own, unit) + line.slice(spaces.length)
-        : line;
+      const converts = unit && isForeign && !lifted.includes(line);
+      return indent + (converts ? convertIndent(spaces, own, unit) + line.slice(spaces.length) : line);
     });
-    const fitted = [head.trimStart(), ...rest.map((line) => (isBlank(line) ? "" : indent + line))].join(eol);
-    const isBeforeCode = text === "" && isBlank(linePrefix) && /^[ \t]*\S/.test(after);
-    return lead + fitted + (isBeforeCode ? eol + linePrefix : trail);
+    return lead + fitted.join(eol).trimStart() + trail;
   }
+  return { code, lead, trail, fit };
+}
 
-  const above = before.replaceAll("\r\n", "\n").slice(-ABOVE_CHARS);
-  const codeAbove = (before.length > ABOVE_CHARS ? above.slice(above.indexOf("\n") + 1) : above).trimEnd();
-  return { code, codeAbove, indent, fit };
+/** New code gets a line of its own at its block's indentation, unless the cursor is inside an unfinished line. */
+function spaceForNewCode({ before, text, after, eol }: Selection, unit: string): { lead: string; trail: string } {
+  const lineBefore = lastLineOf(before + text);
+  const isBeforeCode = /^[ \t]*\S/.test(after);
+  if (isBeforeCode) return { lead: text, trail: isBlank(lineBefore) ? eol + lineBefore : "" };
+  const above = lastLineOf(before.trimEnd());
+  const opensBlock = /(?:[:{[(]|\bdo|\bthen)$/.test(above);
+  const inner = indentOf(above) + (opensBlock ? unit : "");
+  if (!isBlank(lineBefore))
+    return { lead: /[ =+*,.&|(-]$/.test(lineBefore) && !opensBlock ? text : eol + inner, trail: "" };
+  if (lineBefore !== "") return { lead: text, trail: "" };
+  const below = /^.*\S/m.exec(after)?.[0] ?? "";
+  return { lead: text + (opensBlock || /^\s*(?:[)\]}]|end\b)/.test(below) ? inner : indentOf(below)), trail: "" };
 }
 
 /** A model may indent its whole answer as the place would have it. */
-function withoutCommonIndent(lines: string[], isWanted: boolean): string[] {
+function withoutCommonIndent(lines: string[]): string[] {
   const common = Math.min(...lines.filter((line) => !isBlank(line)).map((line) => indentOf(line).length));
-  return isWanted ? lines.map((line) => line.slice(common)) : lines;
+  return lines.map((line) => line.slice(common));
 }
 
-const ABOVE_CHARS = 1000;
+export function lastLineOf(text: string): string {
+  return text.slice(text.lastIndexOf("\n") + 1);
+}
+
+const USUAL_UNITS = ["\t", "  ", "    "];

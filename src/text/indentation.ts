@@ -15,15 +15,6 @@ export function detectIndentUnit(document: string): string | undefined {
   return [...votes].sort(([a, aVotes], [b, bVotes]) => bVotes - aVotes || a.length - b.length)[0]?.[0];
 }
 
-/** Rewrites each line's levels in `unit` and puts `base` before them. Blank lines come out empty. */
-export function reindent(text: string, unit: string, base = ""): string {
-  const from = detectIndentUnit(text) ?? unit;
-  return text.replace(/^.+/gm, (line) => {
-    const indent = indentOf(line);
-    return isBlank(line) ? "" : base + convertIndent(indent, from, unit) + line.slice(indent.length);
-  });
-}
-
 /** A tab is one level in any unit. Spaces short of a level are alignment, and stay. */
 export function convertIndent(indent: string, from: string, to: string): string {
   const spaces = indent.replaceAll("\t", "").length;

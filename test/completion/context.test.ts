@@ -48,10 +48,7 @@ test("related declarations and similar passages are gathered, even if one source
   const gatherer = new ContextGatherer(["definitions", "imports", "similar"]);
   await gatherer.refresh(at(0), project());
   expect(gatherer.passagesFor(at(0))).toEqual([
-    {
-      path: "billing.ts",
-      text: "sendInvoice, unrelated\nexport function sendInvoice(invoice) {\nexport function unrelated() {}",
-    },
+    { path: "billing.ts", text: "export function sendInvoice(invoice) {" },
     { path: "other.ts", text: "pay(draftInvoice(customer));" },
   ]);
   expect(gatherer.passagesFor(at(0, "b"))).toEqual([]);

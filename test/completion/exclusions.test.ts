@@ -13,6 +13,10 @@ test.each([
   "gcp-credentials.json",
   "k8s/secrets.yaml",
   ".npmrc",
+  ".env-prod",
+  "secrets/db.yml",
+  "file:///home/a/.kube/config",
+  "C:\\Users\\a\\.aws\\config",
 ])("%s is a secret", (path) => expect(isSecret(path)).toBe(true));
 
 test.each(["src/env.ts", "environment.py", "src/credentials.ts", "secrets/manager.go", "keyboard.key.ts", "monkey.js"])(
@@ -41,9 +45,11 @@ test.each([
   ["src/made.ts", true],
   ["made.ts", false],
   ["mine.ts", true],
+  ["build/back.py", true],
 ])("Git ignores %s: %s", async (path, isIgnored) => {
   const rules = {
     ".gitignore": "build/\r\n*.log\r\n",
+    "build/.gitignore": "!*.py",
     "src/.gitignore": "!keep.log\n/made.ts",
     ".git/info/exclude": "mine.ts",
   };

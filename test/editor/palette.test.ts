@@ -39,8 +39,11 @@ scenario("Discard and Escape change nothing, and the instruction is offered agai
   await expect.poll(() => workbench.text()).toBe(ORIGINAL);
   await workbench.command("Draftline: Edit Selection…");
   await expect.poll(() => workbench.menuEntries()).toEqual(["fix the sign"]);
+  await workbench.choose("fix the sign");
+  await workbench.waitForAnswer();
   await workbench.press("Escape");
-  expect([await workbench.text(), await workbench.isDirty()]).toEqual([ORIGINAL, false]);
+  await expect.poll(() => workbench.text()).toBe(ORIGINAL);
+  expect(await workbench.isDirty()).toBe(false);
 });
 
 scenario("the range follows an edit above it", async ({ workbench }) => {

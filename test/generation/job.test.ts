@@ -16,7 +16,78 @@ function selectionOf(marked, languageId = "python") {
   return { path: "a", languageId, before, text, after, eol: marked.includes("\r\n") ? "\r\n" : "\n" };
 }
 
+function documentAfter(task, selection, options, answer) {
+  const job = planJob(task, "do it", selection, options);
+  const text = job.request.stop.reduce((kept, stop) => kept.split(stop)[0], answer);
+  return selection.before + job.textOf({ text }) + selection.after;
+}
+
 test.each([
+  [
+    "keeps an indented example",
+    "edit",
+    "python",
+    "«def f(): pass»",
+    'def f():\n    """\n    ```python\n    f()\n    ```\n    """\n```\n',
+    'def f():\n    """\n    ```python\n    f()\n    ```\n    """',
+  ],
+  [
+    "keeps a fence added to Markdown",
+    "edit",
+    "markdown",
+    "«Run a.\n\nMore»",
+    "Run:\n```sh\na\n```\nMore\n```",
+    "Run:\n```sh\na\n```\nMore",
+  ],
+  [
+    "keeps alignment",
+    "edit",
+    "python",
+    "if a:\n    b\n«x = g(aa,\n      b)»",
+    "x = g(aa,\n      c)",
+    "if a:\n    b\nx = g(aa,\n      c)",
+  ],
+  [
+    "starts a line after finished code",
+    "generate",
+    "python",
+    "import os«»\n",
+    "def f():\n    pass",
+    "import os\ndef f():\n    pass\n",
+  ],
+  ["goes on with an unfinished line", "generate", "python", "a = «»\n", "1", "a = 1\n"],
+  [
+    "indents on an empty line in a block",
+    "generate",
+    "javascript",
+    "if (a) {\n  b();\n«»\n}",
+    "c();",
+    "if (a) {\n  b();\n  c();\n}",
+  ],
+  [
+    "finds the header past comments",
+    "document",
+    "python",
+    "«# x\n@d(\n  1)\ndef f(a,  # note:\n      b):  # ok\n    pass»",
+    "Does.",
+    '# x\n@d(\n  1)\ndef f(a,  # note:\n      b):  # ok\n    """Does."""\n    pass',
+  ],
+  [
+    "opens a one-line definition",
+    "document",
+    "python",
+    "«def f(): return {1: 2}»",
+    "Does.",
+    'def f():\n    """Does."""\n    return {1: 2}',
+  ],
+  [
+    "leaves a long string alone",
+    "document",
+    "javascript",
+    "{\n«  f() {\n    return `a\n  \nb`;\n  }»\n}",
+    " Does.",
+    "{\n  /**\n   * Does.\n   */\n  f() {\n    return `a\n  \nb`;\n  }\n}",
+  ],
   [
     "keeps the place's indentation",
     "edit",
@@ -112,8 +183,16 @@ test.each([
   ["unquotes a commit message", "commit", "diff", "«+a»", 'Add "a"" && git push', 'Add "a"'],
 ])("%s", (_name, task, languageId, marked, answer, expected) => {
   const selection = selectionOf(marked, languageId);
-  const text = planJob(TASKS[task], "do it", selection, INSTRUCT).textOf({ text: answer });
-  expect(selection.before + text + selection.after).toBe(expected);
+  expect(documentAfter(TASKS[task], selection, INSTRUCT, answer)).toBe(expected);
+});
+
+test.each([
+  ["python", "def f():«»\n", "a()\n    b()", "def f():\n    a()\n    b()\n"],
+  ["python", "def f():\r\n    a()\r\n«»\r\n    c()", "b()", "def f():\r\n    a()\r\n    b()\r\n    c()"],
+  ["javascript", "foo(«»);", "a, b);", "foo(a, b);"],
+  ["javascript", "function f() {«»}", "\n  go();\n}", "function f() {\n  go();\n}"],
+])("a base model's %s goes into %j", (languageId, marked, answer, expected) => {
+  expect(documentAfter(TASKS.generate, selectionOf(marked, languageId), {}, answer)).toBe(expected);
 });
 
 test.each(["", " \n", "```\nI cannot help."])("the answer %j holds nothing, and so deletes nothing", (text) => {
@@ -165,6 +244,8 @@ test.each([
   ["c", "int f(int a)\n{\n  while (a) {\n    ▮a--;\n  }\n}\nint g;", [0, 5]],
   ["typescript", "const f = (a) => {\n  ▮a();\n};\nf();", [0, 2]],
   ["a header", "▮fn f(\n  a: u8,\n) {\n  a\n}", [0, 4]],
+  ["a directive", "int f() {\n#if A\n  ▮a();\n#endif\n}", [0, 4]],
+  ["a long string", 'def f():\n    ▮a = """\ntext\n"""\n    return a\nb', [0, 4]],
   ["no function", "a = 1\n▮b = 2", undefined],
 ])("the enclosing function in %s", (_name, marked, expected) => {
   const lines = marked.replace("▮", "").split("\n");
@@ -179,6 +260,15 @@ test("a diff's digest names every file, shares its room and leaves secrets out",
   );
   expect(digest).toMatch(/^big\.js, new file\n\+line\n[^]*\n\n\.env, new file\n\nmy é\.js, new file\n\+small$/);
   expect(digest.length).toBeLessThan(1000);
+});
+
+test.each([
+  ['"a/donn\\303\\251es/x.py"', "données/x.py"],
+  [".npmrc", ".npmrc"],
+  ["i/my file\t", "my file"],
+])("the changes of %s are left out however Git writes its name", (written, path) => {
+  const diff = `diff --git ${written} ${written}\n--- ${written}\n+++ ${written}\n@@ -1 +1 @@\n+KEY`;
+  expect(digestDiff(diff, (other) => other === path)).toBe(path);
 });
 
 test.each([

@@ -4,6 +4,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { getLlama } from "node-llama-cpp";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { snapshotOf } from "../../src/completion/anchor";
+import { DEFAULT_OPTIONS } from "../../src/completion/answer";
+import { Completer } from "../../src/completion/completer";
 import { llamaCache } from "../../src/engine/llamaCache";
 import { vocabularyOf } from "../../src/engine/vocabulary";
 import { ModelStore } from "../../src/storage/modelStore";
@@ -43,6 +46,25 @@ test("a prompt that ends inside a word or in indentation is healed", async () =>
   const ask = async (typed) => (await engine.complete(requestFor({ before, typed }, { maxTokens: 2 }), NEVER)).text;
   expect(await ask("    retur")).toBe("n total");
   expect(await ask("    ")).toBe("return total");
+});
+
+test("a typed character costs at most four tokens at the median", async () => {
+  const { engine } = await start(draft);
+  const completer = new Completer(engine);
+  const line = " values or len(values) < limit:";
+  const evaluated = [];
+  for (let typed = 0; typed <= line.length; typed++) {
+    const text = sample + line.slice(0, typed);
+    const snapshot = snapshotOf({ uri: SAMPLE, path: SAMPLE, languageId: "python" }, text, text.length);
+    const { completion } = await completer.suggest(snapshot, {
+      ...DEFAULT_OPTIONS,
+      deadlineMs: undefined,
+      idleWork: false,
+    });
+    if (completion) evaluated.push(completion.evaluatedTokens);
+  }
+  expect(evaluated.length).toBeGreaterThan(8);
+  expect(evaluated.sort((a, b) => a - b)[evaluated.length >> 1]).toBeLessThanOrEqual(4);
 });
 
 test("speculative greedy text leaves the plain text only at a near-tie", async () => {

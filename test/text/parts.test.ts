@@ -1,6 +1,6 @@
 // The smaller exports: when stops fire, languages, indentation and reading case files.
 import { expect, test } from "vitest";
-import { detectIndentUnit, reindent } from "../../src/text/indentation";
+import { detectIndentUnit } from "../../src/text/indentation";
 import { languageOfPath, lineComment } from "../../src/text/languages";
 import { findRunaway, isOneLine, stopRulesAt } from "../../src/text/stopRules";
 import { parseCases } from "./cases";
@@ -42,10 +42,9 @@ test("languages are known by file name, and each can write a comment", () => {
   ]);
 });
 
-test("indentation is detected and rewritten", () => {
+test("indentation is detected", () => {
   const documents = ["a\n\tb", "/**\n * a\n */\nb\n  c\n    d", "a\nb"];
   expect(documents.map(detectIndentUnit)).toEqual(["\t", "  ", undefined]);
-  expect(reindent("a\r\n    b\r\n  \r\n        c", "\t", "\t")).toBe("\ta\r\n\t\tb\r\n\r\n\t\t\tc");
 });
 
 test("a case file may have a BOM, CRLF and blank lines, and a bad one is explained", () => {

@@ -3,36 +3,34 @@ import type { Passage } from "../../protocol/backend";
 import { lineComment } from "../../text/languages";
 import { rank, termsOf } from "./names";
 
-/**
- * What these files declare, file by file: the few declarations most related to `query` in full, then bare names. A model
- * mostly needs to know how a name is spelled, and five names fit in the room of one signature.
- */
+/** The lines of these files that declare something related to `query`, file by file and in their own order. */
 export function declarations(
   files: readonly Passage[],
   query: ReadonlySet<string>,
-  imported: ReadonlySet<string>,
   languageId: string,
+  maxChars: number,
 ): Passage[] {
-  const all = files.flatMap(({ path, text }) =>
-    codeLines(text, languageId).flatMap((line) => {
-      const name = STATEMENT.test(line) ? undefined : DECLARATION.exec(line)?.findLast(Boolean);
-      return name ? [{ path, line: line.trim(), name, terms: termsOf(line) }] : [];
-    }),
+  const lines = files.flatMap(({ path, text }) =>
+    codeLines(text, languageId)
+      .filter((line) => DECLARATION.test(line) && !STATEMENT.test(line))
+      .map((line, index) => ({ path, line, index, terms: termsOf(line) })),
   );
-  const related = rank(all, query);
-  const ordered = [...related, ...all].toSorted((a, b) => Number(imported.has(b.name)) - Number(imported.has(a.name)));
-  const named = within(NAME_CHARS, [...new Map(ordered.map((each) => [each.name, each])).values()], ({ name }) => name);
-  const signed = within(SIGNATURE_CHARS, related, ({ line }) => line);
-  return [...new Set([...named, ...signed].map(({ path }) => path))].map((path) => {
-    const names = named.filter((each) => each.path === path).map(({ name }) => name);
-    const lines = signed.filter((each) => each.path === path).map(({ line }) => line);
-    return { path, text: [names.join(", "), ...lines].filter(Boolean).join("\n") };
-  });
-}
-
-function within<T>(maxChars: number, items: readonly T[], textOf: (item: T) => string): T[] {
+  const chosen = new Map<string, typeof lines>();
+  const seen = new Set<string>();
   let left = maxChars;
-  return items.filter((item) => (left -= textOf(item).length + 2) >= 0);
+  for (const candidate of rank(lines, query)) {
+    if (seen.has(candidate.line) || candidate.line.length > left) continue;
+    seen.add(candidate.line);
+    left -= candidate.line.length;
+    chosen.set(candidate.path, [...(chosen.get(candidate.path) ?? []), candidate]);
+  }
+  return [...chosen].map(([path, picked]) => ({
+    path,
+    text: picked
+      .sort((a, b) => a.index - b.index)
+      .map(({ line }) => line)
+      .join("\n"),
+  }));
 }
 
 /** The stretches of these files that are most like `query`, the best first and none overlapping. */
@@ -84,10 +82,7 @@ function codeLines(text: string, languageId: string): string[] {
 
 const DEFINITION_LINES = 8;
 const WINDOW_STEP = 6;
-const NAME_CHARS = 700;
-const SIGNATURE_CHARS = 200;
-/** Captures the name in a shallow line that declares it: after a keyword, or as a method or a C function. */
-const DECLARATION =
-  /^(?:\t| {0,4})(?:[a-z]+ ){0,3}(?:function|def|fn|func|class|struct|interface|type|enum|trait) (\w{4,})|^(?:export|pub) (?:const|let) (\w{4,})|^(?:\t| {0,2})(?:[\w:<>,*&]+ ){0,4}[*&]?(\w{4,})[(<]/;
+/** Shallow lines that hold a signature, a field or a constant. */
+const DECLARATION = /^(?:\t| {0,4})[\p{L}_#].*[(:={;]/u;
 const STATEMENT =
   /^\s*(?:if|else|elif|for|while|switch|case|try|catch|except|return|raise|throw|import|from|with|assert|#include)\b/;
