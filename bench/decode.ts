@@ -49,7 +49,7 @@ export async function benchDecode(setup: Setup) {
       );
     }
 
-    const wanted = setup.quick ? 3 : 9;
+    const wanted = setup.quick ? 2 : 8;
     let samples = 0;
     for (const site of pickSites(setup.corpus, wanted * 2, setup.seed + 1)) {
       if (samples === wanted) break;

@@ -35,7 +35,6 @@ export async function benchHost(setup: Setup) {
   const memory = await memoryOverKeys(engine, sites, setup.quick ? 400 : 10_000, {
     ...options,
     maxTokens: 1,
-    idleWork: true,
   });
   // One pass first, so that the compiler has seen this code, as it has after the first minute of real typing.
   await hostMs((site) => site);

@@ -90,12 +90,24 @@ function sample(tasks: Task[], count: number, seed: number): Task[] {
 
 /** Greedy, which scores better than llama.vscode's sampling, and with a repeat of the line's rest cut off as it does. */
 async function askServer(server: LlamaServer, { before, after }: Task, fillsInMiddle: boolean): Promise<string> {
+  // A bare newline at a prompt's end tells a model that no indentation follows, so the server is left to write it.
+  if (!fillsInMiddle && before.endsWith("\n")) return askForNextLine(server, before);
   const settings = { n_predict: MAX_TOKENS, temperature: 0, stop: ["\n"], id_slot: 0 };
   const { content } = fillsInMiddle
     ? await server.post("/infill", { ...settings, input_prefix: before, input_suffix: after, prompt: "" })
     : await server.post("/completion", { ...settings, prompt: before });
   const rest = firstLine(after);
   return rest !== "" && content.endsWith(rest) ? content.slice(0, -rest.length) : content;
+}
+
+async function askForNextLine(server: LlamaServer, before: string): Promise<string> {
+  const blankLines = /\n+$/.exec(before)[0];
+  const grammar = `root ::= ${JSON.stringify(blankLines)} [^\\n]* "\\n" .*`;
+  const body = { prompt: before.slice(0, -blankLines.length), grammar, temperature: 0, n_predict: 24, id_slot: 0 };
+  const { content } = await server.post("/completion", body);
+  const isWhole = content.includes("\n", blankLines.length);
+  const longer = isWhole ? content : (await server.post("/completion", { ...body, n_predict: MAX_TOKENS })).content;
+  return firstLine(longer.slice(blankLines.length));
 }
 
 /** A span within one line is judged by the line that results, and a longer one by its first line. */

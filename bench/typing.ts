@@ -50,7 +50,7 @@ export async function benchWaiting(setup: Setup) {
 
 /** The shipped settings, with a typist who does not wait. */
 export async function benchRealTime(setup: Setup) {
-  const sites = pickSites(setup.corpus, setup.quick ? 2 : 9, setup.seed);
+  const sites = pickSites(setup.corpus, setup.quick ? 1 : 8, setup.seed);
   using engine = await startEngine(setup.engine);
   using server = await startLlamaServer(setup.server);
   const promptStart = engine.info.target.fillsInMiddle ? undefined : await promptStarts(server, sites);
@@ -89,7 +89,7 @@ export async function benchFirstToken(setup: Setup) {
     "first token",
     sides,
     waitingTypist,
-    sites.map((site) => typeBack(site).slice(0, setup.quick ? 12 : 18)),
+    sites.map((site) => typeBack(site).slice(0, setup.quick ? 10 : 15)),
   );
   const hasToken = (_: Key, i: number): boolean => !results.draftline.keys[i].reply.gaveUp;
   const timings = ({ figures }: Replayed) => ({

@@ -17,7 +17,8 @@ export class BatchCosts {
   record(size: number, ms: number): void {
     // One stall must not rewrite the table.
     const surprise = Math.min(2, Math.max(0.5, ms / this.estimateMs(size)));
-    if (size > 1) this.msBySize.set(size, (this.estimateMs(size) / this.drift) * surprise ** 0.1);
+    const trust = this.msBySize.has(size) ? 0.1 : 0.5;
+    if (size > 1) this.msBySize.set(size, (this.estimateMs(size) / this.drift) * surprise ** trust);
     this.drift *= surprise ** 0.15;
   }
 
@@ -28,16 +29,16 @@ export class BatchCosts {
     return size;
   }
 
+  /** Past the largest known size, the line through it and half of it goes on: a batch's fixed cost is paid once. */
   private onCurve(size: number): number {
-    let [below, above] = [1, Infinity];
-    for (const known of this.msBySize.keys()) {
-      if (known <= size) below = Math.max(below, known);
-      else above = Math.min(above, known);
-    }
-    const belowMs = this.msBySize.get(below) ?? 0;
-    const aboveMs = this.msBySize.get(above);
-    if (aboveMs === undefined) return (belowMs * size) / below;
-    return belowMs + ((aboveMs - belowMs) * (size - below)) / (above - below);
+    const sizes = [...this.msBySize.keys()];
+    const above = Math.min(...sizes.filter((known) => known >= size));
+    const high = Number.isFinite(above) ? above : Math.max(...sizes);
+    const low = Math.max(1, ...sizes.filter((known) => (high === above ? known < size : known <= high / 2)));
+    const [lowMs = 0, highMs = 0] = [this.msBySize.get(low), this.msBySize.get(high)];
+    if (high === low) return highMs * size;
+    const slope = (highMs - lowMs) / (high - low);
+    return highMs + (size - high) * (size > high ? Math.max(slope, highMs / high / 2) : slope);
   }
 }
 

@@ -7,7 +7,11 @@ export async function measureCosts(cache: KvCache): Promise<ModelCosts> {
   await timeBatch(cache, 1);
   const singleMs = Math.min(await timeBatch(cache, 1), await timeBatch(cache, 1));
   const samples: [number, number][] = [[1, singleMs]];
-  for (let size = 2, ms = 0; size <= cache.maxBatchTokens / 2 && ms < SLOW_BATCH_MS; size *= 2) {
+  for (
+    let size = 2, ms = 0;
+    size <= cache.maxBatchTokens / 2 && ms < (size <= 8 ? VERY_SLOW_BATCH_MS : SLOW_BATCH_MS);
+    size *= 2
+  ) {
     ms = await timeBatch(cache, size);
     // A new shape may compile shaders first. It is timed again if that shows, or if doing so costs little.
     if (ms > size * singleMs || ms < SLOW_BATCH_MS / 2) ms = Math.min(ms, await timeBatch(cache, size));
@@ -40,5 +44,7 @@ export async function timeBatch(cache: KvCache, size: number): Promise<number> {
 }
 
 const SLOW_BATCH_MS = 90;
+/** The smallest batches say little about larger ones, so those up to eight are timed even on a slow machine. */
+const VERY_SLOW_BATCH_MS = 500;
 const MAX_ROWS = 16;
 const MAX_THREADS = 16;

@@ -22,6 +22,7 @@ import { lookupDrafter, replayDrafter } from "./lookupDrafter";
 import { modelDrafter } from "./modelDrafter";
 import type { PromptEncoder } from "./promptEncoder";
 import { seededRandom } from "./random";
+import { rewriteDrafter } from "./rewriteDrafter";
 import type { Rules } from "./rules";
 import { samplerChain } from "./sampler";
 import { Scorer, type Pace } from "./scorer";
@@ -43,8 +44,8 @@ interface Job {
   readonly prompt: HealedPrompt;
   /** The document whose stop rules apply. */
   readonly stopsIn?: Prompt;
-  /** Whether the output is expected to be mostly a copy of the prompt. */
-  readonly isRewrite?: boolean;
+  /** The code that the output is expected to be mostly a copy of. */
+  readonly rewritten?: string;
   readonly pace: Pace;
   readonly signal: AbortSignal;
   readonly startedAt: number;
@@ -90,7 +91,13 @@ export class Decoder implements Backend {
     this.checkSize(request);
     const prompt = encodeGeneration(request.prompt, this.pair.encoder, this.pair.cacheTokens);
     const stopsIn = request.prompt.kind === "fill" ? request.prompt.document : undefined;
-    const job = { options: request, role: "target", prompt, stopsIn, isRewrite: request.isRewrite } as const;
+    const job = {
+      options: request,
+      role: "target",
+      prompt,
+      stopsIn,
+      rewritten: request.isRewrite ? request.subject : undefined,
+    } as const;
     return this.queue.run("palette", signal, (pace) =>
       this.lanes.withSpare((lane) => this.run({ ...job, lane, pace, signal, startedAt, onProgress })),
     );
@@ -150,7 +157,7 @@ export class Decoder implements Backend {
     };
   }
 
-  private drafters({ options, isRewrite }: Job, rules: Rules, helper?: Scorer): Drafter[] {
+  private drafters({ options, rewritten }: Job, rules: Rules, helper?: Scorer): Drafter[] {
     const { speculation, shownDraft, sampling } = options;
     if (shownDraft !== undefined) {
       const healedText = new TextDecoder().decode(rules.prompt.tail);
@@ -159,7 +166,7 @@ export class Decoder implements Backend {
     // How much is drafted depends on timings. Greedy drafts use no random numbers, so a seed still repeats its text.
     const draftRules = sampling?.seed === undefined ? rules : { ...rules, chain: samplerChain(), random: () => 0 };
     const model = helper?.sequence.cache.canRewind ? [modelDrafter(helper, draftRules, this.pair.sharedTokens)] : [];
-    const lookup = [lookupDrafter(rules, isRewrite)];
+    const lookup = [rewritten === undefined ? lookupDrafter(rules) : rewriteDrafter(rewritten, rules)];
     return { off: [], lookup, model, auto: [...lookup, ...model] }[speculation];
   }
 

@@ -5,36 +5,35 @@ import { allowedAfter } from "./healing";
 import type { Rules } from "./rules";
 import { commonPrefixLength, type Token } from "./tokens";
 
-/** In a rewrite, matches near where the copying left off count for more, so that it finds its place after a change. */
-export function lookupDrafter(rules: Rules, isRewrite = false): Drafter {
-  const promptLength = rules.prompt.tokens.length;
-  let last: { readonly start: number; readonly contextLength: number } | undefined;
-  let place = -Infinity;
-
+export function lookupDrafter(rules: Rules): Drafter {
   return {
     offer(context) {
-      const copied = last
-        ? commonPrefixLength(context.slice(last.contextLength), context.slice(last.start, promptLength))
-        : 0;
-      if (last && copied > 0) place = last.start + copied;
-
       const allows = allowedAfter(rules.prompt, context, rules.vocabulary) ?? (() => true);
-      let best = { start: 0, score: 0 };
-      for (let start = context.length - 1; start > 0; start--) {
-        const matched = matchLength(context, start);
-        const isNear = matched > 0 && start >= place && start < Math.min(place + NEAR_TOKENS, promptLength);
-        // Of two near matches the earlier wins, and of any others the later.
-        const score = matched + (isNear ? NEAR_BONUS + (NEAR_TOKENS - (start - place)) / (NEAR_TOKENS + 1) : 0);
-        if (score > best.score && allows(context[start] as Token)) best = { start, score };
-      }
-      const strength = STRENGTHS.findLast(({ matched }) => matched <= best.score);
-      if (!strength) return undefined;
-      if (isRewrite) last = { start: best.start, contextLength: context.length };
-      const tokens = context.slice(best.start, best.start + MAX_COPY);
-      const [kind, acceptance] = isRewrite ? ["rewrite", strength.inRewrite] : ["lookup", strength.acceptance];
-      return copyOffer(`${kind}-${strength.matched}`, acceptance, context, tokens, rules);
+      const { start, score } = bestMatch(context, (at) => (allows(context[at] as Token) ? 0 : -Infinity));
+      const strength = strengthOf(score);
+      return (
+        strength && copyOffer(`lookup-${strength.matched}`, strength.acceptance, context, context.slice(start), rules)
+      );
     },
   };
+}
+
+/** Where the tokens' own end occurs earlier, scored by the match's length plus `bonus`. The latest of equals wins. */
+export function bestMatch(
+  tokens: readonly Token[],
+  bonus: (start: number) => number,
+): { start: number; score: number } {
+  let best = { start: 0, score: 0 };
+  for (let start = tokens.length - 1; start > 0; start--) {
+    const matched = matchLength(tokens, start);
+    const score = matched > 0 ? matched + bonus(start) : 0;
+    if (score > best.score) best = { start, score };
+  }
+  return best;
+}
+
+export function strengthOf(score: number): (typeof STRENGTHS)[number] | undefined {
+  return STRENGTHS.findLast(({ matched }) => matched <= score);
 }
 
 /** Proposes the rest of a known output, for as long as the run follows it. */
@@ -48,7 +47,7 @@ export function replayDrafter(output: readonly Token[], rules: Rules): Drafter {
   };
 }
 
-function copyOffer(
+export function copyOffer(
   kind: string,
   assumedAcceptance: number,
   context: readonly Token[],
@@ -56,7 +55,7 @@ function copyOffer(
   { prompt, vocabulary }: Rules,
 ): Offer | undefined {
   const history = [...context];
-  for (const token of tokens) {
+  for (const token of tokens.slice(0, MAX_COPY)) {
     if (vocabulary.endsText(token) || allowedAfter(prompt, history, vocabulary)?.(token) === false) break;
     history.push(token);
   }
@@ -90,5 +89,3 @@ const STRENGTHS = [
   { matched: 8, acceptance: 0.8, inRewrite: 0.93 },
   { matched: LONG_MATCH, acceptance: 0.88, inRewrite: 0.96 },
 ];
-const NEAR_TOKENS = 24;
-const NEAR_BONUS = 2;

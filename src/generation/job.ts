@@ -40,7 +40,12 @@ export function planJob(task: Task, input: string, selection: Selection, options
   const answerStart = `${fence}${languageId}\n${start}`;
   const question = ask(task, input, subject, fence);
   const prompt: GenerationPrompt = options.model
-    ? { kind: "chat", system: SYSTEM, user: question, answerStart }
+    ? {
+        kind: "chat",
+        system: SYSTEM,
+        user: question,
+        answerStart: [task.preamble?.(input) ?? [], answerStart].flat().join("\n\n"),
+      }
     : { kind: "text", text: `${exampleOf(task)}${question}\n\n${answerStart}` };
   return {
     request: { ...common, prompt, stop: [`\n${fence}\n`, ...(stop ? [stop] : [])] },

@@ -14,6 +14,8 @@ export interface Task {
   readonly writes: "rewrite" | "addition" | "insertion";
   /** `input` is the user's instruction, or the problem to be fixed. */
   request(input: string, subject: Subject): string;
+  /** How an instruct model's answer is begun. Having said what it changed, a small one is less apt to only copy. */
+  preamble?(input: string): string;
   /** The language of the answer's fence, and the words that the answer is started with and stopped at. */
   answer?(subject: Subject): { readonly languageId?: string; readonly start?: string; readonly stop?: string };
   /** From the answer to the final text. */
@@ -43,6 +45,7 @@ export const TASKS = {
     title: "Edit Selection",
     writes: "rewrite",
     request: (input) => `Rewrite the code with this change: ${input}`,
+    preamble: (input) => `Here is the code, changed to ${input}:`,
     example: {
       languageId: "python",
       code: AREA,
@@ -54,6 +57,7 @@ export const TASKS = {
     title: "Fix This Problem",
     writes: "rewrite",
     request: (input) => `Rewrite the code so that this problem is fixed: ${input}`,
+    preamble: () => "Here is the code with the problem fixed:",
     example: {
       languageId: "python",
       code: AREA.replace("r * r", "r * rr"),

@@ -82,6 +82,16 @@ test("batch costs follow a machine that slows down, for sizes that were not run 
   expect(costs.estimateMs(1)).toBeLessThan(45);
 });
 
+test("a size that was never run is not taken to cost as much per token as a small one", () => {
+  const costs = new BatchCosts([
+    [1, 30],
+    [2, 45],
+    [4, 60],
+    [8, 90],
+  ]);
+  expect([3, 8, 32].map((size) => costs.estimateMs(size))).toEqual([52.5, 90, 270]);
+});
+
 test("prompts and chunks grow with the machine's speed", () => {
   expect([fixedCosts(200, 60), fixedCosts(30, 7), GPU.costs].map((costs) => fullSize(costs).prefixTokens)).toEqual([
     256, 768, 1280,

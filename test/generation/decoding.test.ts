@@ -1,13 +1,13 @@
 // Palette generation in the decoder: beside keystrokes, and drafting from the selection.
 import { expect, test } from "vitest";
-import { lookupDrafter } from "../../src/decoding/lookupDrafter";
+import { rewriteDrafter } from "../../src/decoding/rewriteDrafter";
 import { editing } from "../fixtures/editing";
-import { decodeToy, NEVER, randomModel, scriptedModel, toyDecoder, toyRules } from "../fixtures/toy";
+import { decodeToy, NEVER, randomModel, scriptedModel, toyDecoder, toyRules, toySequence } from "../fixtures/toy";
 
 const request = (text, more = {}) => ({
   prompt: { kind: "text", text },
   subject: "",
-  isRewrite: true,
+  isRewrite: false,
   maxTokens: 200,
   stop: [],
   minConfidence: 0,
@@ -33,18 +33,21 @@ test("keystrokes are answered from a warm cache during a long generation, and af
   expect((await session.suggest(`${top}x▮`)).completion.prefilledTokens.target).toBeLessThanOrEqual(4);
 });
 
-test("after a change, a rewrite's drafts go on from their place and not from a later look-alike", async () => {
-  const source = "alpha(x, one); beta(x, two); gamma(x, three);";
-  const prompt = [...Buffer.from(`${source}|a`)];
-  const rewritten = source.replaceAll("x", "Q").slice(1);
-  const rounds = async (isRewrite) => {
-    const rules = toyRules(prompt);
-    const run = { drafters: [lookupDrafter(rules, isRewrite)], limits: { maxTokens: 99 } };
-    const { text, summary } = await decodeToy(scriptedModel(prompt.length, [...Buffer.from(rewritten)]), rules, run);
-    expect(text).toBe(rewritten);
-    return summary.tokenCount - summary.acceptedDraftTokens;
+test.each([
+  ["nothing", (code) => code, 0],
+  ["one word", (code) => code.replace("two", "2"), 2],
+  ["a name in five places", (code) => code.replaceAll("x", "Q"), 3],
+])("a rewrite that changes %s needs few rounds beyond those of a copy", async (_name, change, extraRounds) => {
+  const code = "alpha(x, one); beta(x, two); gamma(x, three); delta(x); eta(x);";
+  const rounds = async (text) => {
+    const rules = toyRules([1]);
+    const run = { drafters: [rewriteDrafter(code, rules)], limits: { maxTokens: 99 } };
+    const sequence = toySequence(scriptedModel(1, [...Buffer.from(`\n${text}`)]), 100, 0);
+    expect((await decodeToy(sequence, rules, run)).text).toBe(`\n${text}`);
+    return sequence.cache.batches.length;
   };
-  expect(await rounds(true)).toBeLessThan(await rounds(false));
+  expect(await rounds(code)).toBeLessThanOrEqual(3);
+  expect((await rounds(change(code))) - (await rounds(code))).toBeLessThanOrEqual(extraRounds);
 });
 
 test("a seed gives one text, whatever drafts for it, and another seed gives another", async () => {

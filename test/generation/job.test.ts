@@ -224,7 +224,10 @@ test("code that comes back unchanged leaves the document unchanged", () => {
 
 test("only a named instruct model gets a chat prompt; a base model fills in or continues a page", () => {
   const kindOf = (task, marked, options) => planJob(task, "do it", selectionOf(marked), options).request.prompt;
-  expect(kindOf(TASKS.edit, "«a»", INSTRUCT)).toMatchObject({ kind: "chat", answerStart: "```python\n" });
+  expect(kindOf(TASKS.edit, "«a»", INSTRUCT)).toMatchObject({
+    kind: "chat",
+    answerStart: "Here is the code, changed to do it:\n\n```python\n",
+  });
   expect(kindOf(TASKS.edit, "«a»", {}).text).toMatch(/```python\na\n```\n\n.*do it\n\n```python\n$/);
   expect(kindOf(TASKS.generate, "if a:\n    «»\nb", {}).document).toMatchObject({
     before: "if a:\n    # do it\n",

@@ -78,8 +78,7 @@ async function gather(
   const finders: Record<ContextSource, () => Promise<Passage[]>> = {
     definitions: async () => project.definitions(),
     imports: async () => declarations(await importedFiles(snapshot, project), query, languageId, DECLARATION_CHARS),
-    similar: async () =>
-      similarPassages([...(await project.recentFiles()), ...farParts(snapshot)], query, languageId, SIMILAR_PASSAGES),
+    similar: async () => similarPassages(await project.recentFiles(), query, languageId, SIMILAR_PASSAGES),
   };
   const found = sources.map(async (source) => [source, await finders[source]().catch(() => [])] as const);
   return Object.fromEntries(await Promise.all(found));
@@ -89,11 +88,6 @@ async function gather(
 function takeTurns(lists: readonly (readonly Passage[])[]): Passage[] {
   const longest = Math.max(0, ...lists.map(({ length }) => length));
   return Array.from({ length: longest }, (_, i) => lists.flatMap((list) => list[i] ?? [])).flat();
-}
-
-/** The document is an open file too, and the prompt shows only its part around the cursor. */
-function farParts({ path, before, after }: Snapshot): Passage[] {
-  return [{ path, text: `${before.slice(0, -NEAR_CHARS.before)}\n${after.slice(NEAR_CHARS.after)}` }];
 }
 
 async function importedFiles({ path }: Snapshot, project: Project): Promise<Passage[]> {
@@ -109,7 +103,6 @@ async function importedFiles({ path }: Snapshot, project: Project): Promise<Pass
   return files.flat();
 }
 
-const NEAR_CHARS = { before: 2000, after: 500 };
 const REGATHER_CHARS = 800;
 const ASK_AGAIN_MS = 5000;
 const DECLARATION_CHARS = 900;

@@ -86,7 +86,9 @@ export function offerPaletteCommands(generator: Generator): vscode.Disposable {
   const registrations = Object.entries(commands).map(([name, run]) =>
     vscode.commands.registerCommand(`draftline.${name}`, (argument?: unknown) => run(argument).catch(report)),
   );
-  return vscode.Disposable.from(...registrations, offerInLightBulb(), watchGit(), review);
+  // Under a name of its own, or the editor would print the key inside the Discard button.
+  const escape = vscode.commands.registerCommand("_draftline.escape", () => review.discard());
+  return vscode.Disposable.from(...registrations, escape, offerInLightBulb(), watchGit(), review);
 }
 
 function usableEditor(): vscode.TextEditor {
