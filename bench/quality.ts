@@ -101,13 +101,21 @@ async function askServer(server: LlamaServer, { before, after }: Task, fillsInMi
 }
 
 async function askForNextLine(server: LlamaServer, before: string): Promise<string> {
-  const blankLines = /\n+$/.exec(before)[0];
-  const grammar = `root ::= ${JSON.stringify(blankLines)} [^\\n]* "\\n" .*`;
-  const body = { prompt: before.slice(0, -blankLines.length), grammar, temperature: 0, n_predict: 24, id_slot: 0 };
-  const { content } = await server.post("/completion", body);
-  const isWhole = content.includes("\n", blankLines.length);
-  const longer = isWhole ? content : (await server.post("/completion", { ...body, n_predict: MAX_TOKENS })).content;
-  return firstLine(longer.slice(blankLines.length));
+  const settings = { temperature: 0, id_slot: 0 };
+  const prompt = before.slice(0, -1);
+  const start = await server.post("/completion", {
+    ...settings,
+    prompt,
+    grammar: 'root ::= "\\n" [^\\n]+',
+    n_predict: 1,
+  });
+  const rest = await server.post("/completion", {
+    ...settings,
+    prompt: prompt + start.content,
+    stop: ["\n"],
+    n_predict: MAX_TOKENS,
+  });
+  return start.content.slice(1) + rest.content;
 }
 
 /** A span within one line is judged by the line that results, and a longer one by its first line. */

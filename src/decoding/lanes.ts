@@ -74,6 +74,9 @@ export class Lanes {
 
   /** The richest prompt that this model can answer from within the budget, or else the cheapest. */
   private placeFor(role: Role, request: CompletionRequest, held: readonly Placement[]): Placement {
+    // Idle work waits for warming, and must not start a prompt of its own in the lane that warming is using.
+    const warmed = request.purpose !== "keystroke" && (held.find(({ isFull }) => isFull) ?? held[0]);
+    if (warmed) return warmed;
     const isInTime = (placement: Placement): boolean => answerMs(placement, role) <= request.latencyBudgetMs;
     const ready = held.find((placement) => placement.isFull && isInTime(placement));
     if (ready) return ready;

@@ -179,6 +179,15 @@ describe("draft and target", () => {
     expect(session.evaluated("draft")).toBeLessThan((await answer).completion.promptTokens + 30);
   });
 
+  test("a check that comes before the warming is done uses the same prompt", async () => {
+    const session = pair({ lullMs: 20 });
+    await session.suggest(at("tota"));
+    await expect.poll(() => session.runs.some(({ purpose }) => purpose === "check")).toBe(true);
+    const { promptTokens } = session.runs.find(({ purpose }) => purpose === "check");
+    expect(promptTokens).toBeGreaterThan(900);
+    expect(session.evaluated("target")).toBeLessThan(promptTokens + 60);
+  });
+
   test("stop ends the warming", async () => {
     const session = pair();
     await session.allow(2);
