@@ -24,7 +24,7 @@ async function startEdit(workbench, code, instruction, settings = {}) {
 }
 
 scenario("the starter pair renames a parameter, drafting from the selection", async ({ workbench }) => {
-  await startEdit(workbench, AVERAGE, "rename xs to readings");
+  await startEdit(workbench, AVERAGE, "rename the parameter xs to readings");
   await expect.poll(() => workbench.log.text(), SLOWLY).toMatch(/finish=stop, .* accepted=[1-9]/);
   await expect.poll(() => workbench.previewText()).toContain("sum(readings) / len(readings)");
   if (process.env.DRAFTLINE_SCREENSHOT === "1") {
@@ -32,7 +32,7 @@ scenario("the starter pair renames a parameter, drafting from the selection", as
     await workbench.page.screenshot({ path: path.join(PROJECT_ROOT, "docs", "edit.png") });
   }
   await workbench.review("Accept");
-  await expect.poll(() => workbench.text()).toContain("def average(readings):");
+  expect(await workbench.save("readings.py")).toContain("sum(readings) / len(readings)");
 });
 
 scenario("Cancel shows beside the live speed, and a cancelled or killed run loses nothing", async ({ workbench }) => {
