@@ -18,7 +18,7 @@ export interface CompleterOptions extends DecodeOptions {
 export const DEFAULT_OPTIONS: CompleterOptions = {
   maxTokens: 96,
   stop: [],
-  minConfidence: 0.45,
+  minConfidence: 0.5,
   speculation: "auto",
   answerFrom: "auto",
   latencyBudgetMs: 200,
