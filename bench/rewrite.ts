@@ -69,7 +69,7 @@ export async function benchRewrite(setup: Setup) {
   const speeds: Record<string, Record<string, Speed>> = { made: {}, failed: {} };
   const edits = { made: 0, madeWithMuchChange: 0, failed: 0, sameText: 0, nearTies: 0, otherSplits: 0 };
 
-  const wanted = setup.quick ? 2 : 10;
+  const wanted = setup.quick ? 1 : 10;
   for (const [i, { file, text }] of pickFunctions(setup.corpus, 48, setup.seed).entries()) {
     if (edits.made >= wanted) break;
     const edit = EDITS[i % EDITS.length];
