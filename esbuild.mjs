@@ -55,6 +55,7 @@ const separateBindingProbe = {
 
 const bundles = [
   { ...common, entryPoints: ["src/extension.ts"], outfile: "dist/extension.js", format: "cjs", external: ["vscode"] },
+  { ...esm, entryPoints: ["src/service/shared/main.ts"], outfile: "dist/supervisor.mjs" },
   {
     ...esm,
     entryPoints: ["src/cli/main.ts"],

@@ -1,7 +1,7 @@
 // Wires the extension's parts together.
 import * as vscode from "vscode";
 import { AcceptanceTracker } from "./completion/acceptance";
-import { downloadModels } from "./editor/download";
+import { reportingBusy } from "./editor/busy";
 import { EngineControl } from "./editor/engineControl";
 import { Gate } from "./editor/gate";
 import { offerCompletions } from "./editor/inlineCompletions";
@@ -11,6 +11,7 @@ import { offerPaletteCommands } from "./editor/palette/commands";
 import { Generator } from "./editor/palette/generator";
 import { Pause } from "./editor/pause";
 import { isEnabled, updateSetting } from "./editor/settings";
+import { offerSetup } from "./editor/setup/commands";
 import { StatusBar } from "./editor/statusBar";
 import { describeAcceptance } from "./metrics/sessionSummary";
 import { Throughput } from "./metrics/throughput";
@@ -21,15 +22,15 @@ import { ModelStore } from "./storage/modelStore";
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = new Log();
-  const store = new ModelStore();
-  const service = new EngineService(context.asAbsolutePath("dist/engine/dist/main.mjs"), store);
+  const service = new EngineService(context.asAbsolutePath("dist"), new ModelStore());
   const pause = new Pause();
   const gate = new Gate(service, pause);
   const throughput = new Throughput();
   const acceptance = new AcceptanceTracker(() => statusBar.update());
   const statusBar: StatusBar = new StatusBar(service, pause, throughput, acceptance.counts);
+  const backend = reportingBusy(service, (isBusy) => statusBar.noteBusy(isBusy));
   service.on("state", (state) => {
-    log.engineState(state);
+    log.engineState(state, service.remarks);
     if (state.kind === "loading") throughput.reset();
   });
   function record(completion: Completion, purpose: CompletionRequest["purpose"] | "palette"): void {
@@ -38,6 +39,7 @@ export function activate(context: vscode.ExtensionContext): void {
     statusBar.update();
   }
   const completions = offerCompletions({
+    backend,
     service,
     gate,
     pause,
@@ -46,22 +48,19 @@ export function activate(context: vscode.ExtensionContext): void {
     onIdleProblem: ({ message }) => log.debug(`Idle work ended: ${message}`),
   });
   const control = new EngineControl(service);
-  const palette = offerPaletteCommands(new Generator(service, control, store, (answer) => record(answer, "palette")));
+  const palette = offerPaletteCommands(new Generator(backend, control, (answer) => record(answer, "palette")));
   const logSessionSummary = (): void => log.sessionSummary(describeAcceptance(acceptance.counts, throughput));
 
   const commands = {
-    showMenu: () => showMenu(service.state, pause),
+    showMenu: () => showMenu(service.needsDownload, pause),
     toggle: () => updateSetting("enabled", !isEnabled()),
     pause: () => pause.start(),
     snooze: () => pause.snooze(),
     resume: () => pause.resume(),
     whyNoSuggestion: () => void vscode.window.showInformationMessage(gate.explain()),
     showLog: () => log.show(),
-    restartEngine: () => control.restart(),
+    restartEngine: () => control.refresh("restart"),
     openSettings: () => vscode.commands.executeCommand("workbench.action.openSettings", `@ext:${context.extension.id}`),
-    async downloadModels(): Promise<void> {
-      if (await downloadModels(store)) control.restart();
-    },
     printSessionSummary(): void {
       logSessionSummary();
       log.show();
@@ -78,6 +77,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`draftline.${name}`, run)),
     new vscode.Disposable(logSessionSummary),
+    offerSetup(context, service, control),
     ...[completions, palette, control, service, acceptance, pause, statusBar, log],
   );
 }

@@ -4,7 +4,9 @@ import { Option, type Command } from "commander";
 import { SPECULATION_MODES, type Speculation } from "../protocol/backend";
 import { GPU_CHOICES, type EngineInfo, type ModelFile } from "../protocol/engine";
 import { EngineProcess } from "../service/engineProcess";
+import { loadWithFallback } from "../service/gpuFallback";
 import { fileOf, resolveModels, type ModelChoice } from "../service/modelChoice";
+import { refuseUnusableSystem } from "../service/system";
 import { DEFAULT_MODEL } from "../storage/catalogue";
 import { ModelStore } from "../storage/modelStore";
 import { showProgress } from "./progress";
@@ -22,7 +24,13 @@ export function withModelFlags(command: Command): Command {
 }
 
 export async function obtainModel(name: string): Promise<ModelFile> {
-  return fileOf(name, await new ModelStore().obtain(name, { onProgress: showProgress() }));
+  const store = new ModelStore();
+  await refuseFutileDownload(store, name);
+  return fileOf(name, await store.obtain(name, { onProgress: showProgress() }));
+}
+
+export async function refuseFutileDownload(store: ModelStore, name: string): Promise<void> {
+  if ((await store.locate(name)) === undefined) refuseUnusableSystem();
 }
 
 export async function withEngine<T>(
@@ -30,12 +38,14 @@ export async function withEngine<T>(
   use: (engine: EngineProcess, info: EngineInfo) => Promise<T>,
 ): Promise<T> {
   const options = await resolveModels(choice, async (name) => (await obtainModel(name)).path);
-  const engine = new EngineProcess(fileURLToPath(new URL("engine/dist/main.mjs", import.meta.url)));
+  const { engine, info } = await loadWithFallback({ options }, () => new EngineProcess(ENGINE_PATH));
   try {
-    const info = await engine.request("load", options);
+    if (info.fallback) process.stderr.write(`draftline: ${info.fallback}\n`);
     if (info.draftSetAside) process.stderr.write(`draftline: the draft model was set aside. ${info.draftSetAside}\n`);
     return await use(engine, info);
   } finally {
     engine.stop();
   }
 }
+
+export const ENGINE_PATH = fileURLToPath(new URL("engine/dist/main.mjs", import.meta.url));

@@ -8,6 +8,8 @@ export const EXPLANATIONS = {
   paused: "Completions are paused. Resume them from the status bar.",
   manual: 'Suggestions appear only on request (draftline.trigger). Run "Trigger Inline Suggestion".',
   loading: "The models were still loading.",
+  unloaded: "The models were unloaded after the idle time (draftline.unloadAfterMinutes). The next key loads them.",
+  "not-set-up": 'The models have not been downloaded. Run "Draftline: Set Up".',
   "engine-failed": "The engine is not running. The status bar's tooltip says why.",
   pane: "This pane is not a place to write code.",
   secret: "This file looks as if it holds secrets, so no model reads it.",

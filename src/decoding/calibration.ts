@@ -2,19 +2,25 @@
 import { BatchCosts, type ModelCosts } from "./batchCosts";
 import type { KvCache } from "./sequence";
 
-export async function measureCosts(cache: KvCache): Promise<ModelCosts> {
+/** Runs work while no other model does, which would spoil its timing. */
+export type Alone = <T>(work: () => Promise<T>) => Promise<T>;
+
+export async function measureCosts(cache: KvCache, alone: Alone): Promise<ModelCosts> {
+  const time = (size: number): Promise<number> => alone(() => timeBatch(cache, size));
   // The first batch also pages the weights in and compiles shaders.
-  await timeBatch(cache, 1);
-  const singleMs = Math.min(await timeBatch(cache, 1), await timeBatch(cache, 1));
+  const [[best] = []] = await alone(() => cache.append([1], 1));
+  if (!Number.isFinite(best?.logit)) throw new Error("its first output was not a number");
+  await cache.rewind(0);
+  const singleMs = Math.min(await time(1), await time(1));
   const samples: [number, number][] = [[1, singleMs]];
   for (
     let size = 2, ms = 0;
     size <= cache.maxBatchTokens / 2 && ms < (size <= 8 ? VERY_SLOW_BATCH_MS : SLOW_BATCH_MS);
     size *= 2
   ) {
-    ms = await timeBatch(cache, size);
+    ms = await time(size);
     // A new shape may compile shaders first. It is timed again if that shows, or if doing so costs little.
-    if (ms > size * singleMs || ms < SLOW_BATCH_MS / 2) ms = Math.min(ms, await timeBatch(cache, size));
+    if (ms > size * singleMs || ms < SLOW_BATCH_MS / 2) ms = Math.min(ms, await time(size));
     samples.push([size, ms]);
   }
   await cache.rewind(0);

@@ -5,6 +5,8 @@ import type { HealedPrompt } from "./healing";
 import type { PromptEncoder } from "./promptEncoder";
 
 export interface Frame {
+  /** Its passages come from that owner's project, so no other may be answered from it. */
+  readonly owner?: string;
   readonly path: string;
   readonly size: PromptSize;
   /** The passages that fit. */

@@ -97,7 +97,7 @@ export class Lanes {
     const { full, quick } = this.sizes(request);
     const { usable, good } = windowLimits(full, quick, request.pinnedSize !== undefined);
     return (this.isSpareLent ? [this.live] : [this.live, this.spare]).flatMap((lane) => {
-      const frame = lane.frame && moveFrame(lane.frame, request.prompt);
+      const frame = lane.frame?.owner === request.owner && lane.frame && moveFrame(lane.frame, request.prompt);
       if (!frame || frame.window.length > usable.max * MAX_CHARS_PER_TOKEN) return [];
       const tokens = this.encoder.count(frame.window);
       const isAllThereIs = frame.window === request.prompt.before;
@@ -118,7 +118,7 @@ export class Lanes {
   }
 
   private fresh(request: WarmRequest, size: PromptSize, held: readonly Placement[]): Placement {
-    const frame = newFrame(request.prompt, size, this.encoder);
+    const frame = { ...newFrame(request.prompt, size, this.encoder), owner: request.owner };
     const prompt = encodeFrame(frame, request.prompt, this.encoder);
     const isHeld = (lane: Lane): boolean => held.some((placement) => placement.lane === lane);
     const cached = (lane: Lane): number => (lane.draft ?? lane.target).cachedLength(prompt.tokens);

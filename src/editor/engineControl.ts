@@ -1,29 +1,30 @@
 // Keeps the engine in step with the settings, and tells the user when it cannot run.
 import * as vscode from "vscode";
-import { describeProblem, type ProblemData } from "../protocol/problem";
+import { Problem } from "../protocol/problem";
+import type { EngineState, Intent } from "../protocol/supervisor";
 import type { EngineService } from "../service/engineService";
-import { downloadLabel, plainNotice } from "./download";
-import { isEnabledAnywhere, readModelChoice } from "./settings";
+import { OPEN_SETTINGS, RUN_DIAGNOSTICS, showProblem, showWarning } from "./notice";
+import { isEnabledAnywhere, readIdleMs, readModelChoice } from "./settings";
 
 export class EngineControl {
   private borrowers = 0;
-  private running: string | undefined;
+  private running: { readonly choice: string; readonly idleMs: number } | undefined;
+  private toldFallback: string | undefined;
   private readonly listener = vscode.workspace.onDidChangeConfiguration((change) => {
     // The engine's caches may hold text that is now ruled out.
-    if (["exclude", "projectContext"].some((name) => change.affectsConfiguration(`draftline.${name}`))) this.restart();
-    else if (change.affectsConfiguration("draftline")) this.follow();
+    if (["exclude", "projectContext"].some((name) => change.affectsConfiguration(`draftline.${name}`)))
+      this.service.forgetPrompts();
+    if (change.affectsConfiguration("draftline")) this.follow();
   });
 
   constructor(private readonly service: EngineService) {
-    service.on("state", (state) => {
-      if (state.kind === "failed" && !state.willRetry) void announce(state.problem);
-    });
+    service.on("state", (state, shouldTell) => this.tell(state, shouldTell));
     this.follow();
   }
 
-  restart(): void {
-    this.running = undefined;
-    this.follow();
+  /** Looks for the models again, as after a download. */
+  refresh(intent: Intent = "change"): void {
+    this.follow(intent);
   }
 
   /** The palette's commands need the engine even while inline completions are off. */
@@ -42,27 +43,29 @@ export class EngineControl {
     this.listener.dispose();
   }
 
-  private follow(): void {
-    const choice = isEnabledAnywhere() || this.borrowers > 0 ? readModelChoice() : null;
-    if (JSON.stringify(choice) === this.running) return;
-    this.running = JSON.stringify(choice);
-    if (choice) void this.service.start(choice);
-    else this.service.stop();
+  private follow(forced?: Intent): void {
+    const { running, service } = this;
+    if (!isEnabledAnywhere() && this.borrowers === 0) {
+      this.running = undefined;
+      return running && service.stop();
+    }
+    const [choice, idleMs] = [readModelChoice(), readIdleMs()];
+    this.running = { choice: JSON.stringify(choice), idleMs };
+    const isChanged = running !== undefined && running.choice !== this.running.choice;
+    if (forced || isChanged || running?.idleMs !== idleMs)
+      void service.start({ ...choice, idleMs }, forced ?? (isChanged ? "change" : "join"));
   }
-}
 
-async function announce(problem: ProblemData): Promise<void> {
-  const settings = { title: "Open Settings", command: "draftline.openSettings" };
-  const action =
-    problem.code === "model-not-downloaded"
-      ? await vscode.window.showInformationMessage(
-          plainNotice(`Draftline needs its models. ${problem.message}`),
-          { title: downloadLabel(), command: "draftline.downloadModels" },
-          settings,
-        )
-      : await vscode.window.showErrorMessage(plainNotice(`Draftline: ${describeProblem(problem)}`), settings, {
-          title: "Restart Engine",
-          command: "draftline.restartEngine",
-        });
-  if (action) await vscode.commands.executeCommand(action.command);
+  private tell(state: EngineState, shouldTell: boolean): void {
+    if (state.kind === "ready" && state.info.fallback !== this.toldFallback) {
+      this.toldFallback = state.info.fallback;
+      if (shouldTell && this.toldFallback) void showWarning(this.toldFallback, RUN_DIAGNOSTICS);
+    }
+    if (!shouldTell || state.kind !== "failed" || state.willRetry || this.service.needsDownload) return;
+    const { problem } = state;
+    const reload = { title: "Reload Window", command: "workbench.action.reloadWindow" };
+    const restart = { title: "Restart Engine", command: "draftline.restartEngine" };
+    const actions = problem.code === "outdated" ? [reload] : [OPEN_SETTINGS, restart, RUN_DIAGNOSTICS];
+    void showProblem(new Problem(problem.message, problem), ...actions);
+  }
 }

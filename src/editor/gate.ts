@@ -1,6 +1,7 @@
 // Where the editor's state rules a suggestion out, and the record of why the last request showed nothing.
 import * as vscode from "vscode";
 import { EXPLANATIONS, type Reason } from "../completion/reasons";
+import { canAnswer } from "../protocol/supervisor";
 import type { EngineService } from "../service/engineService";
 import { exclusionOf } from "./excluded";
 import type { Pause } from "./pause";
@@ -21,8 +22,9 @@ export class Gate {
     if (exclusion) return exclusion;
     if (!isEnabled(document)) return "disabled";
     if (this.pause.until !== undefined) return "paused";
-    const { kind } = this.service.state;
-    if (kind !== "ready") return kind === "failed" ? "engine-failed" : "loading";
+    const { state, needsDownload } = this.service;
+    if (state.kind === "failed") return needsDownload ? "not-set-up" : "engine-failed";
+    if (!canAnswer(state)) return state.kind === "asleep" ? "unloaded" : "loading";
     if (!isExplicit && isManualOnly(document)) return "manual";
     const editor = vscode.window.activeTextEditor;
     if (editor?.document !== document) return undefined;
@@ -32,6 +34,7 @@ export class Gate {
 
   /** Undefined for a request that showed a suggestion. */
   record(reason: Reason | undefined): void {
+    if (reason === "unloaded") this.service.wake();
     this.lastReason = reason ?? this.lastReason;
     this.hasShownSince = reason === undefined;
   }

@@ -4,6 +4,8 @@ import type { AcceptanceTracker, Showing } from "../completion/acceptance";
 import { REST_MS } from "../completion/answer";
 import { Completer, type CompleterHooks } from "../completion/completer";
 import { ContextGatherer } from "../completion/context/gatherer";
+import type { Backend } from "../protocol/backend";
+import { canAnswer } from "../protocol/supervisor";
 import type { EngineService } from "../service/engineService";
 import { writableSchemes, type Gate } from "./gate";
 import type { Pause } from "./pause";
@@ -12,15 +14,16 @@ import { ACCEPTED_COMMAND, Provider } from "./provider";
 import { isEnabledAnywhere, readCompleterOptions, usesProjectContext } from "./settings";
 
 interface Parts extends Pick<CompleterHooks, "onCompletion" | "onIdleProblem"> {
+  readonly backend: Backend;
   readonly service: EngineService;
   readonly gate: Gate;
   readonly pause: Pause;
   readonly acceptance: AcceptanceTracker;
 }
 
-export function offerCompletions({ service, gate, pause, acceptance, ...hooks }: Parts): vscode.Disposable {
+export function offerCompletions({ backend, service, gate, pause, acceptance, ...hooks }: Parts): vscode.Disposable {
   const gatherer = new ContextGatherer();
-  const completer = new Completer(service, {
+  const completer = new Completer(backend, {
     ...hooks,
     contextFor: (snapshot) => gatherer.passagesFor(snapshot),
     onLateAnswer: (snapshot) => provider.showLateAnswer(snapshot),
@@ -65,7 +68,14 @@ export function offerCompletions({ service, gate, pause, acceptance, ...hooks }:
     edited = [uri, ...edited.filter((other) => other.toString() !== uri.toString())].slice(0, RECENTLY_EDITED);
   }
 
-  service.on("state", startAfresh);
+  // What the draft suggested while the target was loading stays on the screen when the target arrives.
+  let draftWasAnswering = false;
+  service.on("state", (state) => {
+    if (state.kind === "ready" && draftWasAnswering) onCursorMoved();
+    else startAfresh();
+    draftWasAnswering = state.kind === "loading" && state.draftAnswers;
+    if (canAnswer(state)) provider.answerWaitingKey();
+  });
   startAfresh();
   return vscode.Disposable.from(
     vscode.commands.registerCommand(ACCEPTED_COMMAND, (showing: Showing) => acceptance.acceptWhole(showing)),

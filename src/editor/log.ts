@@ -6,7 +6,7 @@ import { formatSummary } from "../metrics/summary";
 import type { Completion, CompletionRequest } from "../protocol/backend";
 import type { PerfReport } from "../protocol/engine";
 import { describeProblem, type ProblemData } from "../protocol/problem";
-import type { EngineState } from "../service/engineService";
+import type { EngineState } from "../protocol/supervisor";
 
 export class Log {
   private readonly channel = vscode.window.createOutputChannel("Draftline", { log: true });
@@ -15,14 +15,15 @@ export class Log {
     this.channel.show(true);
   }
 
-  engineState(state: EngineState): void {
+  engineState(state: EngineState, remarks: readonly string[]): void {
     if (state.kind === "failed") this.problem(state.problem);
+    if (state.kind === "asleep") this.channel.info("The models were unloaded after the idle time.");
     if (state.kind !== "ready") return;
     const { info } = state;
     this.channel.info(`Device: ${describeDevice(info)}`);
     this.channel.info(`Target: ${describeModel(info.target)}`);
     if (info.draft) this.channel.info(`Draft: ${describeModel(info.draft)}`);
-    for (const limitation of limitationsOf(info)) this.channel.warn(limitation);
+    for (const limitation of [...limitationsOf(info), ...remarks]) this.channel.warn(limitation);
   }
 
   completion(completion: Completion, purpose: CompletionRequest["purpose"] | "palette"): void {

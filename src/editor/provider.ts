@@ -16,6 +16,7 @@ export const ACCEPTED_COMMAND = "_draftline.accepted";
 export class Provider implements vscode.InlineCompletionItemProvider {
   private last: { readonly state: string; readonly snapshot: Snapshot } | undefined;
   private retriggeredState: string | undefined;
+  private stateAwaitingModels: string | undefined;
 
   constructor(
     private readonly completer: Completer,
@@ -33,6 +34,7 @@ export class Provider implements vscode.InlineCompletionItemProvider {
     const isExplicit = triggerKind === vscode.InlineCompletionTriggerKind.Invoke && state !== this.retriggeredState;
     this.retriggeredState = undefined;
     const refusal = this.gate.refusal(document, isExplicit);
+    this.stateAwaitingModels = refusal === "loading" || refusal === "unloaded" ? state : undefined;
     let answers: Answer[] = refusal ? [{ reason: refusal }] : [];
     if (!refusal) {
       const snapshot = listItem ? withListItem(document, listItem) : takeSnapshot(document, position);
@@ -58,11 +60,19 @@ export class Provider implements vscode.InlineCompletionItemProvider {
 
   /** Makes the editor come back for an answer that was too late, if nothing has moved. */
   showLateAnswer(snapshot: Snapshot): void {
+    if (this.last?.snapshot === snapshot) this.askAgainIn(this.last.state);
+  }
+
+  /** Likewise for the key that came before the models had loaded. */
+  answerWaitingKey(): void {
+    if (this.stateAwaitingModels) this.askAgainIn(this.stateAwaitingModels);
+  }
+
+  private askAgainIn(state: string): void {
     const editor = vscode.window.activeTextEditor;
-    if (!editor || this.last?.snapshot !== snapshot) return;
-    if (this.last.state !== stateOf(editor.document, editor.selection.active)) return;
+    if (!editor || state !== stateOf(editor.document, editor.selection.active)) return;
     // The only command that asks again marks the request as explicit.
-    this.retriggeredState = this.last.state;
+    this.retriggeredState = state;
     void vscode.commands.executeCommand("editor.action.inlineSuggest.trigger");
   }
 

@@ -14,6 +14,19 @@ export function readModelChoice(): ModelChoice {
   };
 }
 
+export function hasChosenModel(): boolean {
+  return vscode.workspace.getConfiguration("draftline").inspect("model")?.globalValue !== undefined;
+}
+
+export function readIdleMs(): number {
+  // Node's timers hold about 24 days.
+  return Math.min(reader()("unloadAfterMinutes", between(0, Infinity)), 30_000) * 60_000;
+}
+
+export function readDownloadMirror(): string {
+  return reader()("downloadMirror", isString).trim();
+}
+
 export function readCompleterOptions(document: vscode.TextDocument): CompleterOptions {
   const read = reader(document);
   const latencyBudgetMs = read("latencyBudgetMs", between(0, 60_000));

@@ -5,7 +5,8 @@ import { describeAcceptance, type AcceptanceCounts } from "../metrics/sessionSum
 import { formatSummary } from "../metrics/summary";
 import type { Throughput } from "../metrics/throughput";
 import { describeProblem } from "../protocol/problem";
-import type { EngineService, EngineState } from "../service/engineService";
+import type { EngineState } from "../protocol/supervisor";
+import type { EngineService } from "../service/engineService";
 import type { Pause } from "./pause";
 
 export class StatusBar {
@@ -23,12 +24,6 @@ export class StatusBar {
     this.item.command = "draftline.showMenu";
     service.on("state", () => this.update());
     pause.onDidChange(() => this.update());
-    service.on("busy", (isBusy) => {
-      // Most answers take less time than a spinner needs to be anything but a flicker.
-      clearTimeout(this.busyTimer);
-      if (isBusy) this.busyTimer = setTimeout(() => this.showBusy(true), 250);
-      else if (this.isBusy) this.showBusy(false);
-    });
     this.update();
     this.item.show();
   }
@@ -36,11 +31,18 @@ export class StatusBar {
   update(): void {
     const { state } = this.service;
     this.item.text = this.text(state);
-    const isFailed = state.kind === "failed";
+    const isFailed = state.kind === "failed" && !this.service.needsDownload;
     this.item.backgroundColor = isFailed ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
     const tooltip = new vscode.MarkdownString();
     for (const line of this.details(state)) tooltip.appendText(line).appendMarkdown("\n\n");
     this.item.tooltip = tooltip;
+  }
+
+  noteBusy(isBusy: boolean): void {
+    // Most answers take less time than a spinner needs to be anything but a flicker.
+    clearTimeout(this.busyTimer);
+    if (isBusy) this.busyTimer = setTimeout(() => this.showBusy(true), 250);
+    else if (this.isBusy) this.showBusy(false);
   }
 
   dispose(): void {
@@ -60,9 +62,11 @@ export class StatusBar {
       case "loading":
         return "$(loading~spin) Draftline loading";
       case "failed":
-        return "$(error) Draftline failed";
+        return this.service.needsDownload ? "$(cloud-download) Set up Draftline" : "$(error) Draftline failed";
+      case "asleep":
+        return this.pause.until === undefined ? "$(zap) Draftline idle" : PAUSED;
       case "ready": {
-        if (this.pause.until !== undefined) return "$(debug-pause) Draftline paused";
+        if (this.pause.until !== undefined) return PAUSED;
         const { tokS, draftAcceptance } = this.throughput;
         const figures = [
           tokS !== undefined && `${tokS.toFixed(tokS < 10 ? 1 : 0)} tok/s`,
@@ -79,7 +83,9 @@ export class StatusBar {
       case "off":
         return ["Completions are off. Click to turn them on."];
       case "loading":
-        return ["Loading the models."];
+        return [state.draftAnswers ? "Loading the target. The draft is answering." : "Loading the models."];
+      case "asleep":
+        return ["The models are unloaded, to free memory. The next key brings them back."];
       case "failed":
         return [describeProblem(state.problem), ...(state.willRetry ? ["Draftline will restart it shortly."] : [])];
       case "ready": {
@@ -94,6 +100,7 @@ export class StatusBar {
           `Draft: ${info.draft ? describeModel(info.draft) : "none"}`,
           `Device: ${describeDevice(info)}`,
           ...limitationsOf(info),
+          ...this.service.remarks,
           ...describeAcceptance(this.acceptance, this.throughput),
           ...(lastSummary ? [formatSummary(lastSummary)] : []),
         ];
@@ -101,3 +108,5 @@ export class StatusBar {
     }
   }
 }
+
+const PAUSED = "$(debug-pause) Draftline paused";

@@ -1,6 +1,7 @@
 // Starts the binding on the best back end that works here, and names the device.
+import { totalmem } from "node:os";
 import { getLlama, LlamaLogLevel, type Llama } from "node-llama-cpp";
-import type { GpuChoice } from "../protocol/engine";
+import type { GpuChoice, Hardware } from "../protocol/engine";
 import { messageOf, Problem } from "../protocol/problem";
 import { NativeLog } from "./nativeLog";
 
@@ -13,6 +14,7 @@ export interface Device {
 
 export async function openDevice(gpu: GpuChoice): Promise<Device> {
   const log = new NativeLog();
+  const isChosen = gpu !== "auto" && gpu !== "off";
   try {
     const llama = await getLlama({
       gpu: gpu === "off" ? false : gpu,
@@ -25,13 +27,13 @@ export async function openDevice(gpu: GpuChoice): Promise<Device> {
       maxThreads: 0,
     });
     const names = llama.gpu ? await llama.getGpuDeviceNames() : [];
+    if (isChosen && names.length === 0) throw new Error("it found no device");
     return {
       llama,
       log,
       gpuName: llama.gpu && names.length > 0 ? `${TITLES[llama.gpu]}: ${names.join(", ")}` : undefined,
     };
   } catch (cause) {
-    const isChosen = gpu !== "auto" && gpu !== "off";
     throw new Problem(`llama.cpp's ${isChosen ? `${TITLES[gpu]} ` : ""}back end did not load: ${messageOf(cause)}.`, {
       code: "load-failed",
       remedy: isChosen
@@ -40,6 +42,16 @@ export async function openDevice(gpu: GpuChoice): Promise<Device> {
       cause,
     });
   }
+}
+
+export async function measureHardware({ llama, gpuName }: Device): Promise<Hardware> {
+  const memoryBytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  if (!gpuName) return { memoryBytes };
+  const { total, free, unifiedSize } = await llama.getVramState();
+  // A laptop lists its integrated graphics beside the card, and only the card's memory is worth planning for.
+  const isShared = unifiedSize >= total;
+  const ownBytes = isShared ? total : total - unifiedSize;
+  return { memoryBytes, gpu: { name: gpuName, memoryBytes: ownBytes, freeBytes: Math.min(free, ownBytes), isShared } };
 }
 
 const TITLES = { metal: "Metal", cuda: "CUDA", vulkan: "Vulkan" };

@@ -1,8 +1,9 @@
-// The loaded draft and target, ready to decode, and an instruct model that is loaded when first asked for.
+// The draft and the target, of which the draft answers first, and an instruct model that is loaded when asked for.
 import { Decoder, type ModelPair } from "../decoding/decoder";
 import { JobQueue } from "../decoding/jobQueue";
 import type { Lane } from "../decoding/lanes";
 import { PromptEncoder } from "../decoding/promptEncoder";
+import { DraftAlone } from "../protocol/draftAlone";
 import type {
   Backend,
   Completion,
@@ -14,86 +15,67 @@ import type {
 import type { EngineInfo, LoadOptions, ModelFile, PerfReport } from "../protocol/engine";
 import { messageOf } from "../protocol/problem";
 import { chatTemplateOf } from "./chatTemplate";
-import { openDevice, type Device } from "./device";
-import { loadModel, type LoadedModel } from "./loadedModel";
+import type { Device } from "./device";
+import { loadModel, type LoadedModel, type LoadPlan } from "./loadedModel";
 import { mismatchBetween, piecesOf } from "./pairing";
 import { collect, collectWhileIdle } from "./samplerGarbage";
 import { markersOf, vocabularyOf } from "./vocabulary";
 
-export class Engine implements Backend {
+interface LoadedPair {
+  readonly target: LoadedModel;
+  readonly draft?: LoadedModel;
+  readonly decoder: Decoder;
   readonly info: EngineInfo;
+}
+
+export class Engine implements Backend {
+  readonly info: Promise<EngineInfo>;
   private readonly queue = new JobQueue(collectWhileIdle);
-  private readonly decoder: Decoder;
+  private readonly pair: Promise<LoadedPair>;
+  /** Set while the draft is loaded and the target is not. */
+  private standIn: Backend | undefined;
+  private readonly standInWork = new Set<Promise<unknown>>();
   private instruct: { readonly path: string; readonly loaded: LoadedModel; readonly decoder: Decoder } | undefined;
   private instructLoad: Promise<unknown> = Promise.resolve();
 
-  static async load(options: LoadOptions): Promise<Engine> {
-    const device = await openDevice(options.gpu);
-    let draft: LoadedModel | undefined;
-    let draftSetAside: string | undefined;
-    // The draft takes its GPU memory first, and the target gets the layers that fit beside it.
-    try {
-      draft = options.draft && (await loadModel(device, options.draft, options.threads));
-      collect();
-    } catch (error) {
-      draftSetAside = messageOf(error);
-    }
-    const target = await loadModel(device, options.target, options.threads);
-    const mismatch = draft && mismatchBetween(draft.model, target.model);
-    if (draft && mismatch) {
-      draftSetAside = `${draft.info.name} cannot draft for ${target.info.name}: ${mismatch}.`;
-      await draft.model.dispose();
-      draft = undefined;
-    }
-    collect();
-    return new Engine(device, options.target.path, target, draft, draftSetAside);
-  }
-
-  private constructor(
+  constructor(
     private readonly device: Device,
-    private readonly targetPath: string,
-    private readonly target: LoadedModel,
-    private readonly draft: LoadedModel | undefined,
-    draftSetAside: string | undefined,
+    private readonly options: LoadOptions,
+    onDraftAnswers: () => void,
   ) {
-    this.decoder = new Decoder(pairOf(target, draft), this.queue);
-    const usesGpu = target.info.gpuLayers + (draft?.info.gpuLayers ?? 0) > 0;
-    this.info = {
-      device: (usesGpu && device.gpuName) || "CPU",
-      threads: target.context.idealThreads,
-      target: target.info,
-      draft: draft?.info,
-      draftSetAside,
-    };
+    this.pair = this.load(onDraftAnswers);
+    this.info = this.pair.then(({ info }) => info);
   }
 
   complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
-    return this.decoder.complete(request, signal, onProgress);
+    return this.withModels(request, (backend) => backend.complete(request, signal, onProgress));
   }
 
   warm(request: WarmRequest, signal: AbortSignal): Promise<void> {
-    return this.decoder.warm(request, signal);
+    return this.withModels(request, (backend) => backend.warm(request, signal));
   }
 
   async generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    const { decoder, info } = await this.pair;
     const { model } = request;
-    if (!model || model.path === this.targetPath) return this.decoder.generate(request, signal, onProgress);
+    if (!model || model.path === this.options.target.path) return decoder.generate(request, signal, onProgress);
     // The refusal should not have to wait for a model to load.
-    this.decoder.checkSize(request);
+    decoder.checkSize(request);
     const generation = this.instructLoad.then(async () =>
-      (await this.instructDecoder(model)).generate(request, signal, onProgress),
+      (await this.instructDecoder(model, info.threads)).generate(request, signal, onProgress),
     );
     // One at a time, so that no model is replaced while it is in use.
     this.instructLoad = generation.catch(() => undefined);
     return generation;
   }
 
-  perf(): Promise<PerfReport> {
-    return this.queue.run("keystroke", new AbortController().signal, async () => {
+  async perf(): Promise<PerfReport> {
+    const { target, draft } = await this.pair;
+    return this.queue.run("keystroke", NEVER, async () => {
       const models: PerfReport["models"][number][] = [];
       const loaded = [
-        ["target", this.target],
-        ["draft", this.draft],
+        ["target", target],
+        ["draft", draft],
         ["instruct model", this.instruct?.loaded],
       ] as const;
       for (const [role, model] of loaded)
@@ -104,12 +86,66 @@ export class Engine implements Backend {
     });
   }
 
-  private async instructDecoder(file: ModelFile): Promise<Decoder> {
+  private async load(onDraftAnswers: () => void): Promise<LoadedPair> {
+    const { device, options } = this;
+    let draft: LoadedModel | undefined;
+    let draftSetAside: string | undefined;
+    // The draft takes its GPU memory first, and the target gets the layers that fit beside it.
+    try {
+      draft = options.draft && (await loadModel(device, options.draft, this.plan()));
+      collect();
+    } catch (error) {
+      draftSetAside = messageOf(error);
+    }
+    if (draft) {
+      this.standIn = new DraftAlone(new Decoder(pairOf(draft), this.queue));
+      onDraftAnswers();
+    }
+    const target = await loadModel(device, options.target, this.plan());
+    this.standIn = undefined;
+    const mismatch = draft && mismatchBetween(draft.model, target.model);
+    if (draft && mismatch) {
+      draftSetAside = `${draft.info.name} cannot draft for ${target.info.name}: ${mismatch}.`;
+      await Promise.allSettled(this.standInWork);
+      await draft.model.dispose();
+      draft = undefined;
+    }
+    collect();
+    const usesGpu = target.info.gpuLayers + (draft?.info.gpuLayers ?? 0) > 0;
+    const info = {
+      device: (usesGpu && device.gpuName) || "CPU",
+      threads: target.context.idealThreads,
+      target: target.info,
+      draft: draft?.info,
+      draftSetAside,
+    };
+    return { target, draft, decoder: new Decoder(pairOf(target, draft), this.queue), info };
+  }
+
+  private plan(overrides?: Partial<LoadPlan>): LoadPlan {
+    const { threads, fewerGpuLayers } = this.options;
+    return {
+      threads,
+      fewerGpuLayers,
+      sequences: 2,
+      alone: (work) => this.queue.run("palette", NEVER, work),
+      ...overrides,
+    };
+  }
+
+  private async withModels<T>({ answerFrom }: WarmRequest, use: (backend: Backend) => Promise<T>): Promise<T> {
+    if (!this.standIn || answerFrom === "target") return use((await this.pair).decoder);
+    const work = use(this.standIn);
+    this.standInWork.add(work);
+    return work.finally(() => this.standInWork.delete(work));
+  }
+
+  private async instructDecoder(file: ModelFile, threads: number): Promise<Decoder> {
     if (this.instruct?.path === file.path) return this.instruct.decoder;
     const replaced = this.instruct;
     this.instruct = undefined;
     await replaced?.loaded.model.dispose();
-    const loaded = await loadModel(this.device, file, this.info.threads, 1);
+    const loaded = await loadModel(this.device, file, this.plan({ threads, sequences: 1 }));
     this.instruct = { path: file.path, loaded, decoder: new Decoder(pairOf(loaded), this.queue) };
     return this.instruct.decoder;
   }
@@ -127,3 +163,5 @@ function pairOf(target: LoadedModel, draft?: LoadedModel): ModelPair {
     sharedTokens: Math.min(...models.map(({ model }) => piecesOf(model).length)),
   };
 }
+
+const NEVER = new AbortController().signal;

@@ -3,6 +3,7 @@ import type { ControlledEvaluateInputItem, LlamaContext, Token as LlamaToken } f
 import type { KvCache } from "../decoding/sequence";
 import type { Candidate } from "../decoding/tokens";
 import { Problem } from "../protocol/problem";
+import { pulse } from "./pulse";
 import { noteSamplerGarbage } from "./samplerGarbage";
 
 export function llamaCache(context: LlamaContext, onBatch?: (tokens: number, ms: number) => void): KvCache {
@@ -28,6 +29,7 @@ export function llamaCache(context: LlamaContext, onBatch?: (tokens: number, ms:
       const results = rowCount === 0 ? [] : await sequence.controlledEvaluate(items);
       onBatch?.(input.length, performance.now() - started);
       noteSamplerGarbage(vocabularySize);
+      pulse();
       return results.slice(firstRow).map((result) => {
         const row: Candidate[] = [];
         result?.next.logits?.forEach((logit, token) => row.push({ token, logit }));

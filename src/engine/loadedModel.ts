@@ -1,14 +1,22 @@
 // Loads one GGUF file, with its two sequences and their measured costs.
 import { availableParallelism } from "node:os";
-import { LlamaLogLevel, type LlamaContext, type LlamaModel } from "node-llama-cpp";
-import { chooseThreads, measureCosts, timeBatch } from "../decoding/calibration";
+import {
+  GgufInsights,
+  LlamaLogLevel,
+  readGgufFileInfo,
+  type LlamaContext,
+  type LlamaModel,
+  type LlamaModelOptions,
+} from "node-llama-cpp";
+import { chooseThreads, measureCosts, timeBatch, type Alone } from "../decoding/calibration";
 import { Sequence } from "../decoding/sequence";
-import type { ModelFile, ModelInfo, PerfData } from "../protocol/engine";
+import type { LoadOptions, ModelFile, ModelInfo, PerfData } from "../protocol/engine";
 import { messageOf, Problem } from "../protocol/problem";
 import type { Device } from "./device";
 import { llamaCache } from "./llamaCache";
-import { markersOf } from "./vocabulary";
 import { PerfCounters } from "./perfCounters";
+import { pulse } from "./pulse";
+import { markersOf } from "./vocabulary";
 
 export interface LoadedModel {
   readonly model: LlamaModel;
@@ -18,18 +26,18 @@ export interface LoadedModel {
   perf(): Promise<PerfData>;
 }
 
-/** With one sequence, the live and the spare are the same. */
-export async function loadModel(
-  device: Device,
-  file: ModelFile,
-  threads?: number,
-  sequences: 1 | 2 = 2,
-): Promise<LoadedModel> {
+export interface LoadPlan extends Pick<LoadOptions, "threads" | "fewerGpuLayers"> {
+  /** With one, the live and the spare are the same. */
+  readonly sequences: 1 | 2;
+  readonly alone: Alone;
+}
+
+export async function loadModel(device: Device, file: ModelFile, plan: LoadPlan): Promise<LoadedModel> {
   const errors: string[] = [];
   const perf = new PerfCounters(device.log);
   try {
     const loaded = await device.log.capture(device.llama, LlamaLogLevel.error, errors, () =>
-      load(device, file, perf, sequences, threads),
+      load(device, file, perf, plan),
     );
     await perf.finishLoading(loaded.context);
     return loaded;
@@ -42,17 +50,10 @@ export async function loadModel(
   }
 }
 
-async function load(
-  device: Device,
-  file: ModelFile,
-  perf: PerfCounters,
-  sequenceCount: 1 | 2,
-  threads?: number,
-): Promise<LoadedModel> {
-  const model = await device.llama.loadModel({
-    modelPath: file.path,
-    gpuLayers: device.gpuName ? { fitContext: { contextSize: SEQUENCE_TOKENS * sequenceCount } } : 0,
-  });
+async function load(device: Device, file: ModelFile, perf: PerfCounters, plan: LoadPlan): Promise<LoadedModel> {
+  const { threads, sequences: sequenceCount, alone } = plan;
+  const gpuLayers = await gpuLayersFor(device, file, plan);
+  const model = await device.llama.loadModel({ modelPath: file.path, gpuLayers, onLoadProgress: pulse });
   try {
     const onGpu = model.gpuLayers > 0;
     const options = {
@@ -73,13 +74,14 @@ async function load(
         (await chooseThreads(cores, async (count) => {
           await using trial = await model.createContext({ ...options, contextSize: 256, threads: count });
           const cache = llamaCache(trial);
-          await timeBatch(cache, 1);
-          return Math.min(await timeBatch(cache, 4), await timeBatch(cache, 4));
+          const time = (size: number): Promise<number> => alone(() => timeBatch(cache, size));
+          await time(1);
+          return Math.min(await time(4), await time(4));
         })),
     });
     const recordBatch = perf.recordBatch.bind(perf);
     const live = llamaCache(context, recordBatch);
-    const costs = await measureCosts(live);
+    const costs = await measureCosts(live, alone);
     const { prefix, suffix, middle } = markersOf(model);
     const { totalLayers } = model.fileInsights;
     const info = {
@@ -100,6 +102,19 @@ async function load(
     await model.dispose();
     throw error;
   }
+}
+
+async function gpuLayersFor(
+  { llama, gpuName }: Device,
+  file: ModelFile,
+  plan: LoadPlan,
+): Promise<LlamaModelOptions["gpuLayers"]> {
+  if (!gpuName) return 0;
+  const allThatFit = { fitContext: { contextSize: SEQUENCE_TOKENS * plan.sequences } };
+  if (!plan.fewerGpuLayers) return allThatFit;
+  const insights = await GgufInsights.from(await readGgufFileInfo(file.path, { sourceType: "filesystem" }), llama);
+  const { gpuLayers } = await insights.configurationResolver.resolveModelGpuLayersV2(allThatFit);
+  return Math.floor(gpuLayers / 2);
 }
 
 const SEQUENCE_TOKENS = 4096;

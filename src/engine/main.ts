@@ -1,30 +1,25 @@
 // The engine process: answers its parent's requests, and ends when the parent goes.
-import {
-  createMessageConnection,
-  IPCMessageReader,
-  IPCMessageWriter,
-  ResponseError,
-  type CancellationToken,
-} from "vscode-jsonrpc/node";
-import type { OnProgress } from "../protocol/backend";
-import { PROGRESS_NOTIFICATION, type EngineRequests, type ProgressNotification } from "../protocol/engine";
-import { toProblemData } from "../protocol/problem";
+import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vscode-jsonrpc/node";
+import { LOAD_NOTIFICATION, PULSE_NOTIFICATION, type EngineRequests, type LoadStep } from "../protocol/engine";
+import { RequestServer } from "../protocol/serve";
+import { measureHardware, openDevice } from "./device";
 import { Engine } from "./engine";
+import { onPulse } from "./pulse";
 
 const connection = createMessageConnection(new IPCMessageReader(process), new IPCMessageWriter(process));
-let loaded: Engine | undefined;
+const server = new RequestServer<EngineRequests>(connection, engine);
+let started: Engine | undefined;
 
-serve("load", async (options) => {
-  loaded = await Engine.load(options);
-  return loaded.info;
+server.on("load", async (options) => {
+  const report = (step: LoadStep): void => server.notify(LOAD_NOTIFICATION, { step });
+  const device = await openDevice(options.gpu);
+  report(device.gpuName ? "on-gpu" : "on-cpu");
+  started = new Engine(device, options, () => report("draft-answers"));
+  return started.info;
 });
-serve("complete", ({ request, streamId }, signal) => engine().complete(request, signal, streamTo(streamId)));
-serve("generate", ({ request, streamId }, signal) => engine().generate(request, signal, streamTo(streamId)));
-serve("warm", async (request, signal) => {
-  await engine().warm(request, signal);
-  return null;
-});
-serve("perf", () => engine().perf());
+server.on("perf", () => engine().perf());
+server.on("hardware", async ({ gpu }) => measureHardware(await openDevice(gpu)));
+onPulse(() => server.notify(PULSE_NOTIFICATION, {}));
 
 // Ctrl+C reaches every process in the terminal, and it is the parent's to handle.
 process.on("SIGINT", () => undefined);
@@ -32,29 +27,7 @@ process.on("SIGINT", () => undefined);
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
 connection.listen();
 
-function serve<Method extends keyof EngineRequests>(
-  method: Method,
-  handle: (params: EngineRequests[Method]["params"], signal: AbortSignal) => Promise<EngineRequests[Method]["result"]>,
-): void {
-  connection.onRequest(method, async (params: EngineRequests[Method]["params"], token: CancellationToken) => {
-    const abort = new AbortController();
-    if (token.isCancellationRequested) abort.abort();
-    token.onCancellationRequested(() => abort.abort());
-    try {
-      return await handle(params, abort.signal);
-    } catch (error) {
-      const problem = toProblemData(error);
-      return new ResponseError(1, problem.message, problem);
-    }
-  });
-}
-
 function engine(): Engine {
-  if (!loaded) throw new Error("No model is loaded.");
-  return loaded;
-}
-
-function streamTo(streamId: number): OnProgress {
-  return (progress) =>
-    void connection.sendNotification(PROGRESS_NOTIFICATION, { streamId, progress } satisfies ProgressNotification);
+  if (!started) throw new Error("No model is loaded.");
+  return started;
 }

@@ -10,8 +10,9 @@ export function describeDevice({ device, threads }: EngineInfo): string {
 }
 
 /** What works less well with these models than the user may expect. */
-export function limitationsOf({ target, draftSetAside }: EngineInfo): string[] {
+export function limitationsOf({ target, draftSetAside, fallback }: EngineInfo): string[] {
   return [
+    fallback,
     draftSetAside &&
       `The draft model was set aside. ${draftSetAside} Choose a draft from the target's family, or "none".`,
     !target.fillsInMiddle &&

@@ -47,6 +47,8 @@ export interface WarmRequest {
   readonly answerFrom: AnswerFrom;
   /** Fixes the prompt's size, which otherwise follows the machine's speed. */
   readonly pinnedSize?: PromptSize;
+  /** What a backend keeps of a prompt is reused only for the same owner. */
+  readonly owner?: string;
 }
 
 export interface PromptSize {

@@ -1,13 +1,24 @@
 // The messages between the service and the engine process.
 import type { Completion, CompletionRequest, GenerationRequest, Role, RunProgress, WarmRequest } from "./backend";
 
-export interface EngineRequests {
-  load: { params: LoadOptions; result: EngineInfo };
+export type Requests<R> = Record<keyof R, { params: object; result: unknown }>;
+
+export interface BackendRequests {
   complete: { params: Streamed<CompletionRequest>; result: Completion };
   generate: { params: Streamed<GenerationRequest>; result: Completion };
-  warm: { params: WarmRequest; result: null };
+  warm: { params: WarmRequest; result: void };
   perf: { params: object; result: PerfReport };
 }
+
+export interface EngineRequests extends BackendRequests {
+  load: { params: LoadOptions; result: EngineInfo };
+  hardware: { params: { gpu: GpuChoice }; result: Hardware };
+}
+
+export const PULSE_NOTIFICATION = "pulse";
+
+export const LOAD_NOTIFICATION = "loading";
+export type LoadStep = "on-cpu" | "on-gpu" | "draft-answers";
 
 /** A request whose text is reported as it grows, in notifications that carry its `streamId`. */
 export interface Streamed<Request> {
@@ -35,6 +46,19 @@ export interface LoadOptions {
   readonly gpu: GpuChoice;
   /** Fixes the number of threads, which is otherwise measured. */
   readonly threads?: number;
+  /** Offloads half of the layers that would fit. */
+  readonly fewerGpuLayers?: boolean;
+}
+
+export interface Hardware {
+  readonly memoryBytes: number;
+  readonly gpu?: {
+    readonly name: string;
+    readonly memoryBytes: number;
+    readonly freeBytes: number;
+    /** Whether its memory is the system's own, as on Apple silicon and integrated graphics. */
+    readonly isShared: boolean;
+  };
 }
 
 export interface EngineInfo {
@@ -45,6 +69,8 @@ export interface EngineInfo {
   readonly draft?: ModelInfo;
   /** Why the draft that was asked for is not in use. */
   readonly draftSetAside?: string;
+  /** Why less runs on the GPU than was asked for. */
+  readonly fallback?: string;
 }
 
 export interface ModelInfo {

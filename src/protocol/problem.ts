@@ -22,6 +22,8 @@ export type ProblemCode =
   | "load-failed"
   | "decode-failed"
   | "engine-stopped"
+  | "outdated"
+  | "system-unsupported"
   | "internal";
 
 /** A problem in the form that crosses a process boundary. */

@@ -1,5 +1,8 @@
-// Owns the engine's life in the editor: starts it on the chosen models, and starts it again if it dies.
+// A window's view of the shared engine: finds the chosen models, keeps the link up and follows the engine's state.
+import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
+import { join } from "node:path";
+import { version } from "../../package.json";
 import type {
   Backend,
   Completion,
@@ -9,132 +12,178 @@ import type {
   WarmRequest,
 } from "../protocol/backend";
 import type { EngineInfo, PerfReport } from "../protocol/engine";
-import { Problem, toProblemData, type ProblemData } from "../protocol/problem";
+import { toProblemData } from "../protocol/problem";
+import { notRunning, type EngineState, type Intent, type StateNotification } from "../protocol/supervisor";
 import type { ModelStore } from "../storage/modelStore";
-import { EngineProcess } from "./engineProcess";
-import { resolveModels, type ModelChoice } from "./modelChoice";
+import { BackOff } from "./backOff";
+import { locateModels, type ModelChoice, type StoredModels } from "./modelChoice";
+import { Link, type LinkSettings } from "./shared/link";
+import { PATIENCE_MS } from "./watchdog";
 
-export type EngineState =
-  | { readonly kind: "off" }
-  | { readonly kind: "loading" }
-  | { readonly kind: "ready"; readonly info: EngineInfo }
-  | { readonly kind: "failed"; readonly problem: ProblemData; readonly willRetry: boolean };
+export interface EnginePlan extends ModelChoice {
+  /** How long the models stay loaded with no request; 0 or absent is for ever. */
+  readonly idleMs?: number;
+}
 
-export class EngineService extends EventEmitter<{ state: [EngineState]; busy: [boolean] }> implements Backend {
+export class EngineService extends EventEmitter<{ state: [EngineState, shouldTell: boolean] }> implements Backend {
   state: EngineState = { kind: "off" };
-  private engine: EngineProcess | undefined;
-  private life = new AbortController();
+  private readonly settings: LinkSettings;
+  private readonly backOff: BackOff;
+  private link: Link | undefined;
+  private models: StoredModels | undefined;
+  private plan: EnginePlan | undefined;
+  private runsOtherModels = false;
+  private starting = new AbortController();
   private retry: NodeJS.Timeout | undefined;
-  private awaitedRequests = 0;
+  private owner = randomUUID();
 
   constructor(
-    private readonly enginePath: string,
-    private readonly store: ModelStore,
-    private readonly retryDelaysMs: readonly number[] = [2000, 5000, 20_000],
+    distFolder: string,
+    private readonly store: Pick<ModelStore, "locate">,
+    overrides?: Partial<LinkSettings>,
   ) {
     super();
+    this.setMaxListeners(0);
+    this.settings = {
+      enginePath: join(distFolder, "engine/dist/main.mjs"),
+      supervisorPath: join(distFolder, "supervisor.mjs"),
+      version,
+      retryDelaysMs: [2000, 5000, 20_000],
+      lingerMs: 10_000,
+      patienceMs: PATIENCE_MS,
+      ...overrides,
+    };
+    this.backOff = new BackOff(this.settings.retryDelaysMs);
   }
 
-  /** Replaces any engine that is running. A failure shows in `state`. */
-  start(choice: ModelChoice): Promise<void> {
-    return this.launch(choice, 0);
+  get enginePath(): string {
+    return this.settings.enginePath;
+  }
+
+  /** Also true while the draft stands in for a target that is not here yet. */
+  get needsDownload(): boolean {
+    const { state, models } = this;
+    return state.kind === "failed"
+      ? state.problem.code === "model-not-downloaded"
+      : models?.missingTarget !== undefined;
+  }
+
+  /** How this window's engine differs from what its settings would lead one to expect. */
+  get remarks(): string[] {
+    const { runsOtherModels, link } = this;
+    const { missingTarget } = this.models ?? {};
+    return [
+      missingTarget && `${missingTarget} has not been downloaded, so its draft answers alone.`,
+      runsOtherModels && `Another window chose these models. "Restart Engine" loads this window's for both.`,
+      link?.unshared && `This window has an engine of its own: ${link.unshared}.`,
+    ].filter((remark) => typeof remark === "string");
+  }
+
+  /** Resolves once the engine has been asked. What comes of it shows in `state`. */
+  start(plan: EnginePlan, intent: Intent = "change"): Promise<void> {
+    this.backOff.reset();
+    return this.connect(plan, intent);
   }
 
   stop(): void {
-    this.end();
+    this.dispose();
     this.enter({ kind: "off" });
   }
 
+  /** Loads the models again if they were unloaded. */
+  wake(): void {
+    if (this.state.kind === "asleep") this.link?.request("wake", {}).catch(() => undefined);
+  }
+
+  /** Rejects if the engine is off or has failed. */
+  async whenReady(signal?: AbortSignal): Promise<EngineInfo> {
+    this.wake();
+    while (this.state.kind === "loading" || this.state.kind === "asleep") await once(this, "state", { signal });
+    if (this.state.kind !== "ready") throw notRunning(this.state);
+    return this.state.info;
+  }
+
+  /** No later prompt will hold anything that the engine kept of this window's earlier ones. */
+  forgetPrompts(): void {
+    this.owner = randomUUID();
+  }
+
   dispose(): void {
-    this.end();
+    clearTimeout(this.retry);
+    this.starting.abort();
+    const { link } = this;
+    this.link = this.models = undefined;
+    link?.stop("this window left it");
   }
 
-  complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
-    const run = async (): Promise<Completion> => this.ready().complete(request, signal, onProgress);
-    return request.purpose === "keystroke" ? this.whileBusy(run) : run();
+  async complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    return this.linked().complete({ ...request, owner: this.owner }, signal, onProgress);
   }
 
-  /** Unlike a keystroke, this waits for models that are still loading. */
   async generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
-    while (this.state.kind === "loading") await once(this, "state", { signal });
-    return this.whileBusy(async () => this.ready().generate(request, signal, onProgress));
+    await this.whenReady(signal);
+    return this.linked().generate(request, signal, onProgress);
   }
 
   async warm(request: WarmRequest, signal: AbortSignal): Promise<void> {
-    await this.ready().warm(request, signal);
+    await this.linked().warm({ ...request, owner: this.owner }, signal);
   }
 
   async perf(): Promise<PerfReport> {
-    return this.ready().request("perf", {});
+    return this.linked().request("perf", {});
   }
 
-  private async launch(choice: ModelChoice, recentCrashes: number): Promise<void> {
-    this.end();
-    const { signal } = (this.life = new AbortController());
-    this.enter({ kind: "loading" });
-    let readyAt = Infinity;
-    const fail = (error: unknown): void => {
-      if (signal.aborted) return;
-      this.end();
-      const problem = toProblemData(error);
-      const crashes = performance.now() - readyAt > STABLE_AFTER_MS ? 0 : recentCrashes;
-      const delayMs = problem.code === "engine-stopped" ? this.retryDelaysMs[crashes] : undefined;
-      if (delayMs !== undefined) this.retry = setTimeout(() => void this.launch(choice, crashes + 1), delayMs);
-      this.enter({ kind: "failed", problem, willRetry: delayMs !== undefined });
-    };
-    try {
-      const options = await resolveModels(choice, (name) => this.locate(name));
-      signal.throwIfAborted();
-      const engine = (this.engine = new EngineProcess(this.enginePath));
-      void engine.ended.then(fail);
-      const info = await engine.request("load", options);
-      signal.throwIfAborted();
-      readyAt = performance.now();
-      this.enter({ kind: "ready", info });
-    } catch (error) {
-      fail(error);
-    }
-  }
-
-  private async locate(name: string): Promise<string> {
-    const path = await this.store.locate(name);
-    if (path !== undefined) return path;
-    throw new Problem(`${name} has not been downloaded.`, {
-      code: "model-not-downloaded",
-      remedy: 'Run "Draftline: Download Models", or set draftline.model to a GGUF file.',
-    });
-  }
-
-  private ready(): EngineProcess {
-    if (this.state.kind === "ready" && this.engine) return this.engine;
-    if (this.state.kind === "failed") throw new Problem(this.state.problem.message, this.state.problem);
-    throw new Problem(`The engine is ${this.state.kind === "off" ? "off" : "still loading"}.`, {
-      code: "engine-stopped",
-      remedy: "Try again once the status bar shows that Draftline is ready.",
-    });
-  }
-
-  private async whileBusy<T>(work: () => Promise<T>): Promise<T> {
-    if (this.awaitedRequests++ === 0) this.emit("busy", true);
-    try {
-      return await work();
-    } finally {
-      if (--this.awaitedRequests === 0) this.emit("busy", false);
-    }
-  }
-
-  private end(): void {
+  private async connect(plan: EnginePlan, intent: Intent): Promise<void> {
     clearTimeout(this.retry);
-    this.life.abort();
-    this.engine?.stop();
-    this.engine = undefined;
+    this.starting.abort();
+    const { signal } = (this.starting = new AbortController());
+    this.plan = plan;
+    // Looking again for models that are missing should not make the status flicker.
+    if (!this.link && !(this.needsDownload && intent === "join")) this.enter({ kind: "loading", draftAnswers: false });
+    try {
+      const models = await locateModels(plan, this.store);
+      signal.throwIfAborted();
+      const link = this.link ?? this.adopt(await Link.open(this.settings, signal), signal);
+      this.models = models;
+      await link.request("use", { options: models.options, idleMs: plan.idleMs ?? 0, intent });
+    } catch (error) {
+      if (!signal.aborted) this.fail(error);
+    }
   }
 
-  private enter(state: EngineState): void {
+  private adopt(link: Link, signal: AbortSignal): Link {
+    if (signal.aborted) link.stop();
+    signal.throwIfAborted();
+    link.onState((notification) => link === this.link && this.follow(notification));
+    void link.ended.then((problem) => link === this.link && this.fail(problem));
+    this.backOff.noteWorking();
+    return (this.link = link);
+  }
+
+  private follow({ state, options, shouldTell }: StateNotification): void {
+    // Another window may have finished the download that this one is waiting for.
+    if (this.plan && options && options.target.name === this.models?.missingTarget)
+      void this.connect(this.plan, "join");
+    this.runsOtherModels = JSON.stringify(options) !== JSON.stringify(this.models?.options);
+    this.enter(state, shouldTell);
+  }
+
+  private fail(error: unknown): void {
+    const { plan } = this;
+    this.dispose();
+    const problem = toProblemData(error);
+    const delayMs = problem.code === "engine-stopped" ? this.backOff.nextDelayMs() : undefined;
+    if (plan && delayMs !== undefined) this.retry = setTimeout(() => void this.connect(plan, "join"), delayMs);
+    this.enter({ kind: "failed", problem, willRetry: delayMs !== undefined }, true);
+  }
+
+  private linked(): Link {
+    if (this.link) return this.link;
+    throw notRunning(this.state);
+  }
+
+  private enter(state: EngineState, shouldTell = false): void {
     this.state = state;
-    this.emit("state", state);
+    this.emit("state", state, shouldTell);
   }
 }
-
-/** A crash after this long is taken for a new one, not one more in a row. */
-const STABLE_AFTER_MS = 60_000;

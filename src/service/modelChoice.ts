@@ -1,7 +1,9 @@
 // Turns the names that the user gave into the files that the engine loads.
 import { basename } from "node:path";
 import type { GpuChoice, LoadOptions, ModelFile } from "../protocol/engine";
+import { Problem } from "../protocol/problem";
 import { catalogueEntry, draftFor } from "../storage/catalogue";
+import type { ModelStore } from "../storage/modelStore";
 
 export interface ModelChoice {
   readonly model: string;
@@ -19,6 +21,30 @@ export async function resolveModels(
   const draftName = draftNameOf(choice);
   const draft = draftName === undefined ? undefined : fileOf(draftName, await find(draftName));
   return { target, draft, gpu: choice.gpu, threads: choice.threads };
+}
+
+export interface StoredModels {
+  readonly options: LoadOptions;
+  /** Set when only the draft has been downloaded, which then takes the target's place. */
+  readonly missingTarget?: string;
+}
+
+/** Downloads nothing. */
+export async function locateModels(choice: ModelChoice, store: Pick<ModelStore, "locate">): Promise<StoredModels> {
+  const find = async (name: string): Promise<string> =>
+    (await store.locate(name)) ?? Promise.reject(notDownloaded(name));
+  const draftName = draftNameOf(choice);
+  if (draftName === undefined || (await store.locate(choice.model)) || !(await store.locate(draftName)))
+    return { options: await resolveModels(choice, find) };
+  const options = await resolveModels({ ...choice, model: draftName, draftModel: "none" }, find);
+  return { options, missingTarget: basename(choice.model) };
+}
+
+export function notDownloaded(name: string): Problem {
+  return new Problem(`${name} has not been downloaded.`, {
+    code: "model-not-downloaded",
+    remedy: `Run "Draftline: Set Up" or "draftline models add ${name}", or choose a GGUF file.`,
+  });
 }
 
 export function draftNameOf({ model, draftModel }: Pick<ModelChoice, "model" | "draftModel">): string | undefined {

@@ -84,6 +84,11 @@ export function draftFor(name: string): string | undefined {
   return catalogueEntry(name)?.draft;
 }
 
+/** A target and its draft, if it has one. */
+export function pairOf(name: string): string[] {
+  return [name, draftFor(name) ?? []].flat();
+}
+
 export interface CatalogueEntry extends ModelSource {
   readonly name: string;
   readonly downloadBytes: number;

@@ -60,7 +60,7 @@ export class Hub {
       return new URL(`${this.#endpoint}/${path}`);
     throw new Problem(`The hub address "${this.#endpoint}" is not a web address.`, {
       code: "bad-input",
-      remedy: "Set HF_ENDPOINT to one that starts with https://, or unset it.",
+      remedy: "Set draftline.downloadMirror or HF_ENDPOINT to one that starts with https://, or clear it.",
     });
   }
 }
@@ -97,7 +97,7 @@ export function connectionFailure(url: URL, cause: unknown): PassingProblem {
 
 export const BAD_ROUTE = {
   code: "download-failed",
-  remedy: "Check your proxy, whether the network wants you to sign in, and HF_ENDPOINT; then try again.",
+  remedy: "Check your proxy, whether the network wants you to sign in, and any mirror that you set; then try again.",
 } as const;
 
 const MAX_REDIRECTS = 10;
@@ -113,7 +113,7 @@ function rejection({ ok, status, headers }: Response, { host }: URL, subject: st
   }
   if (status === 401 || status === 403) {
     const remedy =
-      "Check the name. Set HF_TOKEN for a gated or private model, or HF_ENDPOINT to a mirror if your network blocks it.";
+      "Check the name. Set HF_TOKEN for a gated or private model, or draftline.downloadMirror or HF_ENDPOINT to a mirror if your network blocks it.";
     return new Problem(message, { code: "download-refused", remedy });
   }
   if (status !== 408 && status !== 429 && status < 500) return new Problem(message, BAD_ROUTE);

@@ -1,7 +1,5 @@
 // Turns a model's name into the path of a checked GGUF file, downloading it when asked to.
-import { randomUUID } from "node:crypto";
-import { mkdir, readFile, rename, stat, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { readFile, stat } from "node:fs/promises";
 import type { ModelSource } from "./catalogue";
 import { checkGguf } from "./checkGguf";
 import { chooseHubFile } from "./chooseHubFile";
@@ -9,6 +7,7 @@ import { dataDirectory } from "./dataDirectory";
 import { Hub, type HubOptions } from "./hub";
 import { absolutePath, parseModelName, type HubName } from "./modelName";
 import { explainWriteFailure } from "./problems";
+import { writeRecord } from "./records";
 import { StoreLayout } from "./storeLayout";
 
 export class ModelStore {
@@ -98,10 +97,3 @@ export interface ObtainOptions {
 }
 
 const REMEMBER_FROM_BYTES = 16 * 2 ** 20;
-
-async function writeRecord(path: string, text: string): Promise<void> {
-  const temporary = `${path}.${randomUUID()}`;
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(temporary, text);
-  await rename(temporary, path);
-}

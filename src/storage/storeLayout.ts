@@ -11,6 +11,10 @@ export class StoreLayout {
     this.#root = join(directory, "models", `v${FORMAT_VERSION}`);
   }
 
+  folder(kind: "files" | "staging" | "names" | "local"): string {
+    return join(this.#root, kind);
+  }
+
   /** Filed by content, so that two names for one file share it. */
   model({ repository, weights }: Pick<ModelSource, "repository" | "weights">): string {
     const name = weights.path.endsWith(".safetensors")
@@ -26,6 +30,11 @@ export class StoreLayout {
   /** Records which file an `hf:` name stood for, so that it is found again with no network. */
   nameRecord({ repository, revision, file = "" }: HubName): string {
     return join(this.#root, "names", `${digest(`${repository.toLowerCase()}@${revision}/${file}`)}.json`);
+  }
+
+  /** Records that a file of the user's own is on the list. */
+  localRecord(path: string): string {
+    return join(this.#root, "local", `${digest(path)}.json`);
   }
 
   /** Records the size and time at which a file passed its check. */

@@ -1,7 +1,13 @@
 // The GPU path, on Mesa's software Vulkan driver.
-import { expect, test, vi } from "vitest";
-import { engineStarter, scratchFolder } from "../fixtures/engine";
+import { writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { EngineProcess } from "../../src/service/engineProcess";
+import { loadWithFallback } from "../../src/service/gpuFallback";
+import { probeHardware } from "../../src/service/hardware";
+import { ENGINE_PATH, engineStarter, scratchFolder } from "../fixtures/engine";
 import { writeRandomModel } from "../fixtures/gguf";
+import { Desk, until } from "../fixtures/sharing";
 import { NEVER, requestFor } from "../fixtures/toy";
 
 const scratch = scratchFolder();
@@ -36,4 +42,53 @@ test.runIf(process.platform === "linux")("a Vulkan loader with no device is repo
   vi.unstubAllEnvs();
   if (info.device.startsWith("CUDA")) return;
   expect(info).toMatchObject({ device: "CPU", target: { gpuLayers: 0 } });
+});
+
+describe.runIf(process.platform === "linux")("a GPU that fails", () => {
+  const options = { target: { name: "m", path }, gpu: "vulkan", threads: 1 } as const;
+  beforeEach(() => void vi.stubEnv("GGML_VK_VISIBLE_DEVICES", "0"));
+  afterEach(() => void vi.unstubAllEnvs());
+
+  /** The real engine, but for a crash as soon as it has found the GPU. */
+  const crashingEngine = scratch("crashing.mjs");
+  writeFileSync(
+    crashingEngine,
+    `const send = process.send.bind(process);
+     process.send = (message, ...rest) =>
+       message.params?.step === "on-gpu" ? send(message, () => process.kill(process.pid, "SIGSEGV")) : send(message, ...rest);
+     await import(${JSON.stringify(pathToFileURL(ENGINE_PATH))});`,
+  );
+
+  test.each([
+    [1, { target: { gpuLayers: 1 }, fallback: expect.stringMatching(/fewer layers run on it\. .*SIGSEGV/) }],
+    [2, { device: "CPU", fallback: expect.stringMatching(/run on the CPU\. .*SIGSEGV/) }],
+  ])("%i times while loading is given less to do", async (crashes, expected) => {
+    const paths = Array(crashes).fill(crashingEngine);
+    const { engine, info } = await loadWithFallback({ options }, () => new EngineProcess(paths.pop() ?? ENGINE_PATH));
+    onTestFinished(() => engine.stop());
+    expect(info).toMatchObject(expected);
+    expect((await engine.complete(requestFor({}, { maxTokens: 3 }), NEVER)).summary.tokenCount).toBe(3);
+  });
+
+  test("later gets one more chance, then fewer layers, then none", async () => {
+    const desk = new Desk();
+    onTestFinished(async () => void (await desk.close()));
+    const window = desk.openWindow();
+    await window.start({ model: path, draftModel: "none", gpu: "vulkan", threads: 1 });
+    const layers = [(await until(window, "ready")).info.target.gpuLayers];
+    while (layers.length < 4) {
+      desk.signal("engine");
+      await until(window, "loading");
+      layers.push((await until(window, "ready")).info.target.gpuLayers);
+    }
+    expect(layers).toEqual([3, 3, 1, 0]);
+  });
+});
+
+test.runIf(process.platform === "linux")("the hardware probe names the GPU and its memory", async () => {
+  vi.stubEnv("GGML_VK_VISIBLE_DEVICES", "0");
+  const { gpu } = await probeHardware(ENGINE_PATH, "vulkan");
+  vi.unstubAllEnvs();
+  expect(gpu.name).toMatch(/^Vulkan: ./);
+  expect(gpu.memoryBytes).toBeGreaterThan(1e8);
 });

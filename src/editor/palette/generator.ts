@@ -4,14 +4,12 @@ import { planJob } from "../../generation/job";
 import type { Selection } from "../../generation/placement";
 import { forAttempt } from "../../generation/sampling";
 import type { Task } from "../../generation/tasks";
-import type { Completion, OnProgress } from "../../protocol/backend";
+import type { Backend, Completion, OnProgress } from "../../protocol/backend";
 import { Problem } from "../../protocol/problem";
-import type { EngineService } from "../../service/engineService";
 import { fileOf, instructNameOf } from "../../service/modelChoice";
-import type { ModelStore } from "../../storage/modelStore";
-import { downloadWithConsent } from "../download";
 import type { EngineControl } from "../engineControl";
 import { readGenerationSettings, readModelChoice } from "../settings";
+import { downloadWithConsent } from "../setup/download";
 
 export interface Order {
   readonly task: Task;
@@ -27,9 +25,8 @@ export interface Outcome {
 
 export class Generator {
   constructor(
-    private readonly service: EngineService,
+    private readonly backend: Backend,
     private readonly control: EngineControl,
-    private readonly store: ModelStore,
     private readonly onGeneration: (generation: Completion) => void,
   ) {}
 
@@ -41,7 +38,7 @@ export class Generator {
   ): Promise<Outcome | undefined> {
     const { instructModel, speculation, sampling } = readGenerationSettings();
     const name = instructNameOf({ ...readModelChoice(), instructModel });
-    const path = name && (await downloadWithConsent(this.store, name));
+    const path = name && (await downloadWithConsent(name));
     if (name && !path) return undefined;
     const model = name && path ? fileOf(name, path) : undefined;
     const job = planJob(task, input, selection, { model, speculation, sampling: forAttempt(sampling, attempt) });
@@ -54,7 +51,7 @@ export class Generator {
         if (tokS > 0) progress.report({ message: `${tokS.toFixed(1)} tok/s` });
         onText(job.textOf({ text }));
       };
-      return this.control.withEngine(() => this.service.generate(job.request, abort.signal, onProgress));
+      return this.control.withEngine(() => this.backend.generate(job.request, abort.signal, onProgress));
     });
     this.onGeneration(generation);
     const { problem, summary } = generation;

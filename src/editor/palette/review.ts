@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import type { Task } from "../../generation/tasks";
 import { describeProblem, toProblemData } from "../../protocol/problem";
-import { plainNotice } from "../download";
+import { plainNotice } from "../notice";
 import type { Destination } from "./destinations";
 import type { Generator, Outcome } from "./generator";
 import { Preview, PREVIEW_SCHEME } from "./preview";

@@ -10,6 +10,7 @@ import { PROJECT_ROOT, VSIX_PATH } from "../../../scripts/vsix";
 import { launchCodeServer } from "./codeServer";
 import { launchDesktop } from "./desktop";
 import type { Launcher, Profile } from "./launcher";
+import { installStandInRival, privateHome } from "./profile";
 import { writeSettings } from "./settings";
 import { Workbench } from "./workbench";
 
@@ -30,7 +31,9 @@ export const scenario = test
   })
   .extend("sharedWorkbench", { scope: "worker" }, async ({ profile, refusingHub }, { onCleanup }) => {
     await writeSettings(profile, {});
-    const editor = await chosenLauncher()(profile, VSIX_PATH, { ...process.env, HF_ENDPOINT: refusingHub });
+    await installStandInRival(profile);
+    const env = { ...process.env, ...(await privateHome(profile)), HF_ENDPOINT: refusingHub };
+    const editor = await chosenLauncher()(profile, VSIX_PATH, env);
     onCleanup(() => editor.close());
     return new Workbench(editor.page, profile);
   })

@@ -9,11 +9,12 @@ import type { Workbench } from "./workbench";
 /** Typing " return" at the cursor of this file brings `SUM` from the default script. */
 const UNFINISHED_ADD = "function add(left, right) {\n ▮\n}\n";
 export const SUM = " left + right;";
+export const SUM_CHAIN = [" ", " return", " left", " +", " right", ";", "<|endoftext|>"];
 
 /** The model is its own draft, so every drafted token is accepted. Returns once it has loaded. */
 export async function useScriptedModel(
   workbench: Workbench,
-  { chains = [[" ", " return", " left", " +", " right", ";", "<|endoftext|>"]], settings = {} }: Script = {},
+  { chains = [SUM_CHAIN], settings = {} }: Script = {},
 ): Promise<void> {
   const model = writeScriptedModel(path.join(workbench.profile.root, `scripted-${randomUUID().slice(0, 8)}.gguf`), {
     chains,

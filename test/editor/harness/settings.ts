@@ -16,6 +16,8 @@ export async function writeSettings({ userData }: Profile, settings: Settings): 
 const QUIET_WINDOW: Settings = {
   // No model loads until a scenario has named one.
   "draftline.enabled": false,
+  // That of the stand-in rival.
+  "continue.enableTabAutocomplete": false,
 
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,

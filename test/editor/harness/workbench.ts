@@ -24,6 +24,21 @@ export class Workbench {
     await this.statusItem.waitFor({ timeout: START_TIMEOUT_MS });
   }
 
+  /** Another window of code-server on the same profile. `payload` has the editor's start-up options. */
+  async newWindow(payload: string[][] = []): Promise<Workbench & AsyncDisposable> {
+    const page = await this.page.context().browser().newPage({ viewport: this.page.viewportSize() });
+    await page.goto(`${this.page.url()}&payload=${encodeURIComponent(JSON.stringify(payload))}`);
+    const window = new Workbench(page, this.profile);
+    return Object.assign(window, {
+      async [Symbol.asyncDispose]() {
+        // Leaving the page ends its extension host at once; merely closing it would keep that for a reconnection.
+        await window.command("View: Revert and Close Editor");
+        await page.goto("about:blank");
+        await page.close();
+      },
+    });
+  }
+
   /** Leaves no editor, file, panel, notification, setting or log line of the last scenario. */
   async reset(): Promise<void> {
     await this.press("Escape");
@@ -141,6 +156,25 @@ export class Workbench {
 
   async answerDialog(button: string): Promise<void> {
     await this.page.locator(".monaco-dialog-box").getByRole("button", { name: button }).click();
+  }
+
+  async dialog(): Promise<string> {
+    return this.page.locator(".monaco-dialog-box").innerText();
+  }
+
+  async answerNotification(button: string): Promise<void> {
+    await this.page.locator(".notification-list-item").getByRole("button", { name: button, exact: true }).click();
+  }
+
+  /** Types into the open input box or file dialog, and confirms. */
+  async enter(text: string): Promise<void> {
+    await this.page.locator(".quick-input-box input").fill(text);
+    await this.press("Enter");
+  }
+
+  /** Writes a picture of the window to `.vscode-test/`, if DRAFTLINE_SCREENSHOT is set. */
+  async picture(name: string): Promise<void> {
+    if (process.env.DRAFTLINE_SCREENSHOT) await this.page.screenshot({ path: `.vscode-test/${name}.png` });
   }
 
   async isDirty(): Promise<boolean> {

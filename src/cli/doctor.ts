@@ -1,0 +1,22 @@
+// `draftline doctor`: checks the machine and the models, and times a generation.
+import { Command } from "commander";
+import { diagnose, formatFindings } from "../service/diagnostics";
+import { ModelStore } from "../storage/modelStore";
+import { ENGINE_PATH, withEngine, withModelFlags, type ModelFlags } from "./privateEngine";
+
+export function doctorCommand(): Command {
+  const command = new Command("doctor").description("check this machine and the models, in a report for a bug");
+  return withModelFlags(command).action(doctor);
+}
+
+async function doctor(flags: ModelFlags): Promise<void> {
+  const findings = await diagnose({
+    choice: flags,
+    speculation: flags.speculation,
+    store: new ModelStore(),
+    enginePath: ENGINE_PATH,
+    withEngine: (use) => withEngine(flags, use),
+  });
+  process.stdout.write(formatFindings(findings, "command line"));
+  if (findings.some(({ level }) => level === "FAIL")) process.exitCode = 1;
+}

@@ -1,0 +1,55 @@
+// Wires up the first ten minutes: the walkthrough, set-up, the model list and diagnostics.
+import * as vscode from "vscode";
+import type { EngineService } from "../../service/engineService";
+import type { EngineControl } from "../engineControl";
+import { readModelChoice } from "../settings";
+import { mentionRivalOnce } from "./rivals";
+import { Setup } from "./setup";
+
+export function offerSetup(
+  context: vscode.ExtensionContext,
+  service: EngineService,
+  control: EngineControl,
+): vscode.Disposable {
+  const setup = new Setup(service, control);
+  service.on("state", ({ kind }) => {
+    if (kind !== "ready") return;
+    // The walkthrough ticks its first step on this, and not on the click, since a download can still fail.
+    void vscode.commands.executeCommand("setContext", "draftline.isSetUp", true);
+    if (vscode.window.state.focused) void mentionRivalOnce(context.globalState);
+  });
+  const commands = {
+    "draftline.getStarted": () =>
+      vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`, false),
+    "draftline.setUp": () => setup.propose({ modal: true }),
+    "draftline.downloadModels": () => setup.install(readModelChoice().model),
+    // Loaded on demand, to keep activation short.
+    "draftline.manageModels": async () => (await import("./manageModels")).manageModels(setup, control),
+    "draftline.runDiagnostics": async () => (await import("./diagnostics")).runDiagnostics(service, control),
+    "_draftline.openSample": openSample,
+  };
+  return vscode.Disposable.from(
+    ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(id, run)),
+    vscode.window.onDidChangeWindowState(({ focused }) => {
+      // Another window, or the command line, may have downloaded the models meanwhile.
+      if (focused && service.needsDownload) control.refresh("join");
+    }),
+  );
+}
+
+async function openSample(): Promise<void> {
+  const document = await vscode.workspace.openTextDocument({ language: "python", content: SAMPLE });
+  const end = document.positionAt(SAMPLE.length);
+  await vscode.window.showTextDocument(document, {
+    viewColumn: vscode.ViewColumn.Beside,
+    selection: new vscode.Range(end, end),
+  });
+}
+
+const SAMPLE = `def area(width, height):
+    return width * height
+
+
+# Type "return" below, and press Tab to accept the grey text.
+def perimeter(width, height):
+    `;

@@ -1,0 +1,42 @@
+// "Run Diagnostics": the shared checks on this window's engine, and what only the editor can know.
+import * as vscode from "vscode";
+import { diagnose, formatFindings, type Finding } from "../../service/diagnostics";
+import type { EngineService } from "../../service/engineService";
+import type { EngineControl } from "../engineControl";
+import { readGenerationSettings, readModelChoice } from "../settings";
+import { enabledRivals } from "./rivals";
+import { openStore } from "./download";
+
+export async function runDiagnostics(service: EngineService, control: EngineControl): Promise<void> {
+  const progress = { location: vscode.ProgressLocation.Notification, title: "Running Draftline's diagnostics" };
+  const findings = await vscode.window.withProgress(progress, () =>
+    diagnose({
+      choice: readModelChoice(),
+      speculation: readGenerationSettings().speculation,
+      store: openStore(),
+      enginePath: service.enginePath,
+      // A second engine would put the models into memory twice.
+      withEngine: (use) =>
+        control.withEngine(async () => [
+          ...(await use(service, await service.whenReady())),
+          ...service.remarks.map((text) => warning("Engine", text)),
+        ]),
+    }),
+  );
+  const { appName, remoteName } = vscode.env;
+  const host = `${appName} ${vscode.version}${remoteName ? " (remote)" : ""}`;
+  const content = formatFindings([...findings, ...checkEditor()], host);
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content, language: "plaintext" }));
+}
+
+function checkEditor(): Finding[] {
+  const isOff = vscode.workspace.getConfiguration("editor").get("inlineSuggest.enabled") === false;
+  return [
+    ...(isOff ? [warning("Editor", "editor.inlineSuggest.enabled is off, so no suggestion can show.")] : []),
+    ...enabledRivals().map(({ name }) => warning("Editor", `${name} also offers inline suggestions.`)),
+  ];
+}
+
+function warning(check: string, text: string): Finding {
+  return { check, level: "warn", text };
+}

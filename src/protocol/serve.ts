@@ -1,0 +1,55 @@
+// The answering side of a connection, in the engine and in the supervisor alike.
+import { ResponseError, type CancellationToken, type MessageConnection } from "vscode-jsonrpc";
+import type { Backend, OnProgress } from "./backend";
+import { PROGRESS_NOTIFICATION, type BackendRequests, type ProgressNotification, type Requests } from "./engine";
+import { toProblemData } from "./problem";
+
+export class RequestServer<R extends BackendRequests & Requests<R>> {
+  private readonly running = new Set<AbortController>();
+
+  /** Answers the requests of `Backend`. A client that goes takes its work with it. */
+  constructor(
+    private readonly connection: MessageConnection,
+    backend: () => Backend,
+  ) {
+    const streamTo =
+      (streamId: number): OnProgress =>
+      (progress) =>
+        this.notify(PROGRESS_NOTIFICATION, { streamId, progress } satisfies ProgressNotification);
+    const base = this as RequestServer<BackendRequests>;
+    base.on("complete", ({ request, streamId }, signal) => backend().complete(request, signal, streamTo(streamId)));
+    base.on("generate", ({ request, streamId }, signal) => backend().generate(request, signal, streamTo(streamId)));
+    base.on("warm", (request, signal) => backend().warm(request, signal));
+    connection.onDispose(() => this.running.forEach((abort) => abort.abort()));
+  }
+
+  get isBusy(): boolean {
+    return this.running.size > 0;
+  }
+
+  on<Method extends keyof R & string>(
+    method: Method,
+    handle: (params: R[Method]["params"], signal: AbortSignal) => Promise<R[Method]["result"]> | R[Method]["result"],
+  ): void {
+    this.connection.onRequest(method, async (params: R[Method]["params"], token: CancellationToken) => {
+      const abort = new AbortController();
+      if (token.isCancellationRequested) abort.abort();
+      token.onCancellationRequested(() => abort.abort());
+      this.running.add(abort);
+      try {
+        return await handle(params, abort.signal);
+      } catch (error) {
+        const problem = toProblemData(error);
+        return new ResponseError(1, problem.message, problem);
+      } finally {
+        this.running.delete(abort);
+      }
+    });
+  }
+
+  /** A client that has just gone is not told, and need not be. */
+  notify(method: string, params: object): void {
+    const send = async (): Promise<void> => this.connection.sendNotification(method, params);
+    send().catch(() => undefined);
+  }
+}

@@ -1,0 +1,58 @@
+// The messages between a window and the supervisor, which keeps one engine for all windows.
+import type { BackendRequests, EngineInfo, LoadOptions } from "./engine";
+import { Problem, type ProblemData } from "./problem";
+
+/** Raise it whenever a window could misread a later release's messages, here or in `BackendRequests`. */
+export const PROTOCOL_VERSION = 1;
+
+export interface SupervisorRequests extends BackendRequests {
+  use: { params: UseRequest; result: void };
+  wake: { params: object; result: void };
+}
+
+export interface UseRequest {
+  readonly options: LoadOptions;
+  /** 0 keeps the models loaded. */
+  readonly idleMs: number;
+  readonly intent: Intent;
+}
+
+/** A window that joins leaves the models of other windows alone. Only the user's own change replaces them. */
+export type Intent = "join" | "change" | "restart";
+
+export type EngineState =
+  | { readonly kind: "off" }
+  | { readonly kind: "loading"; readonly draftAnswers: boolean }
+  | { readonly kind: "ready"; readonly info: EngineInfo }
+  | { readonly kind: "asleep" }
+  | { readonly kind: "failed"; readonly problem: ProblemData; readonly willRetry: boolean };
+
+export function canAnswer(state: EngineState): boolean {
+  return state.kind === "ready" || (state.kind === "loading" && state.draftAnswers);
+}
+
+export function notRunning(state: EngineState): Problem {
+  if (state.kind === "failed") return new Problem(state.problem.message, state.problem);
+  return new Problem(`The engine is ${state.kind === "loading" ? "still loading" : state.kind}.`, {
+    code: "engine-stopped",
+    remedy: "Try again once the status bar shows that Draftline is ready.",
+  });
+}
+
+export const STATE_NOTIFICATION = "state";
+export interface StateNotification {
+  readonly state: EngineState;
+  readonly options?: LoadOptions;
+  /** Set for one window only, the one used last, so that the user is told once. */
+  readonly shouldTell: boolean;
+}
+
+export interface SupervisorSettings {
+  readonly enginePath: string;
+  /** The waits before each restart in a row. After the last, it stops trying. */
+  readonly retryDelaysMs: readonly number[];
+  /** How long it outlives its last window, so that a reload finds the models loaded. */
+  readonly lingerMs: number;
+  /** How long a request may go without a sign of life. */
+  readonly patienceMs: number;
+}

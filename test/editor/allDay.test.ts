@@ -1,0 +1,69 @@
+// Several windows, idle time, and what a window costs.
+import { readFileSync } from "node:fs";
+import { expect } from "vitest";
+import { enginePids, processesWith } from "./harness/engineProcess";
+import { scenario } from "./harness/scenario";
+import { bringUpSum, SUM, useScriptedModel } from "./harness/scriptedModel";
+import type { Workbench } from "./harness/workbench";
+
+const isCodeServer = process.platform === "linux" && process.env.DRAFTLINE_EDITOR !== "desktop";
+
+scenario.runIf(isCodeServer)(
+  "a second window uses the first one's engine, and loads no native code",
+  async ({ workbench }) => {
+    await useScriptedModel(workbench);
+    const pids = enginePids(workbench.profile);
+    await using second = await workbench.newWindow();
+    await second.waitForActivation();
+    await expect.poll(() => second.status()).toContain("ready");
+    await bringUpSum(second);
+    expect(enginePids(workbench.profile)).toEqual(pids);
+
+    const hosts = extensionHosts(workbench);
+    expect(hosts.length).toBeGreaterThanOrEqual(2);
+    const hasLlama = (pid) => /llama-addon|libggml/.test(readFileSync(`/proc/${pid}/maps`, "utf8"));
+    expect(pids.filter(hasLlama)).toHaveLength(1);
+    expect(hosts.filter(({ pid }) => hasLlama(pid))).toEqual([]);
+  },
+);
+
+scenario("idle models are unloaded, and the key that brings them back is answered", async ({ workbench }) => {
+  await useScriptedModel(workbench);
+  await workbench.open("idle.js", "function add(left, right) {\n  retur▮\n}\n");
+  await workbench.configure({ "draftline.unloadAfterMinutes": 0.05 });
+  await expect.poll(() => workbench.status()).toContain("idle");
+  await expect.poll(() => enginePids(workbench.profile)).toEqual([]);
+  await workbench.type("n");
+  await expect.poll(() => workbench.ghostText()).toBe(SUM);
+});
+
+// A benchmark, not a test: DRAFTLINE_FOOTPRINT=1 runs it. See docs/performance.md.
+scenario.runIf(isCodeServer && process.env.DRAFTLINE_FOOTPRINT)(
+  "what a further window costs",
+  async ({ workbench }) => {
+    await useScriptedModel(workbench);
+    const engineMb = () =>
+      processesWith(workbench.profile.extensions, ".mjs").reduce((sum, each) => sum + each.residentMb, 0);
+    for (const hasDraftline of [false, true, false, true, false, true]) {
+      const [known, engineBefore] = [extensionHosts(workbench).map(({ pid }) => pid), engineMb()];
+      await using window = await workbench.newWindow(hasDraftline ? [] : [["disableExtensions", "true"]]);
+      await window.page.locator(".statusbar").waitFor();
+      await window.page.waitForTimeout(8000);
+      await window.open(`footprint-${Date.now()}.txt`, "function add(left, right) {\n ▮\n}\n");
+      await window.type(" return");
+      await window.page.waitForTimeout(15_000);
+      const [host] = extensionHosts(workbench).filter(({ pid }) => !known.includes(pid));
+      await window.command("Developer: Show Running Extensions");
+      const row = window.page.locator(".runtime-extensions-editor .monaco-list-row", { hasText: "Draftline" });
+      const activation = hasDraftline && /Activation: \d+ms/.exec(await row.innerText())?.[0];
+      console.log({ hasDraftline, hostMb: host.residentMb, engineGrowthMb: engineMb() - engineBefore, activation });
+    }
+  },
+);
+
+function extensionHosts({ profile }: Workbench) {
+  const servers = processesWith(profile.userData).map(({ pid }) => pid);
+  const children = processesWith().filter(({ parent }) => servers.includes(parent));
+  const ours = [...servers, ...children.map(({ pid }) => pid)];
+  return processesWith("--type=extensionHost").filter(({ parent }) => ours.includes(parent));
+}

@@ -1,0 +1,121 @@
+// From an installed VSIX to suggestions: the walkthrough, the proposal, downloads, the model list and diagnostics.
+import { existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { expect } from "vitest";
+import { writeScriptedModel } from "../fixtures/gguf";
+import { loopbackHub } from "../storage/loopbackHub";
+import { scenario } from "./harness/scenario";
+import { bringUpSum, SUM_CHAIN, useScriptedModel } from "./harness/scriptedModel";
+import type { Workbench } from "./harness/workbench";
+
+const scripted = ({ profile }: Workbench, name: string, word = " unused") =>
+  writeScriptedModel(path.join(profile.root, "my modèles", name), { chains: [SUM_CHAIN, [word, "<|endoftext|>"]] });
+const notified = (workbench: Workbench, pattern: RegExp) =>
+  expect.poll(() => workbench.notifications()).toContainEqual(expect.stringMatching(pattern));
+const PATIENT = { "draftline.enabled": true, "draftline.gpu": "off", "draftline.latencyBudgetMs": 30_000 };
+
+scenario("a new user is offered the pair that fits, and the starter pair if the hub refuses", async ({ workbench }) => {
+  const hub = await loopbackHub({}, [(response) => response.writeHead(403).end()]);
+  await workbench.configure({ "draftline.enabled": true, "draftline.downloadMirror": hub.endpoint });
+  await expect.poll(() => workbench.status()).toBe("Set up Draftline");
+  await workbench.openMenu();
+  await workbench.choose(/Get Started/);
+  await workbench.page.locator(".gettingStartedContainer").getByRole("button", { name: "Set Up", exact: true }).click();
+  expect(await workbench.dialog()).toMatch(
+    /of memory\), Draftline proposes qwen2\.5-coder-.* The download is .*B, under the Apache-2\.0/s,
+  );
+  await workbench.picture("walkthrough");
+  expect(hub.requests).toEqual([]);
+
+  await workbench.answerDialog("Download");
+  await notified(workbench, /HTTP 403 for qwen2\.5-coder-0\.5b/);
+  expect(await workbench.page.getByRole("button", { name: "Use the Starter Models" }).count()).toBe(1);
+  await workbench.picture("refused");
+});
+
+scenario("one click downloads the draft, which completes while the target is still coming", async ({ workbench }) => {
+  const id = Date.now();
+  const [draft, target] = [" draft", " target"].map((word) =>
+    readFileSync(scripted(workbench, "hub.gguf", `${word}${id}`)),
+  );
+  const halfOfTarget = (response) => response.write(target.subarray(0, target.length / 2));
+  const hub = await loopbackHub({ "draft.gguf": draft, "target.gguf": target }, [
+    (response) => response.end(draft),
+    halfOfTarget,
+  ]);
+  await workbench.configure({
+    ...PATIENT,
+    "draftline.downloadMirror": hub.endpoint,
+    "draftline.model": `hf:acme/m${id}/target.gguf`,
+    "draftline.draftModel": `hf:acme/m${id}/draft.gguf`,
+  });
+  await notified(workbench, /Draftline needs hf:acme.*target\.gguf and its draft/);
+  await workbench.picture("offer");
+  await workbench.answerNotification("Download");
+  await workbench.waitUntilReady("draft.gguf");
+  await notified(workbench, /target\.gguf: downloading, (49|50)%/);
+  await bringUpSum(workbench);
+  await workbench.picture("draft-first");
+
+  await workbench.answerNotification("Cancel");
+  expect(await workbench.tooltip()).toContain("target.gguf has not been downloaded, so its draft answers alone.");
+  await workbench.command("Draftline: Download Models");
+  await workbench.waitUntilReady("target.gguf");
+  expect(hub.downloads.at(-1).headers.range).toBe(`bytes=${target.length / 2}-`);
+  await bringUpSum(workbench);
+});
+
+scenario(
+  "Manage Models adds a local file and a hub model, switches with no reload, and deletes",
+  async ({ workbench }) => {
+    const name = `hf:acme/m${Date.now()}`;
+    const hub = await loopbackHub({ "remote.gguf": readFileSync(scripted(workbench, "remote.gguf", name)) });
+    await useScriptedModel(workbench, { settings: { "draftline.downloadMirror": hub.endpoint } });
+    const local = scripted(workbench, "小 $(bug) local.gguf");
+    await workbench.command("Draftline: Manage Models");
+    await workbench.choose(/Add a Local GGUF File/);
+    await workbench.page.locator(".quick-input-title", { hasText: "Add a Model" }).waitFor();
+    await workbench.enter(local);
+    await workbench.choose("Use as the Target");
+    await workbench.waitUntilReady("小 $(bug) local.gguf");
+    await bringUpSum(workbench);
+
+    await workbench.command("Draftline: Manage Models");
+    await workbench.choose(/Add from Hugging Face/);
+    await workbench.page.locator('.quick-input-box input[placeholder^="owner/repo"]').waitFor();
+    await workbench.enter(name.slice(3));
+    await workbench.answerDialog("Download");
+    await workbench.choose("Use as the Draft");
+    await expect.poll(() => workbench.log.text()).toContain(`Draft: ${path.basename(name)}`);
+
+    await workbench.command("Draftline: Manage Models");
+    await expect
+      .poll(() => workbench.menuEntries())
+      .toContainEqual(expect.stringMatching(/\$\(bug\) local\.gguf.*the target/s));
+    await workbench.picture("manage-models");
+    await workbench.choose(name);
+    await workbench.choose("Delete");
+    expect(await workbench.dialog()).toContain("Your settings use this model.");
+    await workbench.answerDialog("Delete");
+    await expect.poll(() => workbench.status()).toBe("Set up Draftline");
+    expect(existsSync(local)).toBe(true);
+  },
+);
+
+scenario(
+  "a rival for Tab is mentioned once, and diagnostics report it with a timed generation",
+  async ({ workbench }) => {
+    await useScriptedModel(workbench, { settings: { "continue.enableTabAutocomplete": true } });
+    await notified(workbench, /Continue also offers inline suggestions/);
+    await workbench.command("Notifications: Clear All Notifications");
+    workbench.log.forget();
+    await useScriptedModel(workbench);
+    expect(await workbench.notifications()).toEqual([]);
+
+    await workbench.command("Draftline: Run Diagnostics");
+    await expect
+      .poll(() => workbench.text())
+      .toMatch(/ok +Pairing.*Generation +first token after \d+ ms.*warn +Editor +Continue/s);
+    await workbench.picture("diagnostics");
+  },
+);
