@@ -1,8 +1,9 @@
 // Builds the extension, the command line and the engine into dist/, in the layout that the VSIX ships.
-import { chmodSync, cpSync } from "node:fs";
+import { chmodSync, cpSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { copyBackEnds } from "./scripts/backEnds.mjs";
+import { backEndsFor, copyInstalledBackEnds, libraryVersion } from "./scripts/backEnds.mjs";
 import { installMissingDependencies } from "./scripts/dependencies.mjs";
+import { thirdPartyNotices } from "./scripts/notices.mjs";
 
 installMissingDependencies();
 const { build } = await import("esbuild");
@@ -53,6 +54,19 @@ const separateBindingProbe = {
   },
 };
 
+// With no bins/, as in the npm package, the library takes the installed @node-llama-cpp packages of its own version.
+// It would read that from a package.json which the bundle lacks. With bins/ it gets none, and so uses those alone.
+const allowInstalledBackEnds = {
+  name: "allow-installed-back-ends",
+  setup(bundler) {
+    bundler.onLoad({ filter: /node-llama-cpp.dist.utils.getModuleVersion\.js$/ }, () => ({
+      contents: `import { existsSync } from "node:fs";
+        export const getModuleVersion = async () =>
+          existsSync(new URL("../bins", import.meta.url)) ? null : ${JSON.stringify(libraryVersion())};`,
+    }));
+  },
+};
+
 const bundles = [
   { ...common, entryPoints: ["src/extension.ts"], outfile: "dist/extension.js", format: "cjs", external: ["vscode"] },
   { ...esm, entryPoints: ["src/service/shared/main.ts"], outfile: "dist/supervisor.mjs" },
@@ -70,17 +84,24 @@ const bundles = [
     },
     outdir: "dist/engine/dist",
     external: ["@node-llama-cpp/*", "@reflink/*", "electron"],
-    plugins: [separateBindingProbe, dropUnusedModules],
+    plugins: [separateBindingProbe, allowInstalledBackEnds, dropUnusedModules],
   },
 ];
 
 // The library finds both of these relative to its own code, which is now dist/engine/dist/.
 cpSync(`${LIBRARY}/llama/binariesGithubRelease.json`, "dist/engine/llama/binariesGithubRelease.json");
-copyBackEnds(`${process.platform}-${process.arch}`, "dist/engine/bins", { cuda: process.env.DRAFTLINE_CUDA === "1" });
+if (!process.argv.includes("--no-back-ends")) {
+  const backEnds = backEndsFor(`${process.platform}-${process.arch}`, { cuda: process.env.DRAFTLINE_CUDA === "1" });
+  copyInstalledBackEnds(backEnds, "dist/engine/bins");
+}
 
-for (const result of await Promise.allSettled(bundles.map((options) => build(options)))) {
+const results = await Promise.allSettled(bundles.map((options) => build({ ...options, metafile: true })));
+for (const result of results) {
   if (result.status === "fulfilled") continue;
   if (!result.reason.errors) throw result.reason; // esbuild has already printed its own errors.
   process.exitCode = 1;
 }
-if (!process.exitCode) chmodSync("dist/cli.mjs", 0o755);
+if (!process.exitCode) {
+  chmodSync("dist/cli.mjs", 0o755);
+  writeFileSync("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(results.map(({ value }) => value.metafile)));
+}

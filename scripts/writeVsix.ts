@@ -1,0 +1,50 @@
+// Assembles one target's VSIX in a temporary folder, so that dist/ keeps this platform's back ends.
+import { cp, mkdir, mkdtemp, rm, stat } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { createVSIX, listFiles, PackageManager } from "@vscode/vsce";
+import { isCuda } from "./backEnds.mjs";
+import { obtainBackEnd } from "./obtainBackEnd";
+import { PROJECT_ROOT } from "./vsix";
+
+export async function writeVsix({ target, backEnds, file }: Archive): Promise<void> {
+  const scratch = await mkdtemp(path.join(tmpdir(), "draftline-vsix-"));
+  try {
+    const stage = path.join(scratch, "extension");
+    for (const name of backEnds) {
+      await cp(await obtainBackEnd(name, scratch), path.join(stage, BINS, name), { recursive: true });
+    }
+    await copyCommonFiles(stage);
+    await mkdir(path.dirname(file), { recursive: true });
+    await createVSIX({
+      cwd: stage,
+      packagePath: file,
+      target,
+      dependencies: false, // They are all in the bundles.
+      allowMissingRepository: true,
+      rewriteRelativeLinks: false, // There is no repository address to rewrite them to.
+    });
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+  const sizeMb = (await stat(file)).size / 1e6;
+  if (sizeMb > LIMIT_MB && !backEnds.some(isCuda)) {
+    throw new Error(`The VSIX is ${sizeMb.toFixed(1)} MB, over the limit of ${LIMIT_MB} MB. Check .vscodeignore.`);
+  }
+}
+
+interface Archive {
+  readonly target: string;
+  readonly backEnds: readonly string[];
+  readonly file: string;
+}
+
+const LIMIT_MB = 45;
+const BINS = "dist/engine/bins/";
+
+async function copyCommonFiles(stage: string): Promise<void> {
+  const shipped = await listFiles({ cwd: PROJECT_ROOT, packageManager: PackageManager.None });
+  for (const file of [".vscodeignore", ...shipped.filter((file) => !file.startsWith(BINS))]) {
+    await cp(path.join(PROJECT_ROOT, file), path.join(stage, file));
+  }
+}
