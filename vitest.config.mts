@@ -1,4 +1,4 @@
-// The three test suites, from the one that needs nothing to the one that needs an editor.
+// The four test suites, from the one that needs nothing to the one that needs an editor.
 import { defineConfig } from "vitest/config";
 
 const MINUTE_MS = 60_000;
@@ -10,9 +10,19 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/models/**", "test/editor/**"],
+          exclude: ["test/models/**", "test/editor/**", "test/shipping/**"],
           testTimeout: 30_000,
           hookTimeout: 30_000,
+        },
+      },
+      {
+        test: {
+          name: "shipping",
+          include: ["test/shipping/**/*.test.ts"],
+          // `npm pack` rebuilds dist/, which the other files read.
+          fileParallelism: false,
+          testTimeout: 10 * MINUTE_MS,
+          hookTimeout: 10 * MINUTE_MS,
         },
       },
       {
