@@ -90,7 +90,7 @@ export async function soak(options: SoakOptions) {
   }
 
   const memory = () => {
-    const of = (kind: "engine" | "supervisor"): number => (desk.processes(kind)[0]?.residentBytes ?? NaN) / 1e6;
+    const of = (kind: "engine" | "supervisor"): number => desk.processes(kind)[0]?.residentMb ?? NaN;
     const parts = { windows: process.memoryUsage.rss() / 1e6, supervisor: of("supervisor"), engine: of("engine") };
     return { ...parts, total: parts.windows + parts.supervisor + parts.engine };
   };

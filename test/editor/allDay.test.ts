@@ -1,7 +1,8 @@
 // Several windows, idle time, and what a window costs.
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
-import { enginePids, processesWith } from "./harness/engineProcess";
+import { processesWith } from "../fixtures/processes";
+import { enginePids } from "./harness/engineProcess";
 import { scenario } from "./harness/scenario";
 import { bringUpSum, SUM, useScriptedModel } from "./harness/scriptedModel";
 import type { Workbench } from "./harness/workbench";

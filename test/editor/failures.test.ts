@@ -25,7 +25,8 @@ scenario("a killed engine is explained, and comes back by itself", async ({ work
   expect(pids).toHaveLength(1);
   process.kill(pids[0]!, "SIGKILL");
   await expect.poll(() => workbench.status()).toContain("failed");
-  await expect.poll(() => workbench.log.text()).toContain("The engine stopped (signal SIGKILL). Restart it.");
+  const how = process.platform === "win32" ? "exit code 1" : "signal SIGKILL";
+  await expect.poll(() => workbench.log.text()).toContain(`The engine stopped (${how}). Restart it.`);
   await expectEditingToWork(workbench);
 
   await expect.poll(() => workbench.status()).toContain("ready");
