@@ -1,9 +1,10 @@
 // The one decoding loop: draft, score, verify and emit, until the output ends.
 import { ratio } from "../metrics/fixed";
+import { SpeculationLedger, type LedgerRound } from "../metrics/speculationLedger";
 import { summarise } from "../metrics/summary";
 import type { Generation } from "../protocol/backend";
 import { toProblemData, type ProblemData } from "../protocol/problem";
-import type { Drafter } from "./drafter";
+import { drafterOf, type Drafter } from "./drafter";
 import { Output, type OutputLimits } from "./output";
 import { verify } from "./round";
 import type { Rules } from "./rules";
@@ -33,6 +34,7 @@ export async function decode(run: Run): Promise<Generation> {
   const context = [...rules.prompt.tokens];
   const drafts = { draftedTokens: 0, acceptedDraftTokens: 0 };
   const steady = { tokens: 0, ms: 0 };
+  const ledger = new SpeculationLedger();
   let firstTokenMs: number | undefined;
   let problem: ProblemData | undefined;
 
@@ -42,10 +44,12 @@ export async function decode(run: Run): Promise<Generation> {
       const roundStartedAt = performance.now();
       const isKnown = scorer.sequence.rowAfter(context) !== undefined;
       const isSteady = context.length > rules.prompt.tokens.length && !isKnown;
-      const plan = isKnown ? undefined : await planRound(run, context, output.tokensLeft - 1);
+      const planning = isKnown ? undefined : await planRound(run, context, output.tokensLeft - 1);
+      const plan = planning?.plan;
       const proposal = (await plan?.offer.propose(plan.tokens)) ?? [];
       const draft = proposal.map(({ token }) => token);
       const rows = await scorer.score(context, draft);
+      const scoredAt = performance.now();
 
       const lengthBefore = context.length;
       let accepted = 0;
@@ -60,6 +64,16 @@ export async function decode(run: Run): Promise<Generation> {
       if (plan && draft.length > 0) tuner.record(plan.offer, draft.length, Math.max(0, gained - 1));
       drafts.draftedTokens += draft.length;
       drafts.acceptedDraftTokens += accepted;
+      if (planning) {
+        ledger.record({
+          ...planning.forLedger,
+          draftedTokens: draft.length,
+          acceptedTokens: accepted,
+          gainedTokens: gained,
+          scoringMs: scoredAt - planning.startedAt,
+          emittingMs: performance.now() - scoredAt,
+        });
+      }
       if (isSteady) {
         steady.tokens += gained;
         steady.ms += performance.now() - roundStartedAt;
@@ -75,15 +89,33 @@ export async function decode(run: Run): Promise<Generation> {
 
   const { tokenCount, finishReason = "stop", implausible } = output;
   const summary = summarise({ tokenCount, finishReason, generationTimeMs: performance.now() - startedAt, ...drafts });
-  return { ...output.result, summary, firstTokenMs, decode: steady, implausible, problem };
+  return { ...output.result, summary, firstTokenMs, decode: steady, speculation: ledger.report, implausible, problem };
 }
 
-async function planRound(run: Run, context: readonly Token[], tokensLeft: number): Promise<Plan | undefined> {
+interface Planning {
+  readonly plan: Plan | undefined;
+  /** After the prefill, which takes as long with drafts as without. */
+  readonly startedAt: number;
+  readonly forLedger: Pick<LedgerRound, "offeredBy" | "draftedBy" | "undraftedBatchMs" | "singleTokenMs">;
+}
+
+/** Undefined where drafting is ruled out. */
+async function planRound(run: Run, context: readonly Token[], tokensLeft: number): Promise<Planning | undefined> {
   const { scorer, drafters, tuner, mustDraft, pace } = run;
   const { cache, costs } = scorer.sequence;
   if (!cache.canRewind || drafters.length === 0) return undefined;
   const pendingTokens = context.length - (await scorer.approach(context));
+  const startedAt = performance.now();
   const maxTokens = Math.min(tokensLeft, costs.scoring.sizeWithin(pace.batchMs(), cache.maxBatchTokens / 2) - 1);
   const offers = drafters.flatMap((drafter) => drafter.offer(context) ?? []);
-  return tuner.plan(offers, { costs: costs.scoring, pendingTokens, maxTokens, mustDraft });
+  const plan = tuner.plan(offers, { costs: costs.scoring, pendingTokens, maxTokens, mustDraft });
+  const singleTokenMs = costs.scoring.estimateMs(1);
+  const forLedger = {
+    // With no room for a draft, there was nothing to decline.
+    offeredBy: maxTokens < 1 ? [] : offers.map(drafterOf),
+    draftedBy: plan && drafterOf(plan.offer),
+    undraftedBatchMs: pendingTokens > 1 ? costs.prefill.estimateMs(pendingTokens) : singleTokenMs,
+    singleTokenMs,
+  };
+  return { plan, startedAt, forLedger };
 }

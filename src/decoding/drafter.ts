@@ -7,7 +7,7 @@ export interface Drafter {
 }
 
 export interface Offer {
-  /** Offers of one kind are expected to be accepted about equally often. */
+  /** Offers of one kind are expected to be accepted about equally often. It is the drafter's name, and any "-variant". */
   readonly kind: string;
   /** The share of its tokens that is accepted, until that has been measured. */
   readonly assumedAcceptance: number;
@@ -16,6 +16,10 @@ export interface Offer {
   /** What it must spend first, to read the context. */
   readonly catchUpMs: number;
   propose(maxTokens: number): Promise<Proposal>;
+}
+
+export function drafterOf({ kind }: Offer): string {
+  return kind.replace(/-.*/, "");
 }
 
 export type Proposal = readonly { readonly token: Token; readonly drawnFrom: Distribution }[];

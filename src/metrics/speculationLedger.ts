@@ -1,0 +1,61 @@
+// Adds up one run's rounds: what each drafter did, and what the same tokens would have cost without drafts.
+import type { SpeculationReport } from "../protocol/backend";
+
+/** A round in which drafting was allowed. */
+export interface LedgerRound {
+  /** The drafters that had something to propose, and the one that the tuner took. */
+  readonly offeredBy: readonly string[];
+  readonly draftedBy: string | undefined;
+  readonly draftedTokens: number;
+  readonly acceptedTokens: number;
+  /** How far the text moved on. */
+  readonly gainedTokens: number;
+  /** Measured: choosing, drafting and scoring; then sampling and emitting, which plain decoding does as well. */
+  readonly scoringMs: number;
+  readonly emittingMs: number;
+  /** From the cost tables: this round's batch without the draft, and a batch of one token. */
+  readonly undraftedBatchMs: number;
+  readonly singleTokenMs: number;
+}
+
+export class SpeculationLedger {
+  private readonly totals = { rounds: 0, draftedRounds: 0, declinedRounds: 0, ms: 0, plainMs: 0 };
+  private readonly drafters = new Map<string, Record<DrafterCount, number>>();
+
+  get report(): SpeculationReport {
+    return { ...this.totals, drafters: [...this.drafters].map(([name, counts]) => ({ name, ...counts })) };
+  }
+
+  record(round: LedgerRound): void {
+    const { totals } = this;
+    const { offeredBy, draftedBy, scoringMs, emittingMs } = round;
+    for (const name of offeredBy) this.countsOf(name).offeredRounds++;
+    totals.rounds++;
+    totals.ms += scoringMs + emittingMs;
+    if (draftedBy === undefined) {
+      // This was plain decoding, so an error in the cost tables must not show up as a gain.
+      totals.plainMs += scoringMs + emittingMs;
+      if (offeredBy.length > 0) totals.declinedRounds++;
+      return;
+    }
+    totals.plainMs += round.undraftedBatchMs + Math.max(0, round.gainedTokens - 1) * round.singleTokenMs + emittingMs;
+    totals.draftedRounds++;
+    const counts = this.countsOf(draftedBy);
+    counts.draftedRounds++;
+    counts.draftedTokens += round.draftedTokens;
+    counts.acceptedTokens += round.acceptedTokens;
+  }
+
+  private countsOf(name: string): Record<DrafterCount, number> {
+    const counts = this.drafters.get(name) ?? {
+      offeredRounds: 0,
+      draftedRounds: 0,
+      draftedTokens: 0,
+      acceptedTokens: 0,
+    };
+    this.drafters.set(name, counts);
+    return counts;
+  }
+}
+
+type DrafterCount = Exclude<keyof SpeculationReport["drafters"][number], "name">;
