@@ -1,4 +1,5 @@
 // Counts what the user does with suggestions. The editor reports only a whole accept, so the rest is read from edits.
+import type { Counts } from "../metrics/dailyTotals";
 import type { AcceptanceCounts } from "../metrics/sessionSummary";
 
 export interface Edit {
@@ -10,6 +11,7 @@ export interface Edit {
 /** One appearance of a suggestion. Typing through it shows its rest again, and that is still the same suggestion. */
 export interface Showing {
   readonly uri: string;
+  readonly languageId: string;
   readonly suggestion: { outcome: "none" | "part" | "whole" };
   offset: number;
   rest: string;
@@ -21,6 +23,9 @@ interface Insertion {
   readonly uri: string;
   pieces: { offset: number; text: string }[];
 }
+
+/** Gets only increments, since the day that an earlier count went to may already be stored. */
+type OnCount = (languageId: string, counts: Partial<Counts<"languages">>, insertedAt?: number) => void;
 
 export class AcceptanceTracker {
   readonly counts: AcceptanceCounts = {
@@ -34,9 +39,12 @@ export class AcceptanceTracker {
   private current: Showing | undefined;
   private readonly watched = new Map<Insertion, ReturnType<typeof setTimeout>>();
 
-  constructor(private readonly onChange: () => void = () => undefined) {}
+  constructor(
+    private readonly onChange: () => void = () => undefined,
+    private readonly onCount: OnCount = () => undefined,
+  ) {}
 
-  show(uri: string, offset: number, text: string): Showing {
+  show(uri: string, offset: number, text: string, languageId = "plaintext"): Showing {
     const { current } = this;
     // A closer that the editor inserted meanwhile may have changed the end of the text.
     const goesOn =
@@ -44,14 +52,14 @@ export class AcceptanceTracker {
       current.offset === offset &&
       current.rest !== "" &&
       (current.rest.startsWith(text) || text.startsWith(current.rest));
-    if (!goesOn) this.counts.shown++;
-    this.current = {
-      uri,
-      offset,
-      rest: text,
-      lastTyped: "",
-      suggestion: goesOn ? current.suggestion : { outcome: "none" },
-    };
+    // The same object goes on, since the editor may keep the earlier item and run its command on Tab.
+    this.current = goesOn
+      ? Object.assign(current, { rest: text, lastTyped: "" })
+      : { uri, languageId, offset, rest: text, lastTyped: "", suggestion: { outcome: "none" } };
+    if (!goesOn) {
+      this.counts.shown++;
+      this.onCount(languageId, { shown: 1 });
+    }
     this.onChange();
     return this.current;
   }
@@ -67,6 +75,7 @@ export class AcceptanceTracker {
     }
     const { current } = this;
     if (current?.uri !== uri) return;
+    current.lastTyped = "";
     const typed = AUTO_CLOSED.includes(edit.text) ? edit.text.charAt(0) : edit.text;
     if (typed === "" || edit.offset !== current.offset || !current.rest.startsWith(typed)) return this.hide();
     // One key gives one character, or a line break with its indentation; any more came from the suggestion.
@@ -87,17 +96,25 @@ export class AcceptanceTracker {
     for (const timer of this.watched.values()) clearTimeout(timer);
   }
 
-  private accept({ uri, offset, suggestion }: Showing, text: string, outcome: "part" | "whole"): void {
+  private accept({ uri, languageId, offset, suggestion }: Showing, text: string, outcome: "part" | "whole"): void {
+    this.onCount(languageId, {
+      accepted: Number(suggestion.outcome === "none"),
+      acceptedWhole: Number(outcome === "whole" && suggestion.outcome !== "whole"),
+      insertedChars: text.length,
+    });
     if (suggestion.outcome === "part") this.counts.acceptedInPart--;
     if (suggestion.outcome === "whole") this.counts.acceptedWhole--;
     this.counts[outcome === "whole" ? "acceptedWhole" : "acceptedInPart"]++;
     suggestion.outcome = outcome;
     this.counts.insertedChars += text.length;
     const insertion = { uri, pieces: [{ offset, text }] };
+    const insertedAt = Date.now();
     const check = (): void => {
       this.watched.delete(insertion);
       this.counts.checkedChars += text.length;
-      for (const piece of insertion.pieces) this.counts.keptChars += piece.text.length;
+      const keptChars = insertion.pieces.reduce((sum, piece) => sum + piece.text.length, 0);
+      this.counts.keptChars += keptChars;
+      this.onCount(languageId, { checkedChars: text.length, keptChars }, insertedAt);
       this.onChange();
     };
     this.watched.set(insertion, setTimeout(check, KEPT_AFTER_MS));

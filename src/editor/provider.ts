@@ -4,6 +4,7 @@ import type { AcceptanceTracker } from "../completion/acceptance";
 import type { Snapshot } from "../completion/anchor";
 import type { Answer } from "../completion/answer";
 import type { Completer } from "../completion/completer";
+import type { Recorder } from "../metrics/recorder";
 import type { Suggestion } from "../protocol/suggestion";
 import { insideClosers } from "../text/polish";
 import type { Gate } from "./gate";
@@ -14,7 +15,7 @@ import { takeSnapshot, withListItem } from "./snapshot";
 export const ACCEPTED_COMMAND = "_draftline.accepted";
 
 export class Provider implements vscode.InlineCompletionItemProvider {
-  private last: { readonly state: string; readonly snapshot: Snapshot } | undefined;
+  private last: { readonly state: string; readonly snapshot: Snapshot; readonly askedAt: number } | undefined;
   private retriggeredState: string | undefined;
   private stateAwaitingModels: string | undefined;
 
@@ -22,6 +23,7 @@ export class Provider implements vscode.InlineCompletionItemProvider {
     private readonly completer: Completer,
     private readonly gate: Gate,
     private readonly acceptance: AcceptanceTracker,
+    private readonly recorder: Recorder,
   ) {}
 
   async provideInlineCompletionItems(
@@ -32,23 +34,38 @@ export class Provider implements vscode.InlineCompletionItemProvider {
   ): Promise<vscode.InlineCompletionItem[]> {
     const state = stateOf(document, position);
     const isExplicit = triggerKind === vscode.InlineCompletionTriggerKind.Invoke && state !== this.retriggeredState;
+    // A late answer comes out of the cache, but the user has waited for it since the first request.
+    const lateSince = state === this.retriggeredState ? this.last?.askedAt : undefined;
+    const askedAt = lateSince ?? performance.now();
     this.retriggeredState = undefined;
     const refusal = this.gate.refusal(document, isExplicit);
     this.stateAwaitingModels = refusal === "loading" || refusal === "unloaded" ? state : undefined;
     let answers: Answer[] = refusal ? [{ reason: refusal }] : [];
+    let hasWaited = lateSince !== undefined;
     if (!refusal) {
       const snapshot = listItem ? withListItem(document, listItem) : takeSnapshot(document, position);
-      this.last = { state, snapshot };
-      answers = await this.ask(document, snapshot, isExplicit, token);
+      this.last = { state, snapshot, askedAt };
+      const asking = this.ask(document, snapshot, isExplicit, token);
+      // Only the cache can answer before the event loop turns.
+      const turn = setImmediate(() => (hasWaited = true));
+      answers = await asking;
+      clearImmediate(turn);
     }
-    if (token.isCancellationRequested) return [];
+    if (token.isCancellationRequested) {
+      this.recorder.silence("superseded");
+      return [];
+    }
 
     const suggestions = answers.flatMap(({ suggestion }) => suggestion ?? []);
     const items = listItem
       ? suggestions.flatMap((each) => afterListItem(each, listItem, document))
       : this.atCursor(suggestions, document, position);
     const [first] = answers;
-    this.gate.record(items.length > 0 ? undefined : first && !first.suggestion ? first.reason : "already-there");
+    const reason = items.length > 0 ? undefined : first && !first.suggestion ? first.reason : "already-there";
+    this.gate.record(reason);
+    if (reason) this.recorder.silence(reason);
+    // An explicit request searches for alternatives with no deadline, so its time says nothing about typing.
+    else if (!isExplicit) this.recorder.suggestion(performance.now() - askedAt, !hasWaited && !first?.completion);
     if (listItem || items.length === 0) this.acceptance.hide();
     return items;
   }
@@ -96,7 +113,9 @@ export class Provider implements vscode.InlineCompletionItemProvider {
     position: vscode.Position,
   ): vscode.InlineCompletionItem[] {
     const [first] = suggestions;
-    const showing = first && this.acceptance.show(document.uri.toString(), document.offsetAt(position), first.text);
+    const showing =
+      first &&
+      this.acceptance.show(document.uri.toString(), document.offsetAt(position), first.text, document.languageId);
     return suggestions.map(({ text, replaceAfter }, i) => {
       const accepted = i === 0 ? showing : { ...showing, rest: text };
       const command = { title: "Count the accepted suggestion", command: ACCEPTED_COMMAND, arguments: [accepted] };

@@ -47,6 +47,23 @@ test.each([
   expect(tracker.counts).toMatchObject({ acceptedWhole: 1, acceptedInPart: 0, insertedChars: text.length });
 });
 
+test("a key typed just before Tab is not counted as inserted, though the editor writes it again", () => {
+  const showing = tracker.show("a", 0, "left");
+  insert(0, "l");
+  insert(0, "left", 1);
+  tracker.acceptWhole(showing);
+  expect(tracker.counts).toMatchObject({ acceptedWhole: 1, insertedChars: 3 });
+});
+
+test("Tab on the item from before a typed key counts only the rest, once", () => {
+  const earlier = tracker.show("a", 0, "left");
+  insert(0, "l");
+  tracker.show("a", 1, "eft");
+  insert(1, "eft");
+  tracker.acceptWhole(earlier);
+  expect(tracker.counts).toMatchObject({ acceptedWhole: 1, insertedChars: 3 });
+});
+
 test("a paste after the suggestion has gone is no accept", () => {
   tracker.show("a", 0, "value");
   tracker.hide();
@@ -85,4 +102,22 @@ test.each([
   expect(tracker.counts.checkedChars).toBe(0);
   vi.advanceTimersByTime(1);
   expect(tracker.counts).toMatchObject({ checkedChars: 10, keptChars });
+});
+
+test("counts by language only ever go up, and stay with the language that was shown", () => {
+  const counted = [];
+  tracker = new AcceptanceTracker(undefined, (languageId, counts) => counted.push([languageId, counts]));
+  tracker.show("a", 0, "one two", "python");
+  insert(0, "one");
+  const rest = tracker.show("a", 3, " two", "python");
+  insert(3, " two");
+  tracker.acceptWhole(rest);
+  tracker.show("b", 0, "x", "go");
+  insert(0, "", 1);
+  vi.runAllTimers();
+  const sum = (language, key) => counted.reduce((n, [id, counts]) => n + (id === language ? (counts[key] ?? 0) : 0), 0);
+  const expected = { shown: 1, accepted: 1, acceptedWhole: 1, insertedChars: 7, checkedChars: 7, keptChars: 6 };
+  for (const [key, count] of Object.entries(expected)) expect([key, sum("python", key)]).toEqual([key, count]);
+  expect(counted.filter(([id]) => id === "go")).toEqual([["go", { shown: 1 }]]);
+  expect(Math.min(...counted.flatMap(([, counts]) => Object.values(counts)))).toBe(0);
 });

@@ -1,0 +1,102 @@
+// Counts this window's events in memory, until the store takes them.
+import type { Completion, CompletionRequest } from "../protocol/backend";
+import { addCounts, addRow, emptyTotals, LATENCY_BOUNDS_MS, localDate, mergeDays, tidyName } from "./dailyTotals";
+import type { Counts, Day } from "./dailyTotals";
+
+/** Counts that have not been stored. */
+export interface Batch {
+  /** When the first of them was made, by `Date.now()`. */
+  readonly startedAt: number;
+  readonly days: readonly Day[];
+}
+
+/** What one model decoded from `at` to the end of that minute. */
+export interface SpeedSample extends Counts<"models"> {
+  readonly at: number;
+  readonly name: string;
+}
+
+export class Recorder {
+  pending: Batch | undefined;
+  /** Never stored. They give the speed chart a line before there are two days to compare. */
+  readonly minutes: SpeedSample[] = [];
+  private clearedAt = 0;
+
+  suggestion(latencyMs: number, isFromCache: boolean): void {
+    const buckets = this.today().latency[isFromCache ? "fromCache" : "fromModel"];
+    const bucket = LATENCY_BOUNDS_MS.filter((bound) => latencyMs > bound).length;
+    buckets[bucket] = (buckets[bucket] ?? 0) + 1;
+  }
+
+  silence(reason: string): void {
+    addRow(this.today(), "silences", { name: reason, requests: 1 });
+  }
+
+  /** Kept characters are known only some time after `insertedAt`, when their accept may have been reset. */
+  acceptance(languageId: string, counts: Partial<Counts<"languages">>, insertedAt = Infinity): void {
+    if (insertedAt < this.clearedAt) return;
+    addRow(this.today(), "languages", { name: languageId, ...counts });
+  }
+
+  completion(completion: Completion, purpose: CompletionRequest["purpose"] | "palette", modelName: string): void {
+    const { summary, speculation, decode, promptTokens, prefilledTokens, answeredBy } = completion;
+    const day = this.today();
+    for (const drafter of speculation?.drafters ?? []) addRow(day, "drafters", drafter);
+    if (!speculation && summary.draftedTokens > 0) {
+      const { draftedTokens, acceptedDraftTokens: acceptedTokens } = summary;
+      addRow(day, "drafters", { name: "server", draftedTokens, acceptedTokens });
+    }
+    // A check replays a known answer, which is faster than any real decoding.
+    if (purpose !== "check" && decode.tokens > 0 && decode.ms > 0) this.speed(day, modelName, decode);
+    // Idle work saves the user no wait, and its times include its pauses for more urgent work.
+    if (speculation && (purpose === "keystroke" || purpose === "palette"))
+      addCounts("speculation", day.speculation, speculation);
+    // A run that was cancelled in its prefill read little, but not because the rest was cached.
+    if (purpose === "keystroke" && completion.firstTokenMs !== undefined) {
+      const cachedTokens = promptTokens - prefilledTokens[answeredBy];
+      addCounts("prompts", day.prompts, { tokens: promptTokens, cachedTokens });
+    }
+  }
+
+  take(): Batch | undefined {
+    const { pending } = this;
+    this.pending = undefined;
+    return pending;
+  }
+
+  clear(): void {
+    this.pending = undefined;
+    this.minutes.length = 0;
+    this.clearedAt = Date.now();
+  }
+
+  /** For a batch that could not be stored. */
+  putBack({ startedAt, days }: Batch): void {
+    this.pending = { startedAt, days: mergeDays(days, this.pending?.days ?? []) };
+  }
+
+  private speed(day: Day, modelName: string, { tokens, ms }: Completion["decode"]): void {
+    // A server may give its model's whole path as the name.
+    const name = tidyName(modelName.split(/[\\/]/).at(-1) || "unnamed");
+    const counts = { decodeTokens: tokens, decodeMs: ms };
+    addRow(day, "models", { name, ...counts });
+    const at = Date.now();
+    const sample = this.minutes.findLast((each) => each.at >= at - (at % MINUTE_MS) && each.name === name);
+    if (sample) addCounts("models", sample, counts);
+    else if (this.minutes.push({ at, name, ...counts }) > MAX_SAMPLES) this.minutes.shift();
+  }
+
+  private today(): Day {
+    const now = new Date();
+    const date = localDate(now);
+    const { startedAt = now.getTime(), days = [] } = this.pending ?? {};
+    const known = days.find((day) => day.date === date);
+    if (known) return known;
+    const day = { date, ...emptyTotals() };
+    this.pending = { startedAt, days: mergeDays([...days, day], []) };
+    return day;
+  }
+}
+
+const MINUTE_MS = 60_000;
+const MAX_SAMPLES = 240;
