@@ -1,0 +1,96 @@
+// One window's statistics. It only ever adds its new counts to the shared file, so it cannot write old totals back.
+import { mergeDays, type Day } from "../metrics/dailyTotals";
+import type { StatisticsView } from "../metrics/pageMessages";
+import { Recorder, type Batch } from "../metrics/recorder";
+import { messageOf } from "../protocol/problem";
+import { dataDirectory } from "./dataDirectory";
+import type { StatisticsFile } from "./statisticsFile";
+import type { Stored } from "./statisticsFormat";
+
+export class StatisticsStore {
+  readonly recorder = new Recorder();
+  readonly #directory: string;
+  readonly #timer = setInterval(() => void this.flush(), FLUSH_EVERY_MS).unref();
+  #lastTask: Promise<unknown> = Promise.resolve();
+  #whyNotSaved: string | undefined;
+
+  constructor(directory = dataDirectory()) {
+    this.#directory = directory;
+  }
+
+  /** Never rejects: counts that cannot be saved wait for the next try, and `view` says why. */
+  async flush(): Promise<void> {
+    if (!this.recorder.pending) return void (await this.#lastTask);
+    await this.#inTurn(async (file) => {
+      const batch = this.recorder.take();
+      if (!batch) return;
+      try {
+        await file.update((stored) => ({ ...stored, days: withBatch(stored, batch) }));
+        this.#whyNotSaved = undefined;
+      } catch (error) {
+        this.recorder.putBack(batch);
+        this.#whyNotSaved = `The latest counts could not be saved. ${messageOf(error)}`;
+      }
+    });
+  }
+
+  /** The stored totals with this window's new counts. Rejects if the file cannot be read. */
+  days(): Promise<Day[]> {
+    return this.#inTurn(async (file) => withBatch(await file.read(), this.recorder.pending));
+  }
+
+  /** Never rejects. */
+  view(): Promise<StatisticsView> {
+    const { recorder } = this;
+    return this.#inTurn(async (file) => {
+      try {
+        const stored = await file.read();
+        const setAside = await file.lastSetAside(stored.resetAt);
+        return {
+          days: withBatch(stored, recorder.pending),
+          minutes: recorder.minutes.filter(({ at }) => !wasResetSince(stored, at)),
+          notice: this.#whyNotSaved ?? (setAside && `A damaged file of totals was set aside as ${setAside}`),
+        };
+      } catch (error) {
+        const notice = `The saved totals cannot be used. ${messageOf(error)} These counts are this window's alone.`;
+        return { days: withBatch({ days: [] }, recorder.pending), minutes: [...recorder.minutes], notice };
+      }
+    });
+  }
+
+  reset(): Promise<void> {
+    return this.#inTurn(async (file) => {
+      await file.update(() => ({ resetAt: new Date().toISOString(), days: [] }));
+      this.recorder.clear();
+      this.#whyNotSaved = undefined;
+    });
+  }
+
+  close(): Promise<void> {
+    clearInterval(this.#timer);
+    return this.flush();
+  }
+
+  /** One at a time, so that a batch on its way to the disk is neither missed nor counted twice. */
+  #inTurn<T>(task: (file: StatisticsFile) => Promise<T>): Promise<T> {
+    const result = this.#lastTask.then(async () => {
+      // Loaded on demand: the lock and schema libraries are of no use at start-up.
+      const { StatisticsFile } = await import("./statisticsFile");
+      return task(new StatisticsFile(this.#directory));
+    });
+    this.#lastTask = result.catch(() => undefined);
+    return result;
+  }
+}
+
+function withBatch(stored: Stored, batch: Batch | undefined): Day[] {
+  return mergeDays(stored.days, batch && !wasResetSince(stored, batch.startedAt) ? batch.days : []);
+}
+
+/** A reset that lies in the future means that the clock was put back, and must not swallow every count until then. */
+function wasResetSince({ resetAt = "" }: Stored, time: number): boolean {
+  const resetMs = Date.parse(resetAt);
+  return time < resetMs && resetMs <= Date.now();
+}
+
+const FLUSH_EVERY_MS = 30_000;
