@@ -21,6 +21,7 @@ const MAY_IMPORT = {
   service: [...BASE, "storage", "node"],
   editor: EDITOR,
   extension: EDITOR,
+  webview: ["protocol", "metrics"],
   cli: [...BASE, "completion", "generation", "storage", "service", "node"],
 };
 
@@ -62,6 +63,18 @@ export default defineConfig(
       "@typescript-eslint/no-unnecessary-type-assertion": "off",
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  {
+    files: ["src/webview/**/*.ts"],
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+          property,
+          message: "Model and language names must stay text. Build nodes with `element`.",
+        })),
+      ],
     },
   },
   Object.entries(MAY_IMPORT).map(importRules),
