@@ -71,6 +71,13 @@ const bundles = [
   { ...common, entryPoints: ["src/extension.ts"], outfile: "dist/extension.js", format: "cjs", external: ["vscode"] },
   { ...esm, entryPoints: ["src/service/shared/main.ts"], outfile: "dist/supervisor.mjs" },
   {
+    bundle: true,
+    minify: true,
+    entryPoints: ["src/webview/main.ts", "src/webview/style.css"],
+    outdir: "dist/webview",
+    logLevel: "warning",
+  },
+  {
     ...esm,
     entryPoints: ["src/cli/main.ts"],
     outfile: "dist/cli.mjs",

@@ -12,6 +12,8 @@ import { Generator } from "./editor/palette/generator";
 import { Pause } from "./editor/pause";
 import { isEnabled, updateSetting } from "./editor/settings";
 import { offerSetup } from "./editor/setup/commands";
+import { offerStatistics } from "./editor/statistics/commands";
+import { answeringModel } from "./editor/statistics/answeringModel";
 import { StatusBar } from "./editor/statusBar";
 import { describeAcceptance } from "./metrics/sessionSummary";
 import { Throughput } from "./metrics/throughput";
@@ -19,6 +21,9 @@ import type { Completion, CompletionRequest } from "./protocol/backend";
 import { toProblemData } from "./protocol/problem";
 import { EngineService } from "./service/engineService";
 import { ModelStore } from "./storage/modelStore";
+import { StatisticsStore } from "./storage/statisticsStore";
+
+let statistics: StatisticsStore | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = new Log();
@@ -26,7 +31,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const pause = new Pause();
   const gate = new Gate(service, pause);
   const throughput = new Throughput();
-  const acceptance = new AcceptanceTracker(() => statusBar.update());
+  const { recorder } = (statistics = new StatisticsStore());
+  const acceptance = new AcceptanceTracker(() => statusBar.update(), recorder.acceptance.bind(recorder));
   const statusBar: StatusBar = new StatusBar(service, pause, throughput, acceptance.counts);
   const backend = reportingBusy(service, (isBusy) => statusBar.noteBusy(isBusy));
   service.on("state", (state) => {
@@ -36,6 +42,8 @@ export function activate(context: vscode.ExtensionContext): void {
   function record(completion: Completion, purpose: CompletionRequest["purpose"] | "palette"): void {
     log.completion(completion, purpose);
     throughput.record(completion, purpose === "keystroke" || purpose === "palette");
+    const info = service.state.kind === "ready" ? service.state.info : undefined;
+    recorder.completion(completion, purpose, answeringModel(info, completion.answeredBy, purpose === "palette"));
     statusBar.update();
   }
   const completions = offerCompletions({
@@ -44,6 +52,7 @@ export function activate(context: vscode.ExtensionContext): void {
     gate,
     pause,
     acceptance,
+    recorder,
     onCompletion: record,
     onIdleProblem: ({ message }) => log.debug(`Idle work ended: ${message}`),
   });
@@ -76,8 +85,14 @@ export function activate(context: vscode.ExtensionContext): void {
 
   context.subscriptions.push(
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`draftline.${name}`, run)),
+    offerStatistics(context.extensionUri, statistics, () => service.perf()),
     new vscode.Disposable(logSessionSummary),
     offerSetup(context, service, control),
     ...[completions, palette, control, service, acceptance, pause, statusBar, log],
   );
+}
+
+/** The editor waits for this, and not for what is in `subscriptions`. */
+export async function deactivate(): Promise<void> {
+  await statistics?.close();
 }

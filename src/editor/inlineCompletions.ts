@@ -6,6 +6,7 @@ import { Completer, type CompleterHooks } from "../completion/completer";
 import { ContextGatherer } from "../completion/context/gatherer";
 import type { Backend } from "../protocol/backend";
 import { canAnswer } from "../protocol/supervisor";
+import type { Recorder } from "../metrics/recorder";
 import type { EngineService } from "../service/engineService";
 import { writableSchemes, type Gate } from "./gate";
 import type { Pause } from "./pause";
@@ -19,16 +20,25 @@ interface Parts extends Pick<CompleterHooks, "onCompletion" | "onIdleProblem"> {
   readonly gate: Gate;
   readonly pause: Pause;
   readonly acceptance: AcceptanceTracker;
+  readonly recorder: Recorder;
 }
 
-export function offerCompletions({ backend, service, gate, pause, acceptance, ...hooks }: Parts): vscode.Disposable {
+export function offerCompletions({
+  backend,
+  service,
+  gate,
+  pause,
+  acceptance,
+  recorder,
+  ...hooks
+}: Parts): vscode.Disposable {
   const gatherer = new ContextGatherer();
   const completer = new Completer(backend, {
     ...hooks,
     contextFor: (snapshot) => gatherer.passagesFor(snapshot),
     onLateAnswer: (snapshot) => provider.showLateAnswer(snapshot),
   });
-  const provider: Provider = new Provider(completer, gate, acceptance);
+  const provider: Provider = new Provider(completer, gate, acceptance, recorder);
   let registration: vscode.Disposable | undefined;
   let resting: NodeJS.Timeout | undefined;
   let edited: vscode.Uri[] = [];

@@ -15,6 +15,7 @@ export async function showMenu(needsDownload: boolean, pause: Pause): Promise<vo
     { label: isEnabled() ? "$(circle-slash) Turn Completions Off" : "$(zap) Turn Completions On", command: "toggle" },
     { label: "$(question) Why No Suggestion?", command: "whyNoSuggestion" },
     { label: "$(database) Manage Models", command: "manageModels" },
+    { label: "$(graph) Show Statistics", command: "showStatistics" },
     { label: "$(checklist) Print Session Summary", command: "printSessionSummary" },
     { label: "$(output) Show Log", command: "showLog" },
     { label: "$(dashboard) Print Performance Data", command: "printPerformanceData" },

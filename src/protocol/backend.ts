@@ -120,10 +120,26 @@ export interface Generation extends ModelText {
   readonly firstTokenMs?: number;
   /** The work after the first round, which is free of prefill. */
   readonly decode: { readonly tokens: number; readonly ms: number };
+  /** Absent from a backend that knows only the summary's draft counts. */
+  readonly speculation?: SpeculationReport;
   /** The model finds the end of the prompt too unlikely to continue, as after a typo. */
   readonly implausible: boolean;
   /** Why `finishReason` is "error". */
   readonly problem?: ProblemData;
+}
+
+/** Over the rounds in which drafting was allowed. A declined round had an offer that was not worth its cost. */
+export interface SpeculationReport extends Readonly<Record<"rounds" | "draftedRounds" | "declinedRounds", number>> {
+  /** The rounds' measured time, and an estimate of what plain decoding would have taken for the same tokens. */
+  readonly ms: number;
+  readonly plainMs: number;
+  readonly drafters: readonly {
+    readonly name: string;
+    readonly offeredRounds: number;
+    readonly draftedRounds: number;
+    readonly draftedTokens: number;
+    readonly acceptedTokens: number;
+  }[];
 }
 
 export interface Completion extends Generation {

@@ -75,6 +75,7 @@ scenario(
     await workbench.command("Draftline: Manage Models");
     await workbench.choose(/Add a Local GGUF File/);
     await workbench.page.locator(".quick-input-title", { hasText: "Add a Model" }).waitFor();
+    await expect.poll(() => workbench.menuEntries()).toContain("..");
     await workbench.enter(local);
     await workbench.choose("Use as the Target");
     await workbench.waitUntilReady("小 $(bug) local.gguf");

@@ -1,4 +1,5 @@
 // Wires up the first ten minutes: the walkthrough, set-up, the model list and diagnostics.
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { EngineService } from "../../service/engineService";
 import type { EngineControl } from "../engineControl";
@@ -19,8 +20,7 @@ export function offerSetup(
     if (vscode.window.state.focused) void mentionRivalOnce(context.globalState);
   });
   const commands = {
-    "draftline.getStarted": () =>
-      vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`, false),
+    "draftline.getStarted": () => openWalkthrough(context.extension.id),
     "draftline.setUp": () => setup.propose({ modal: true }),
     "draftline.downloadModels": () => setup.install(readModelChoice().model),
     // Loaded on demand, to keep activation short.
@@ -35,6 +35,15 @@ export function offerSetup(
       if (focused && service.needsDownload) control.refresh("join");
     }),
   );
+}
+
+/** The editor reads extensions' walkthroughs when one is first asked for, and shows its own until it has. */
+async function openWalkthrough(extensionId: string): Promise<void> {
+  for (let tries = 0; tries < 8; tries++) {
+    await vscode.commands.executeCommand("workbench.action.openWalkthrough", `${extensionId}#start`, false);
+    await sleep(250);
+    if (vscode.window.tabGroups.activeTabGroup.activeTab?.label.includes("Draftline")) return;
+  }
 }
 
 async function openSample(): Promise<void> {

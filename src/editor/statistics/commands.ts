@@ -5,7 +5,7 @@ import { localDate } from "../../metrics/dailyTotals";
 import type { PerfReport } from "../../protocol/engine";
 import { messageOf } from "../../protocol/problem";
 import type { StatisticsStore } from "../../storage/statisticsStore";
-import { plainNotice } from "../download";
+import { plainNotice } from "../notice";
 import { StatisticsPanel } from "./panel";
 
 export function offerStatistics(
