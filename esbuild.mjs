@@ -1,5 +1,5 @@
 // Builds the extension, the command line and the engine into dist/, in the layout that the VSIX ships.
-import { chmodSync, cpSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { backEndsFor, copyInstalledBackEnds, libraryVersion } from "./scripts/backEnds.mjs";
 import { installMissingDependencies } from "./scripts/dependencies.mjs";
@@ -67,8 +67,50 @@ const allowInstalledBackEnds = {
   },
 };
 
+// Compiling these took most of the extension's activation, though none is needed by then. Each gets a file in dist/lib/.
+const LATE_LIBRARIES = {
+  gguf: "@huggingface/gguf",
+  lockfile: "proper-lockfile",
+  atomic: "write-file-atomic",
+  jsonrpc: "vscode-jsonrpc/node",
+  valibot: "valibot",
+  ignore: "ignore",
+};
+const separateLateLibraries = {
+  name: "separate-late-libraries",
+  setup(bundler) {
+    for (const [file, name] of Object.entries(LATE_LIBRARIES)) {
+      const filter = new RegExp(`^${name.replace("/node", "(/node)?")}$`);
+      bundler.onResolve({ filter }, () => ({ path: `./lib/${file}.js`, external: true }));
+    }
+  },
+};
+
+// For `import *`, esbuild copies the editor's several hundred exports once a file, which took a third of activation.
+const requireVscode = {
+  name: "require-vscode",
+  setup(bundler) {
+    bundler.onLoad({ filter: /src.(editor.*|extension)\.ts$/ }, ({ path: file }) => ({
+      contents: readFileSync(file, "utf8").replace(
+        'import * as vscode from "vscode"',
+        'const vscode = require("vscode")',
+      ),
+      loader: "ts",
+    }));
+  },
+};
+
 const bundles = [
-  { ...common, entryPoints: ["src/extension.ts"], outfile: "dist/extension.js", format: "cjs", external: ["vscode"] },
+  {
+    ...common,
+    entryPoints: ["src/extension.ts"],
+    outfile: "dist/extension.js",
+    format: "cjs",
+    external: ["vscode"],
+    supported: { "dynamic-import": false },
+    plugins: [separateLateLibraries, requireVscode],
+  },
+  { ...common, entryPoints: LATE_LIBRARIES, outdir: "dist/lib", format: "cjs", mainFields: ["module", "main"] },
   { ...esm, entryPoints: ["src/service/shared/main.ts"], outfile: "dist/supervisor.mjs" },
   {
     bundle: true,

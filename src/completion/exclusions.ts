@@ -1,8 +1,8 @@
 // Which files Draftline keeps away from: secrets and the user's own globs altogether, and git-ignored files as context.
-import ignore from "ignore";
 import picomatch from "picomatch/posix";
 
 export function isSecret(path: string): boolean {
+  matchesSecrets ??= globMatcher(SECRETS);
   // Folders with these two names usually hold code.
   return matchesSecrets(path.replaceAll("\\", "/")) || /(^|\/)(credentials|secrets)$/i.test(path);
 }
@@ -22,6 +22,7 @@ export async function isGitIgnored(
   path: string,
   readRules: (path: string) => Promise<string | undefined>,
 ): Promise<boolean> {
+  const { default: ignore } = await import("ignore");
   const levels = [{ folder: "", rules: ignore().add((await readRules(".git/info/exclude")) ?? "") }];
   let folder = "";
   for (const name of path.split(/(?<=\/)/)) {
@@ -34,7 +35,9 @@ export async function isGitIgnored(
   return false;
 }
 
-const matchesSecrets = globMatcher([
+// Compiled on first use, to keep activation short.
+let matchesSecrets: ((path: string) => boolean) | undefined;
+const SECRETS = [
   ".{ssh,gnupg,aws,azure,kube}",
   ".docker/config.json",
   "id_{rsa,dsa,ecdsa,ed25519}*",
@@ -44,4 +47,4 @@ const matchesSecrets = globMatcher([
   "{.credentials,.secrets,*credentials*.{json,yml,yaml,toml,ini,xml,csv,txt},*secret?(s).{json,yml,yaml,toml,ini,txt}}",
   "{secrets,credentials}/*.{json,yml,yaml,toml,ini,txt}",
   "{client_secret,service-account,service_account}*.json",
-]);
+];

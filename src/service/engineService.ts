@@ -17,7 +17,7 @@ import { notRunning, type EngineState, type Intent, type StateNotification } fro
 import type { ModelStore } from "../storage/modelStore";
 import { BackOff } from "./backOff";
 import { locateModels, type ModelChoice, type StoredModels } from "./modelChoice";
-import { Link, type LinkSettings } from "./shared/link";
+import type { Link, LinkSettings } from "./shared/link";
 import { PATIENCE_MS } from "./watchdog";
 
 export interface EnginePlan extends ModelChoice {
@@ -142,6 +142,8 @@ export class EngineService extends EventEmitter<{ state: [EngineState, shouldTel
     if (!this.link && !(this.needsDownload && intent === "join")) this.enter({ kind: "loading", draftAnswers: false });
     try {
       const models = await locateModels(plan, this.store);
+      // Loaded on demand, to keep activation short.
+      const { Link } = await import("./shared/link");
       signal.throwIfAborted();
       const link = this.link ?? this.adopt(await Link.open(this.settings, signal), signal);
       this.models = models;

@@ -2,10 +2,11 @@
 import { formatMemory } from "../metrics/bytes";
 import type { GpuChoice, Hardware } from "../protocol/engine";
 import { catalogueEntry, pairOf } from "../storage/catalogue";
-import { EngineProcess } from "./engineProcess";
 
 /** Also shows that the binary runs here. A GPU that fails counts as none. */
 export async function probeHardware(enginePath: string, gpu: GpuChoice): Promise<Hardware> {
+  // Loaded on demand, to keep activation short.
+  const { EngineProcess } = await import("./engineProcess");
   const engine = new EngineProcess(enginePath);
   try {
     return await engine.request("hardware", { gpu });

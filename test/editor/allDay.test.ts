@@ -38,29 +38,41 @@ scenario("idle models are unloaded, and the key that brings them back is answere
   await expect.poll(() => workbench.ghostText()).toBe(SUM);
 });
 
-// A benchmark, not a test: DRAFTLINE_FOOTPRINT=1 runs it. See docs/performance.md.
-scenario.runIf(isCodeServer && process.env.DRAFTLINE_FOOTPRINT)(
-  "what a further window costs",
-  async ({ workbench }) => {
-    await useScriptedModel(workbench);
-    const engineMb = () =>
-      processesWith(workbench.profile.extensions, ".mjs").reduce((sum, each) => sum + each.residentMb, 0);
-    for (const hasDraftline of [false, true, false, true, false, true]) {
-      const [known, engineBefore] = [extensionHosts(workbench).map(({ pid }) => pid), engineMb()];
-      await using window = await workbench.newWindow(hasDraftline ? [] : [["disableExtensions", "true"]]);
-      await window.page.locator(".statusbar").waitFor();
-      await window.page.waitForTimeout(8000);
-      await window.open(`footprint-${Date.now()}.txt`, "function add(left, right) {\n ▮\n}\n");
-      await window.type(" return");
-      await window.page.waitForTimeout(15_000);
-      const [host] = extensionHosts(workbench).filter(({ pid }) => !known.includes(pid));
-      await window.command("Developer: Show Running Extensions");
-      const row = window.page.locator(".runtime-extensions-editor .monaco-list-row", { hasText: "Draftline" });
-      const activation = hasDraftline && /Activation: \d+ms/.exec(await row.innerText())?.[0];
-      console.log({ hasDraftline, hostMb: host.residentMb, engineGrowthMb: engineMb() - engineBefore, activation });
-    }
-  },
-);
+// Benchmarks, not tests: DRAFTLINE_FOOTPRINT=1 runs them. See docs/performance.md.
+const benchmark = scenario.runIf(isCodeServer && process.env.DRAFTLINE_FOOTPRINT);
+
+benchmark("the memory that a further window adds", async ({ workbench }) => {
+  await useScriptedModel(workbench);
+  const engineMb = () =>
+    processesWith(workbench.profile.extensions, ".mjs").reduce((sum, each) => sum + each.residentMb, 0);
+  for (const hasDraftline of [false, true, false, true]) {
+    const [known, engineBefore] = [extensionHosts(workbench).map(({ pid }) => pid), engineMb()];
+    await using window = await workbench.newWindow(hasDraftline ? [] : [["disableExtensions", "true"]]);
+    await window.page.waitForTimeout(12_000);
+    await window.open(`footprint-${Date.now()}.txt`, "function add(left, right) {\n ▮\n}\n");
+    await window.type(" return");
+    await expect.poll(() => window.ghostText()).toBe(hasDraftline ? SUM : "");
+    await window.page.waitForTimeout(5000);
+    const [host] = extensionHosts(workbench).filter(({ pid }) => !known.includes(pid));
+    console.log({ hasDraftline, hostMb: host.residentMb, engineGrowthMb: engineMb() - engineBefore });
+  }
+});
+
+// A window that is starting keeps both cores busy, so the extension is enabled once it has gone quiet.
+benchmark("the time that activation takes", async ({ workbench }) => {
+  await useScriptedModel(workbench);
+  for (let i = 0; i < 5; i++) {
+    await workbench.command("Extensions: Disable All Installed Extensions for this Workspace");
+    await workbench.command("Developer: Reload Window");
+    await workbench.page.waitForTimeout(15_000);
+    await workbench.command("Extensions: Enable All Extensions for this Workspace");
+    await workbench.page.waitForTimeout(4000);
+    await workbench.command("Developer: Show Running Extensions");
+    const row = workbench.page.locator(".runtime-extensions-editor .monaco-list-row", { hasText: "Draftline" });
+    console.log(/Activation: \d+ms/.exec(await row.innerText())?.[0]);
+    await workbench.command("View: Revert and Close Editor");
+  }
+});
 
 function extensionHosts({ profile }: Workbench) {
   const servers = processesWith(profile.userData).map(({ pid }) => pid);

@@ -69,14 +69,12 @@ scenario(
   "Manage Models adds a local file and a hub model, switches with no reload, and deletes",
   async ({ workbench }) => {
     const name = `hf:acme/m${Date.now()}`;
-    const hub = await loopbackHub({ "remote.gguf": readFileSync(scripted(workbench, "remote.gguf", name)) });
-    await useScriptedModel(workbench, { settings: { "draftline.downloadMirror": hub.endpoint } });
     const local = scripted(workbench, "小 $(bug) local.gguf");
+    const hub = await loopbackHub({ "remote.gguf": readFileSync(local) });
+    await useScriptedModel(workbench, { settings: { "draftline.downloadMirror": hub.endpoint } });
     await workbench.command("Draftline: Manage Models");
     await workbench.choose(/Add a Local GGUF File/);
-    await workbench.page.locator(".quick-input-title", { hasText: "Add a Model" }).waitFor();
-    await expect.poll(() => workbench.menuEntries()).toContain("..");
-    await workbench.enter(local);
+    await workbench.pickFile(local);
     await workbench.choose("Use as the Target");
     await workbench.waitUntilReady("小 $(bug) local.gguf");
     await bringUpSum(workbench);

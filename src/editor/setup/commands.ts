@@ -37,13 +37,15 @@ export function offerSetup(
   );
 }
 
-/** The editor reads extensions' walkthroughs when one is first asked for, and shows its own until it has. */
 async function openWalkthrough(extensionId: string): Promise<void> {
-  for (let tries = 0; tries < 8; tries++) {
-    await vscode.commands.executeCommand("workbench.action.openWalkthrough", `${extensionId}#start`, false);
-    await sleep(250);
-    if (vscode.window.tabGroups.activeTabGroup.activeTab?.label.includes("Draftline")) return;
-  }
+  const id = `${extensionId}#start`;
+  // The editor reads extensions' walkthroughs only after its first use of any, and shows its own until it has. So it is
+  // first asked about a step that does not exist.
+  await vscode.commands.executeCommand("welcome.markStepIncomplete", `${id}#none`).then(
+    () => sleep(400),
+    () => undefined,
+  );
+  await vscode.commands.executeCommand("workbench.action.openWalkthrough", id, false);
 }
 
 async function openSample(): Promise<void> {

@@ -172,6 +172,19 @@ export class Workbench {
     await this.press("Enter");
   }
 
+  /** Picks a file in the editor's own dialog, which ignores Enter while it reads a folder. */
+  async pickFile(file: string): Promise<void> {
+    await expect.poll(() => this.menuEntries()).toContain("..");
+    await this.page.locator(".quick-input-box input").fill(file);
+    await vi.waitFor(async () => {
+      if ((await this.menuEntries()).includes("..")) await this.press("Enter");
+      await this.page
+        .locator(".quick-input-widget")
+        .getByText("OK", { exact: true })
+        .waitFor({ state: "hidden", timeout: 2000 });
+    }, STEP_TIMEOUT_MS);
+  }
+
   /** Writes a picture of the window to `.vscode-test/`, if DRAFTLINE_SCREENSHOT is set. */
   async picture(name: string): Promise<void> {
     if (process.env.DRAFTLINE_SCREENSHOT) await this.page.screenshot({ path: `.vscode-test/${name}.png` });
