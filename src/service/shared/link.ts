@@ -84,7 +84,9 @@ async function linkOver(socket: Socket, { secret }: Rendezvous, settings: LinkSe
 }
 
 async function startSupervisor(settings: LinkSettings): Promise<ChildProcess> {
-  const child = spawn(process.execPath, [settings.supervisorPath, JSON.stringify(settings)], {
+  // It only passes messages on, and V8 would otherwise let tens of megabytes of them pile up.
+  const smallHeap = "--max-semi-space-size=1";
+  const child = spawn(process.execPath, [smallHeap, settings.supervisorPath, JSON.stringify(settings)], {
     // It outlives this window, so it must hold on to nothing of it.
     detached: true,
     stdio: "ignore",
