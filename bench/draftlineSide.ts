@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import { snapshotOf, type Snapshot } from "../src/completion/anchor";
 import { REST_MS, type CompleterOptions } from "../src/completion/answer";
 import { Completer, type CompleterHooks } from "../src/completion/completer";
+import type { Backend } from "../src/protocol/backend";
 import type { EngineInfo, LoadOptions } from "../src/protocol/engine";
 import { Problem } from "../src/protocol/problem";
 import { EngineProcess } from "../src/service/engineProcess";
@@ -17,8 +18,13 @@ export async function startEngine(options: LoadOptions): Promise<Engine> {
   return Object.assign(engine, { info, [Symbol.dispose]: () => engine.stop() });
 }
 
-export function draftlineSide(engine: EngineProcess, options: CompleterOptions, hooks?: CompleterHooks): Side {
-  const completer = new Completer(engine, hooks);
+export function draftlineSide(
+  engine: EngineProcess,
+  options: CompleterOptions,
+  hooks?: CompleterHooks,
+  backend: Backend = engine,
+): Side {
+  const completer = new Completer(backend, hooks);
   let resting: NodeJS.Timeout | undefined;
   function rest(state: State): void {
     clearTimeout(resting);
@@ -36,6 +42,7 @@ export function draftlineSide(engine: EngineProcess, options: CompleterOptions, 
         text: suggestion?.text ?? "",
         reachedEngine: completion !== undefined || answer.answeredBy === undefined,
         evaluatedTokens: completion?.evaluatedTokens ?? 0,
+        promptTokensRead: completion?.prefilledTokens.target,
         gaveUp: completion?.implausible,
         byDraft: answer.answeredBy === "draft",
       };

@@ -31,6 +31,7 @@ export interface ServerOptions {
   readonly threads: number;
   readonly useGpu: boolean;
   readonly flags?: readonly string[];
+  readonly port?: number;
 }
 
 export async function condaLlamaServer(): Promise<string> {
@@ -43,8 +44,9 @@ export async function startLlamaServer({
   threads,
   useGpu,
   flags = [],
+  port: wantedPort,
 }: ServerOptions): Promise<LlamaServer> {
-  const port = await freePort();
+  const port = wantedPort ?? (await freePort());
   const url = `http://127.0.0.1:${port}`;
   const preset = "-fa on -b 1024 -ub 1024 -c 8192 --cache-reuse 256 --host 127.0.0.1".split(" ");
   const device = useGpu ? [] : ["--device", "none"];

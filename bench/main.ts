@@ -6,6 +6,7 @@ import { benchContext } from "./context";
 import { loadCorpus } from "./corpus";
 import { benchDecode } from "./decode";
 import { benchHost } from "./host";
+import { benchRemote } from "./remote";
 import { benchRewrite } from "./rewrite";
 import { benchFirstToken, benchRealTime, benchWaiting } from "./typing";
 
@@ -16,9 +17,10 @@ const PARTS = {
   realTime: benchRealTime,
   host: benchHost,
   rewrite: benchRewrite,
+  remote: benchRemote,
   context: benchContext,
 };
-const USUAL_PARTS = ["decode", "firstToken", "waiting", "realTime", "host", "rewrite"];
+const USUAL_PARTS = ["decode", "firstToken", "waiting", "realTime", "host", "rewrite", "remote"];
 
 runScript(async () => {
   const flags = withCommonFlags(new Command("npm run bench --"))

@@ -6,6 +6,7 @@ export interface Reply {
   readonly text: string;
   readonly reachedEngine: boolean;
   readonly evaluatedTokens?: number;
+  readonly promptTokensRead?: number;
   readonly byDraft?: boolean;
   /** The engine gave up before choosing any token. */
   readonly gaveUp?: boolean;

@@ -10,6 +10,7 @@ import { showMenu } from "./editor/menu";
 import { offerPaletteCommands } from "./editor/palette/commands";
 import { Generator } from "./editor/palette/generator";
 import { Pause } from "./editor/pause";
+import { ServerControl } from "./editor/server/serverControl";
 import { isEnabled, updateSetting } from "./editor/settings";
 import { offerSetup } from "./editor/setup/commands";
 import { offerStatistics } from "./editor/statistics/commands";
@@ -28,27 +29,33 @@ let statistics: StatisticsStore | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const log = new Log();
   const service = new EngineService(context.asAbsolutePath("dist"), new ModelStore());
+  const servers = new ServerControl(context, service);
   const pause = new Pause();
-  const gate = new Gate(service, pause);
+  const gate = new Gate(service, servers, pause);
   const throughput = new Throughput();
   const { recorder } = (statistics = new StatisticsStore());
   const acceptance = new AcceptanceTracker(() => statusBar.update(), recorder.acceptance.bind(recorder));
-  const statusBar: StatusBar = new StatusBar(service, pause, throughput, acceptance.counts);
-  const backend = reportingBusy(service, (isBusy) => statusBar.noteBusy(isBusy));
+  const statusBar: StatusBar = new StatusBar(service, servers, pause, throughput, acceptance.counts);
+  const backend = reportingBusy(
+    () => servers.backend,
+    (isBusy) => statusBar.noteBusy(isBusy),
+  );
   service.on("state", (state) => {
     log.engineState(state, service.remarks);
     if (state.kind === "loading") throughput.reset();
   });
+  servers.onDidChange(() => log.serverState(servers.state, servers.server?.settings.address));
   function record(completion: Completion, purpose: CompletionRequest["purpose"] | "palette"): void {
     log.completion(completion, purpose);
     throughput.record(completion, purpose === "keystroke" || purpose === "palette");
-    const info = service.state.kind === "ready" ? service.state.info : undefined;
-    recorder.completion(completion, purpose, answeringModel(info, completion.answeredBy, purpose === "palette"));
+    const model = answeringModel(service.state, servers.state, completion.answeredBy, purpose === "palette");
+    recorder.completion(completion, purpose, model);
     statusBar.update();
   }
   const completions = offerCompletions({
     backend,
     service,
+    servers,
     gate,
     pause,
     acceptance,
@@ -57,7 +64,7 @@ export function activate(context: vscode.ExtensionContext): void {
     onIdleProblem: ({ message }) => log.debug(`Idle work ended: ${message}`),
   });
   const control = new EngineControl(service);
-  const palette = offerPaletteCommands(new Generator(backend, control, (answer) => record(answer, "palette")));
+  const palette = offerPaletteCommands(new Generator(backend, control, servers, (answer) => record(answer, "palette")));
   const logSessionSummary = (): void => log.sessionSummary(describeAcceptance(acceptance.counts, throughput));
 
   const commands = {
@@ -68,7 +75,10 @@ export function activate(context: vscode.ExtensionContext): void {
     resume: () => pause.resume(),
     whyNoSuggestion: () => void vscode.window.showInformationMessage(gate.explain()),
     showLog: () => log.show(),
-    restartEngine: () => control.refresh("restart"),
+    restartEngine(): void {
+      control.refresh("restart");
+      servers.restart(true);
+    },
     openSettings: () => vscode.commands.executeCommand("workbench.action.openSettings", `@ext:${context.extension.id}`),
     printSessionSummary(): void {
       logSessionSummary();
@@ -87,8 +97,8 @@ export function activate(context: vscode.ExtensionContext): void {
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`draftline.${name}`, run)),
     offerStatistics(context.extensionUri, statistics, () => service.perf()),
     new vscode.Disposable(logSessionSummary),
-    offerSetup(context, service, control),
-    ...[completions, palette, control, service, acceptance, pause, statusBar, log],
+    offerSetup(context, service, control, servers),
+    ...[completions, palette, control, servers, service, acceptance, pause, statusBar, log],
   );
 }
 

@@ -5,10 +5,13 @@ import { snapshotOf } from "../completion/anchor";
 import { DEFAULT_OPTIONS } from "../completion/answer";
 import { Completer } from "../completion/completer";
 import { formatSummary, summarise } from "../metrics/summary";
-import { ANSWER_SOURCES, type AnswerFrom } from "../protocol/backend";
+import { ANSWER_SOURCES, type AnswerFrom, type Backend } from "../protocol/backend";
+import { DraftAlone } from "../protocol/draftAlone";
 import { Problem } from "../protocol/problem";
+import { besideServer } from "../service/modelChoice";
 import { languageOfPath } from "../text/languages";
 import { withEngine, withModelFlags, type ModelFlags } from "./privateEngine";
+import { serverOf } from "./server";
 import { offsetOf, readSource } from "./sourceFile";
 
 interface Flags extends ModelFlags {
@@ -34,11 +37,8 @@ async function complete(file: string, flags: Flags): Promise<void> {
   const text = await readSource(file);
   const document = { uri: resolve(file), path: basename(file), languageId: languageOfPath(file) };
   const snapshot = snapshotOf(document, text, offsetOf(text, ...flags.at));
-  const answer = await withEngine(flags, (engine, info) => {
-    if (!info.draft && (flags.answerFrom === "draft" || flags.speculation === "model")) {
-      process.stderr.write("draftline: there is no draft model, so the target decodes alone. Pass --draft-model.\n");
-    }
-    return new Completer(engine).suggest(snapshot, {
+  const answer = await withBackend(flags, (backend) =>
+    new Completer(backend).suggest(snapshot, {
       ...DEFAULT_OPTIONS,
       speculation: flags.speculation,
       answerFrom: flags.answerFrom === "draft" ? "draft" : "target",
@@ -47,8 +47,8 @@ async function complete(file: string, flags: Flags): Promise<void> {
       idleWork: false,
       // A fixed size gives the same prompt on every run and every machine.
       pinnedSize: { prefixTokens: 768, suffixTokens: 254, contextTokens: 0 },
-    });
-  });
+    }),
+  );
 
   const { suggestion, completion, problem } = answer;
   const { summary, prefilledTokens } = completion ?? NO_RUN;
@@ -64,6 +64,18 @@ async function complete(file: string, flags: Flags): Promise<void> {
   };
   if (flags.json) process.stdout.write(`${JSON.stringify(result)}\n`);
   else process.stdout.write(process.stdout.isTTY && suggestion ? `${result.text}\n` : result.text);
+}
+
+async function withBackend<T>(flags: Flags, use: (backend: Backend) => Promise<T>): Promise<T> {
+  const server = serverOf(flags);
+  if (server && flags.answerFrom !== "draft") return use(server).finally(() => server.dispose());
+  return withEngine((server && besideServer(flags)) ?? flags, (engine, info) => {
+    if (server && besideServer(flags)) return use(new DraftAlone(engine));
+    if (!info.draft && (flags.answerFrom === "draft" || flags.speculation === "model")) {
+      process.stderr.write("draftline: there is no draft model, so the target decodes alone. Pass --draft-model.\n");
+    }
+    return use(engine);
+  });
 }
 
 /** For a position where no model is asked. */

@@ -1,8 +1,10 @@
 // `draftline doctor`: checks the machine and the models, and times a generation.
 import { Command } from "commander";
 import { diagnose, formatFindings } from "../service/diagnostics";
+import { besideServer } from "../service/modelChoice";
 import { ModelStore } from "../storage/modelStore";
 import { ENGINE_PATH, withEngine, withModelFlags, type ModelFlags } from "./privateEngine";
+import { serverOf } from "./server";
 
 export function doctorCommand(): Command {
   const command = new Command("doctor").description("check this machine and the models, in a report for a bug");
@@ -10,12 +12,15 @@ export function doctorCommand(): Command {
 }
 
 async function doctor(flags: ModelFlags): Promise<void> {
+  const server = serverOf(flags);
+  const choice = server ? besideServer(flags) : flags;
   const findings = await diagnose({
-    choice: flags,
+    choice,
+    server: () => Promise.resolve(server),
     speculation: flags.speculation,
     store: new ModelStore(),
     enginePath: ENGINE_PATH,
-    withEngine: (use) => withEngine(flags, use),
+    withEngine: (use) => withEngine(choice ?? flags, use),
   });
   process.stdout.write(formatFindings(findings, "command line"));
   if (findings.some(({ level }) => level === "FAIL")) process.exitCode = 1;

@@ -8,10 +8,12 @@ import type { Selection } from "../generation/placement";
 import { DEFAULT_SAMPLING } from "../generation/sampling";
 import { TASKS } from "../generation/tasks";
 import { formatSummary } from "../metrics/summary";
+import { isServerModel, type Backend, type Completion } from "../protocol/backend";
 import { badInput, Problem } from "../protocol/problem";
-import { instructNameOf } from "../service/modelChoice";
+import { besideServer, modelForCommands } from "../service/modelChoice";
 import { languageOfPath } from "../text/languages";
 import { obtainModel, withEngine, withModelFlags, type ModelFlags } from "./privateEngine";
+import { serverOf } from "./server";
 import { lineRange, readSource } from "./sourceFile";
 
 interface Flags extends ModelFlags {
@@ -46,15 +48,17 @@ async function generate(instruction: string, file: string | undefined, flags: Fl
   const selection = file === undefined ? NO_FILE : await readSelection(file, flags.lines);
   const task = selection.text.trim() === "" ? TASKS.generate : TASKS.edit;
   const sampling = { ...DEFAULT_SAMPLING, temperature: flags.temperature, seed: flags.seed };
-  const instructName = instructNameOf(flags);
-  const model = instructName === undefined ? undefined : await obtainModel(instructName);
+  const server = serverOf(flags);
+  const model = await modelForCommands(flags, server, obtainModel);
   const job = planJob(task, instruction.trim(), selection, { model, sampling, speculation: flags.speculation });
 
   const abort = new AbortController();
-  const generation = await withEngine(flags, (engine) => {
+  const run = (backend: Backend): Promise<Completion> => {
     process.once("SIGINT", () => abort.abort());
-    return engine.generate(job.request, abort.signal);
-  });
+    return backend.generate(job.request, abort.signal);
+  };
+  const isLocal = !server || (model && !isServerModel(model));
+  const generation = await (isLocal ? withEngine((server && besideServer(flags)) ?? flags, run) : run(server));
   const { summary, problem, answeredBy, prefilledTokens } = generation;
   process.stderr.write(`${formatSummary(summary)}\n`);
   if (problem) throw new Problem(problem.message, problem);

@@ -10,17 +10,19 @@ import { refuseUnusableSystem } from "../service/system";
 import { DEFAULT_MODEL } from "../storage/catalogue";
 import { ModelStore } from "../storage/modelStore";
 import { showProgress } from "./progress";
+import { withServerFlags, type ServerFlags } from "./server";
 
-export interface ModelFlags extends ModelChoice {
+export interface ModelFlags extends ModelChoice, ServerFlags {
   readonly speculation: Speculation;
 }
 
 export function withModelFlags(command: Command): Command {
-  return command
+  command
     .option("--model <model>", "a catalogue name, a GGUF path or hf:owner/repo[@revision][/file]", DEFAULT_MODEL)
     .option("--draft-model <model>", 'likewise, or "none"; "auto" is the catalogue\'s draft for the model', "auto")
     .addOption(new Option("--speculation <mode>", "where drafts come from").choices(SPECULATION_MODES).default("auto"))
     .addOption(new Option("--gpu <back-end>", "which GPU back end to use").choices(GPU_CHOICES).default("auto"));
+  return withServerFlags(command);
 }
 
 export async function obtainModel(name: string): Promise<ModelFile> {

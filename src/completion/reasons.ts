@@ -11,6 +11,7 @@ export const EXPLANATIONS = {
   unloaded: "The models were unloaded after the idle time (draftline.unloadAfterMinutes). The next key loads them.",
   "not-set-up": 'The models have not been downloaded. Run "Draftline: Set Up".',
   "engine-failed": "The engine is not running. The status bar's tooltip says why.",
+  "server-failed": "The server is not answering, and no local draft is running. The status bar's tooltip says why.",
   pane: "This pane is not a place to write code.",
   secret: "This file looks as if it holds secrets, so no model reads it.",
   excluded: "This file matches draftline.exclude.",

@@ -4,8 +4,9 @@ import { SpeculationLedger, type LedgerRound } from "../metrics/speculationLedge
 import { summarise } from "../metrics/summary";
 import type { Generation } from "../protocol/backend";
 import { toProblemData, type ProblemData } from "../protocol/problem";
+import type { TextLimits } from "../text/growingText";
 import { drafterOf, type Drafter } from "./drafter";
-import { Output, type OutputLimits } from "./output";
+import { Output } from "./output";
 import { verify } from "./round";
 import type { Rules } from "./rules";
 import type { Pace, Scorer } from "./scorer";
@@ -16,7 +17,7 @@ export interface Run {
   /** The answering model. */
   readonly scorer: Scorer;
   readonly rules: Rules;
-  readonly limits: OutputLimits;
+  readonly limits: TextLimits;
   readonly drafters: readonly Drafter[];
   readonly tuner: Tuner;
   readonly mustDraft: boolean;

@@ -10,7 +10,7 @@ import type {
   Role,
   WarmRequest,
 } from "../protocol/backend";
-import { stopRulesAt } from "../text/stopRules";
+import { stopRulesFor } from "../text/growingText";
 import { countAgreement } from "./agreement";
 import { decode } from "./decode";
 import type { Drafter } from "./drafter";
@@ -181,10 +181,6 @@ export class Decoder implements Backend {
 function paceOf(role: Role, lane: Lane, turn: Turn): Pace {
   const isSlow = role === "target" && lane.draft && lane.target.costs.prefill.estimateMs(4) > NOTICEABLE_MS;
   return isSlow ? turn.betweenBursts : turn;
-}
-
-function stopRulesFor({ languageId, before, typed, closers, suffix }: Prompt): (text: string) => number | undefined {
-  return stopRulesAt({ languageId, before: before + typed, after: closers + suffix });
 }
 
 const NOTICEABLE_MS = 25;

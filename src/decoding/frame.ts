@@ -1,6 +1,7 @@
 // A frame is the part of a document that a prompt shows. It holds still while the user types, so that the cache does.
 import type { Passage, Prompt, PromptSize } from "../protocol/backend";
 import { layOut } from "../text/layout";
+import { moveWindow } from "../text/promptEdges";
 import type { HealedPrompt } from "./healing";
 import type { PromptEncoder } from "./promptEncoder";
 
@@ -22,11 +23,8 @@ export function newFrame(prompt: Prompt, size: PromptSize, encoder: PromptEncode
 
 /** The same frame with its window running to a new anchor; undefined if the window's start is no longer there. */
 export function moveFrame(frame: Frame, { path, before }: Prompt): Frame | undefined {
-  if (frame.path !== path) return undefined;
-  if (frame.window !== "" && before.endsWith(frame.window)) return frame;
-  const whole = frame.window === "" ? 0 : before.lastIndexOf(frame.window);
-  const start = whole >= 0 ? whole : before.indexOf(frame.window.slice(0, OPENING_CHARS));
-  return start < 0 ? undefined : { ...frame, window: before.slice(start) };
+  const window = frame.path === path ? moveWindow(frame.window, before) : undefined;
+  return window === undefined ? undefined : { ...frame, window };
 }
 
 export function encodeFrame(frame: Frame, prompt: Prompt, encoder: PromptEncoder): HealedPrompt {
@@ -47,6 +45,4 @@ export function fitContext(context: readonly Passage[], budgetTokens: number, en
   return fitted;
 }
 
-/** Enough of a window's start to find it again. */
-const OPENING_CHARS = 120;
 const MIN_PASSAGE_TOKENS = 24;

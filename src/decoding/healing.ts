@@ -1,4 +1,5 @@
 // Token healing: the prompt's unfinished end is taken off, and the output must begin by spelling it again.
+import { lastPreToken } from "../text/promptEdges";
 import { commonPrefixLength, type Token, type Vocabulary } from "./tokens";
 
 export interface HealedPrompt {
@@ -9,7 +10,7 @@ export interface HealedPrompt {
 
 /** Backs off to the start of the last pre-token of `text`, which is what `tokens` end with. One token always stays. */
 export function heal(tokens: readonly Token[], text: string, vocabulary: Vocabulary): HealedPrompt {
-  const unfinished = LAST_PRE_TOKEN.exec(text.slice(-MAX_TAIL_CHARS))?.[0] ?? "";
+  const unfinished = lastPreToken(text);
   const wantedBytes = encoder.encode(unfinished).length;
   const kept = [...tokens];
   const tail: number[] = [];
@@ -55,9 +56,6 @@ function usualStarts(rest: Uint8Array, prompt: readonly Token[], vocabulary: Voc
   return (token) => starts.includes(token) || prompt.some((seen, index) => seen === token && isSpelledFrom(index));
 }
 
-/** A newline with its indentation, a word or a run of punctuation with its leading space, or trailing blanks. */
-const LAST_PRE_TOKEN = /(?:\n+[ \t]*| ?[\p{L}\p{M}]+| ?[^\s\p{L}\p{M}\p{N}]+|\p{N}|[ \t]+)$/u;
-const MAX_TAIL_CHARS = 64;
 /** Each one costs a round on a cold cache, and a word's earlier tokens no longer depend on how it ends. */
 const MAX_TAIL_TOKENS = 4;
 

@@ -4,7 +4,7 @@ import { Problem } from "../protocol/problem";
 import type { EngineState, Intent } from "../protocol/supervisor";
 import type { EngineService } from "../service/engineService";
 import { OPEN_SETTINGS, RUN_DIAGNOSTICS, showProblem, showWarning } from "./notice";
-import { isEnabledAnywhere, readIdleMs, readModelChoice } from "./settings";
+import { isEnabledAnywhere, readIdleMs, readLocalChoice } from "./settings";
 
 export class EngineControl {
   private borrowers = 0;
@@ -18,6 +18,7 @@ export class EngineControl {
   });
 
   constructor(private readonly service: EngineService) {
+    service.hasFocus = () => vscode.window.state.focused;
     service.on("state", (state, shouldTell) => this.tell(state, shouldTell));
     this.follow();
   }
@@ -45,11 +46,11 @@ export class EngineControl {
 
   private follow(forced?: Intent): void {
     const { running, service } = this;
-    if (!isEnabledAnywhere() && this.borrowers === 0) {
+    const [choice, idleMs] = [readLocalChoice(), readIdleMs()];
+    if (!choice || (!isEnabledAnywhere() && this.borrowers === 0)) {
       this.running = undefined;
       return running && service.stop();
     }
-    const [choice, idleMs] = [readModelChoice(), readIdleMs()];
     this.running = { choice: JSON.stringify(choice), idleMs };
     const isChanged = running !== undefined && running.choice !== this.running.choice;
     if (forced || isChanged || running?.idleMs !== idleMs)

@@ -5,6 +5,7 @@ import { canAnswer } from "../protocol/supervisor";
 import type { EngineService } from "../service/engineService";
 import { exclusionOf } from "./excluded";
 import type { Pause } from "./pause";
+import type { ServerControl } from "./server/serverControl";
 import { isEnabled, isManualOnly } from "./settings";
 
 export class Gate {
@@ -13,6 +14,7 @@ export class Gate {
 
   constructor(
     private readonly service: EngineService,
+    private readonly servers: ServerControl,
     private readonly pause: Pause,
   ) {}
 
@@ -22,10 +24,9 @@ export class Gate {
     if (exclusion) return exclusion;
     if (!isEnabled(document)) return "disabled";
     if (this.pause.until !== undefined) return "paused";
-    const { state, needsDownload } = this.service;
-    if (state.kind === "failed") return needsDownload ? "not-set-up" : "engine-failed";
-    if (!canAnswer(state)) return state.kind === "asleep" ? "unloaded" : "loading";
     if (!isExplicit && isManualOnly(document)) return "manual";
+    const unable = this.whyNoModelAnswers();
+    if (unable) return unable;
     const editor = vscode.window.activeTextEditor;
     if (editor?.document !== document) return undefined;
     if (editor.selections.length > 1) return "several-cursors";
@@ -50,6 +51,15 @@ export class Gate {
     const last = this.lastReason && EXPLANATIONS[this.lastReason];
     if (!this.hasShownSince) return last ?? "No suggestion has been asked for yet.";
     return `The last request did show a suggestion.${last ? ` The last one that did not: ${last}` : ""}`;
+  }
+
+  private whyNoModelAnswers(): Reason | undefined {
+    const { state, needsDownload } = this.service;
+    const server = this.servers.state?.kind;
+    if (canAnswer(state) || server === "ready") return undefined;
+    if (state.kind === "asleep") return "unloaded";
+    if (state.kind === "loading" || server === "connecting") return "loading";
+    return server ? "server-failed" : needsDownload ? "not-set-up" : "engine-failed";
   }
 }
 

@@ -12,11 +12,13 @@ import { writableSchemes, type Gate } from "./gate";
 import type { Pause } from "./pause";
 import { projectAround } from "./project";
 import { ACCEPTED_COMMAND, Provider } from "./provider";
+import type { ServerControl } from "./server/serverControl";
 import { isEnabledAnywhere, readCompleterOptions, usesProjectContext } from "./settings";
 
 interface Parts extends Pick<CompleterHooks, "onCompletion" | "onIdleProblem"> {
   readonly backend: Backend;
   readonly service: EngineService;
+  readonly servers: ServerControl;
   readonly gate: Gate;
   readonly pause: Pause;
   readonly acceptance: AcceptanceTracker;
@@ -26,6 +28,7 @@ interface Parts extends Pick<CompleterHooks, "onCompletion" | "onIdleProblem"> {
 export function offerCompletions({
   backend,
   service,
+  servers,
   gate,
   pause,
   acceptance,
@@ -98,6 +101,11 @@ export function offerCompletions({
     vscode.workspace.onDidChangeWorkspaceFolders(startAfresh),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("draftline") && startAfresh()),
     pause.onDidChange(startAfresh),
+    servers.onDidChange(() => {
+      if (servers.state?.kind !== "ready") return;
+      onCursorMoved();
+      provider.answerWaitingKey();
+    }),
     new vscode.Disposable(() => {
       clearTimeout(resting);
       registration?.dispose();

@@ -7,9 +7,12 @@ import type { Completion, CompletionRequest } from "../protocol/backend";
 import type { PerfReport } from "../protocol/engine";
 import { describeProblem, type ProblemData } from "../protocol/problem";
 import type { EngineState } from "../protocol/supervisor";
+import { describeServer } from "../service/server/address";
+import type { ServerState } from "../service/server/serverBackend";
 
 export class Log {
   private readonly channel = vscode.window.createOutputChannel("Draftline", { log: true });
+  private lastServerLine: string | undefined;
 
   show(): void {
     this.channel.show(true);
@@ -26,6 +29,16 @@ export class Log {
     for (const limitation of [...limitationsOf(info), ...remarks]) this.channel.warn(limitation);
   }
 
+  /** A server that stays down is tried again and again, which is logged only once. */
+  serverState(state: ServerState | undefined, address: URL | undefined): void {
+    const line =
+      state?.kind === "failed"
+        ? describeProblem(state.problem)
+        : state?.kind === "ready" && address && `Server: ${describeServer(state.info, address)}`;
+    if (line && line !== this.lastServerLine) this.channel[state?.kind === "failed" ? "warn" : "info"](line);
+    this.lastServerLine = line || undefined;
+  }
+
   completion(completion: Completion, purpose: CompletionRequest["purpose"] | "palette"): void {
     const { summary, answeredBy, prefilledTokens, promptTokens, passages, problem } = completion;
     const neverBegan = summary.finishReason === "cancel" && summary.tokenCount === 0;
@@ -35,9 +48,10 @@ export class Log {
       );
     }
     const level = purpose === "palette" || (purpose === "keystroke" && !neverBegan) ? "info" : "debug";
-    const read = `${prefilledTokens[answeredBy]} of ${promptTokens} prompt tokens read`;
+    // A server need not say how much of the prompt it had cached.
+    const read = promptTokens > 0 ? `, ${prefilledTokens[answeredBy]} of ${promptTokens} prompt tokens read` : "";
     const context = passages > 0 ? `, passages of other files: ${passages}` : "";
-    this.channel[level](`${VERBS[purpose]} by the ${answeredBy}, ${read}${context}`);
+    this.channel[level](`${VERBS[purpose]} by the ${answeredBy}${read}${context}`);
     this.channel[level](formatSummary(summary));
     if (problem) this.problem(problem);
   }

@@ -17,7 +17,7 @@ export const ACCEPTED_COMMAND = "_draftline.accepted";
 export class Provider implements vscode.InlineCompletionItemProvider {
   private last: { readonly state: string; readonly snapshot: Snapshot; readonly askedAt: number } | undefined;
   private retriggeredState: string | undefined;
-  private stateAwaitingModels: string | undefined;
+  private awaitingModels: { readonly state: string; readonly isExplicit: boolean } | undefined;
 
   constructor(
     private readonly completer: Completer,
@@ -35,11 +35,11 @@ export class Provider implements vscode.InlineCompletionItemProvider {
     const state = stateOf(document, position);
     const isExplicit = triggerKind === vscode.InlineCompletionTriggerKind.Invoke && state !== this.retriggeredState;
     // A late answer comes out of the cache, but the user has waited for it since the first request.
-    const lateSince = state === this.retriggeredState ? this.last?.askedAt : undefined;
+    const lateSince = state === this.retriggeredState && state === this.last?.state ? this.last.askedAt : undefined;
     const askedAt = lateSince ?? performance.now();
     this.retriggeredState = undefined;
     const refusal = this.gate.refusal(document, isExplicit);
-    this.stateAwaitingModels = refusal === "loading" || refusal === "unloaded" ? state : undefined;
+    this.awaitingModels = refusal === "loading" || refusal === "unloaded" ? { state, isExplicit } : undefined;
     let answers: Answer[] = refusal ? [{ reason: refusal }] : [];
     let hasWaited = lateSince !== undefined;
     if (!refusal) {
@@ -82,14 +82,14 @@ export class Provider implements vscode.InlineCompletionItemProvider {
 
   /** Likewise for the key that came before the models had loaded. */
   answerWaitingKey(): void {
-    if (this.stateAwaitingModels) this.askAgainIn(this.stateAwaitingModels);
+    if (this.awaitingModels) this.askAgainIn(this.awaitingModels.state, this.awaitingModels.isExplicit);
   }
 
-  private askAgainIn(state: string): void {
+  private askAgainIn(state: string, isExplicit = false): void {
     const editor = vscode.window.activeTextEditor;
     if (!editor || state !== stateOf(editor.document, editor.selection.active)) return;
     // The only command that asks again marks the request as explicit.
-    this.retriggeredState = state;
+    this.retriggeredState = isExplicit ? undefined : state;
     void vscode.commands.executeCommand("editor.action.inlineSuggest.trigger");
   }
 

@@ -3,7 +3,8 @@ import * as vscode from "vscode";
 import { deadlineFor, DEFAULT_OPTIONS, type CompleterOptions } from "../completion/answer";
 import { ANSWER_SOURCES, SPECULATION_MODES, type Sampling, type Speculation } from "../protocol/backend";
 import { GPU_CHOICES } from "../protocol/engine";
-import type { ModelChoice } from "../service/modelChoice";
+import { besideServer, type ModelChoice } from "../service/modelChoice";
+import { SERVER_LAYOUTS, type ServerLayout } from "../service/server/address";
 
 export function readModelChoice(): ModelChoice {
   const read = reader();
@@ -11,6 +12,20 @@ export function readModelChoice(): ModelChoice {
     model: read("model", (value): value is string => isString(value) && value.trim() !== "").trim(),
     draftModel: read("draftModel", isString).trim(),
     gpu: read("gpu", oneOf(GPU_CHOICES)),
+  };
+}
+
+/** What the engine on this computer loads; undefined if a server does all the work. */
+export function readLocalChoice(choice = readModelChoice()): ModelChoice | undefined {
+  return readServerChoice().url === "" ? choice : besideServer(choice);
+}
+
+export function readServerChoice(): { url: string; model: string; layout: ServerLayout } {
+  const read = reader();
+  return {
+    url: read("server.url", isString).trim(),
+    model: read("server.model", isString).trim(),
+    layout: read("server.layout", oneOf(SERVER_LAYOUTS)),
   };
 }
 

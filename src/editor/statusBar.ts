@@ -1,13 +1,17 @@
-// The status bar item: the engine's state, then its throughput and draft acceptance.
+// The status bar item: the engine's state, whether code leaves the computer, then throughput and draft acceptance.
 import * as vscode from "vscode";
 import { describeDevice, describeModel, limitationsOf } from "../metrics/engineNotes";
 import { describeAcceptance, type AcceptanceCounts } from "../metrics/sessionSummary";
 import { formatSummary } from "../metrics/summary";
 import type { Throughput } from "../metrics/throughput";
 import { describeProblem } from "../protocol/problem";
-import type { EngineState } from "../protocol/supervisor";
+import { canAnswer, type EngineState } from "../protocol/supervisor";
 import type { EngineService } from "../service/engineService";
+import { describeServer } from "../service/server/address";
+import type { ServerState } from "../service/server/serverBackend";
 import type { Pause } from "./pause";
+import type { ServerControl } from "./server/serverControl";
+import { isEnabledAnywhere } from "./settings";
 
 export class StatusBar {
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right, 100);
@@ -16,6 +20,7 @@ export class StatusBar {
 
   constructor(
     private readonly service: EngineService,
+    private readonly servers: ServerControl,
     private readonly pause: Pause,
     private readonly throughput: Throughput,
     private readonly acceptance: AcceptanceCounts,
@@ -23,6 +28,7 @@ export class StatusBar {
     this.item.name = "Draftline";
     this.item.command = "draftline.showMenu";
     service.on("state", () => this.update());
+    servers.onDidChange(() => this.update());
     pause.onDidChange(() => this.update());
     this.update();
     this.item.show();
@@ -30,11 +36,19 @@ export class StatusBar {
 
   update(): void {
     const { state } = this.service;
-    this.item.text = this.text(state);
-    const isFailed = state.kind === "failed" && !this.service.needsDownload;
-    this.item.backgroundColor = isFailed ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
+    const server = this.servers.state && isEnabledAnywhere() ? this.servers.state : undefined;
+    this.item.text = server ? this.textWith(server) : this.text(state);
+    const isFailed = server ? server.kind === "failed" : state.kind === "failed" && !this.service.needsDownload;
+    const colour = `statusBarItem.${server && canAnswer(state) ? "warning" : "error"}Background`;
+    this.item.backgroundColor = isFailed ? new vscode.ThemeColor(colour) : undefined;
+    const lines = [
+      ...this.snooze(),
+      ...(server ? this.serverDetails(server) : []),
+      ...(server && state.kind === "off" ? ["Draft: none"] : this.engineDetails(state, server !== undefined)),
+      ...(state.kind === "ready" || server ? this.figures() : []),
+    ];
     const tooltip = new vscode.MarkdownString();
-    for (const line of this.details(state)) tooltip.appendText(line).appendMarkdown("\n\n");
+    for (const line of lines) tooltip.appendText(line).appendMarkdown("\n\n");
     this.item.tooltip = tooltip;
   }
 
@@ -65,47 +79,77 @@ export class StatusBar {
         return this.service.needsDownload ? "$(cloud-download) Set up Draftline" : "$(error) Draftline failed";
       case "asleep":
         return this.pause.until === undefined ? "$(zap) Draftline idle" : PAUSED;
-      case "ready": {
-        if (this.pause.until !== undefined) return PAUSED;
-        const { tokS, draftAcceptance } = this.throughput;
-        const figures = [
-          tokS !== undefined && `${tokS.toFixed(tokS < 10 ? 1 : 0)} tok/s`,
-          draftAcceptance !== undefined && `${Math.round(draftAcceptance * 100)}% drafts`,
-        ].filter(Boolean);
-        const [icon, word] = this.isBusy ? ["loading~spin", "busy"] : ["zap", "ready"];
-        return `$(${icon}) Draftline ${figures.join(" · ") || word}`;
-      }
+      case "ready":
+        return this.pause.until === undefined
+          ? `$(${this.isBusy ? "loading~spin" : "zap"}) Draftline ${this.speed()}`
+          : PAUSED;
     }
   }
 
-  private details(state: EngineState): string[] {
+  private textWith(server: ServerState): string {
+    if (this.pause.until !== undefined) return PAUSED;
+    switch (server.kind) {
+      case "connecting":
+        return "$(loading~spin) Draftline connecting to server";
+      case "failed":
+        return canAnswer(this.service.state) ? "$(warning) Draftline draft only" : "$(error) Draftline server failed";
+      case "ready":
+        return `$(${this.isBusy ? "loading~spin" : "cloud-upload"}) Draftline on server · ${this.speed()}`;
+    }
+  }
+
+  private speed(): string {
+    const { tokS, draftAcceptance } = this.throughput;
+    const figures = [
+      tokS !== undefined && `${tokS.toFixed(tokS < 10 ? 1 : 0)} tok/s`,
+      draftAcceptance !== undefined && `${Math.round(draftAcceptance * 100)}% drafts`,
+    ].filter(Boolean);
+    return figures.join(" · ") || (this.isBusy ? "busy" : "ready");
+  }
+
+  private snooze(): string[] {
+    const { until = Infinity } = this.pause;
+    return until < Infinity ? [`Snoozed until ${new Date(until).toLocaleTimeString([], { timeStyle: "short" })}`] : [];
+  }
+
+  private serverDetails(state: ServerState): string[] {
+    const address = this.servers.server?.settings.address;
+    if (state.kind === "failed")
+      return [describeProblem(state.problem), ...(address ? ["Draftline keeps trying it."] : [])];
+    if (state.kind === "connecting" || !address) return ["Connecting to the server."];
+    return [`Your code is sent to ${address.host}.`, `Target: ${describeServer(state.info, address)}`];
+  }
+
+  private engineDetails(state: EngineState, isDraftOnly: boolean): string[] {
     switch (state.kind) {
       case "off":
         return ["Completions are off. Click to turn them on."];
       case "loading":
         return [state.draftAnswers ? "Loading the target. The draft is answering." : "Loading the models."];
       case "asleep":
-        return ["The models are unloaded, to free memory. The next key brings them back."];
+        return ["The models are unloaded, to free memory. The next key that needs them brings them back."];
       case "failed":
         return [describeProblem(state.problem), ...(state.willRetry ? ["Draftline will restart it shortly."] : [])];
       case "ready": {
         const { info } = state;
-        const { lastSummary } = this.throughput;
-        const { until = Infinity } = this.pause;
+        const draft = isDraftOnly ? info.target : info.draft;
         return [
-          ...(until < Infinity
-            ? [`Snoozed until ${new Date(until).toLocaleTimeString([], { timeStyle: "short" })}`]
-            : []),
-          `Target: ${describeModel(info.target)}`,
-          `Draft: ${info.draft ? describeModel(info.draft) : "none"}`,
+          ...(isDraftOnly ? [] : [`Target: ${describeModel(info.target)}`]),
+          `Draft: ${draft ? describeModel(draft) : "none"}`,
           `Device: ${describeDevice(info)}`,
           ...limitationsOf(info),
           ...this.service.remarks,
-          ...describeAcceptance(this.acceptance, this.throughput),
-          ...(lastSummary ? [formatSummary(lastSummary)] : []),
         ];
       }
     }
+  }
+
+  private figures(): string[] {
+    const { lastSummary } = this.throughput;
+    return [
+      ...describeAcceptance(this.acceptance, this.throughput),
+      ...(lastSummary ? [formatSummary(lastSummary)] : []),
+    ];
   }
 }
 

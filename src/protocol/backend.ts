@@ -77,6 +77,15 @@ export interface GenerationRequest extends DecodeOptions {
   readonly isRewrite: boolean;
 }
 
+/** In place of a file, for a chat prompt to the model on a team's server. */
+export function serverModel(name: string): ModelFile {
+  return { name, path: "" };
+}
+
+export function isServerModel({ path }: ModelFile): boolean {
+  return path === "";
+}
+
 export type GenerationPrompt =
   | ({ readonly kind: "chat"; readonly answerStart: string } & ChatMessages)
   | { readonly kind: "text"; readonly text: string }

@@ -52,6 +52,8 @@ export interface LoadOptions {
 
 export interface Hardware {
   readonly memoryBytes: number;
+  /** Why the back end that was asked for could not be used. */
+  readonly gpuFailure?: string;
   readonly gpu?: {
     readonly name: string;
     readonly memoryBytes: number;

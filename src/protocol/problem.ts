@@ -22,6 +22,9 @@ export type ProblemCode =
   | "load-failed"
   | "decode-failed"
   | "engine-stopped"
+  | "server-refused"
+  | "server-unavailable"
+  | "consent-needed"
   | "outdated"
   | "system-unsupported"
   | "internal";
@@ -45,6 +48,12 @@ export function toProblemData(error: unknown, code: ProblemCode = "internal"): P
 
 export function describeProblem({ message, remedy }: ProblemData): string {
   return `${message} ${remedy}`;
+}
+
+/** `fetch` says only "fetch failed" or "terminated"; the reason is one level down. */
+export function causeOf(error: unknown): string {
+  const cause = error instanceof Error ? (error.cause as { message?: string; code?: string } | undefined) : undefined;
+  return cause?.message || cause?.code || messageOf(error);
 }
 
 export function messageOf(error: unknown): string {

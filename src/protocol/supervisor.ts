@@ -7,7 +7,6 @@ export const PROTOCOL_VERSION = 1;
 
 export interface SupervisorRequests extends BackendRequests {
   use: { params: UseRequest; result: void };
-  wake: { params: object; result: void };
 }
 
 export interface UseRequest {
@@ -15,10 +14,11 @@ export interface UseRequest {
   /** 0 keeps the models loaded. */
   readonly idleMs: number;
   readonly intent: Intent;
+  readonly hasFocus: boolean;
 }
 
 /** A window that joins leaves the models of other windows alone. Only the user's own change replaces them. */
-export type Intent = "join" | "change" | "restart";
+export type Intent = "join" | "wake" | "change" | "restart";
 
 export type EngineState =
   | { readonly kind: "off" }

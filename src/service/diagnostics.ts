@@ -12,6 +12,8 @@ import { describeProblem, Problem, toProblemData } from "../protocol/problem";
 import type { ModelStore } from "../storage/modelStore";
 import { describeHardware, gpuBudget, memoryBudget, memoryNeeded, probeHardware } from "./hardware";
 import { draftNameOf, notDownloaded, type ModelChoice } from "./modelChoice";
+import { describeServer } from "./server/address";
+import type { ServerBackend } from "./server/serverBackend";
 import { refuseUnusableSystem, thisSystem } from "./system";
 
 export interface Finding {
@@ -21,7 +23,9 @@ export interface Finding {
 }
 
 export interface Subject {
-  readonly choice: ModelChoice;
+  /** What runs on this computer, if anything. */
+  readonly choice: ModelChoice | undefined;
+  server(): Promise<ServerBackend | undefined>;
   readonly speculation: Speculation;
   readonly store: Pick<ModelStore, "locate">;
   readonly enginePath: string;
@@ -30,7 +34,18 @@ export interface Subject {
 
 /** Downloads nothing, and never rejects. */
 export async function diagnose(subject: Subject): Promise<Finding[]> {
-  const { choice, store } = subject;
+  const onServer = await attempt("Server", async () => checkServer(await subject.server()));
+  return [...onServer, ...(subject.choice ? await checkThisComputer(subject.choice, subject) : [])];
+}
+
+async function checkServer(server: ServerBackend | undefined): Promise<Finding[]> {
+  if (!server) return [];
+  const text = describeServer(await server.connect(), server.settings.address);
+  return [{ check: "Server", level: "ok", text }, ...(await checkGeneration(server, "off"))];
+}
+
+async function checkThisComputer(choice: ModelChoice, subject: Subject): Promise<Finding[]> {
+  const { store } = subject;
   let hardware: Hardware | undefined;
   const fileBytes: number[] = [];
   const checkFile = (check: string, name: string): Promise<Finding[]> =>
@@ -69,7 +84,7 @@ export function formatFindings(findings: readonly Finding[], host: string): stri
   return report.replaceAll(`${homedir()}${sep}`, `~${sep}`);
 }
 
-export async function attempt(check: string, run: () => Promise<Finding[]> | Finding[]): Promise<Finding[]> {
+async function attempt(check: string, run: () => Promise<Finding[]> | Finding[]): Promise<Finding[]> {
   try {
     return await run();
   } catch (error) {
@@ -85,7 +100,11 @@ function checkSystem(): Finding[] {
 
 function checkGpu(hardware: Hardware, { gpu }: ModelChoice): Finding {
   if (gpu === "off") return { check: "GPU", level: "ok", text: "turned off" };
-  const advice = hardware.gpu ? "" : `. With a GPU, check its ${gpu === "auto" ? "Vulkan or Metal" : gpu} driver.`;
+  const remedy =
+    gpu === "cuda"
+      ? "CUDA needs Draftline's CUDA flavour, with cudart and cuBLAS."
+      : "If there is a GPU, check its driver.";
+  const advice = hardware.gpu ? "" : `. ${[hardware.gpuFailure ?? [], remedy].flat().join(" ")}`;
   return { check: "GPU", level: hardware.gpu ? "ok" : "warn", text: describeHardware(hardware) + advice };
 }
 
@@ -109,7 +128,7 @@ function checkEngine(info: EngineInfo): Finding[] {
   ];
 }
 
-export async function checkGeneration(backend: Backend, speculation: Speculation): Promise<Finding[]> {
+async function checkGeneration(backend: Backend, speculation: Speculation): Promise<Finding[]> {
   const prompt = {
     path: "sample.py",
     languageId: "python",

@@ -11,7 +11,7 @@ import type {
   OnProgress,
   WarmRequest,
 } from "../protocol/backend";
-import type { EngineInfo, PerfReport } from "../protocol/engine";
+import type { EngineInfo, LoadOptions, PerfReport } from "../protocol/engine";
 import { toProblemData } from "../protocol/problem";
 import { notRunning, type EngineState, type Intent, type StateNotification } from "../protocol/supervisor";
 import type { ModelStore } from "../storage/modelStore";
@@ -27,12 +27,14 @@ export interface EnginePlan extends ModelChoice {
 
 export class EngineService extends EventEmitter<{ state: [EngineState, shouldTell: boolean] }> implements Backend {
   state: EngineState = { kind: "off" };
+  /** Only the window that the user is looking at should tell of a failure. */
+  hasFocus = (): boolean => true;
   private readonly settings: LinkSettings;
   private readonly backOff: BackOff;
   private link: Link | undefined;
   private models: StoredModels | undefined;
   private plan: EnginePlan | undefined;
-  private runsOtherModels = false;
+  private runningOptions: LoadOptions | undefined;
   private starting = new AbortController();
   private retry: NodeJS.Timeout | undefined;
   private owner = randomUUID();
@@ -90,9 +92,9 @@ export class EngineService extends EventEmitter<{ state: [EngineState, shouldTel
     this.enter({ kind: "off" });
   }
 
-  /** Loads the models again if they were unloaded. */
+  /** Loads the models again if they were unloaded. They may have been deleted since, so they are looked for first. */
   wake(): void {
-    if (this.state.kind === "asleep") this.link?.request("wake", {}).catch(() => undefined);
+    if (this.state.kind === "asleep" && this.plan) void this.connect(this.plan, "wake");
   }
 
   /** Rejects if the engine is off or has failed. */
@@ -117,6 +119,7 @@ export class EngineService extends EventEmitter<{ state: [EngineState, shouldTel
   }
 
   async complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    this.backOff.noteWorking();
     return this.linked().complete({ ...request, owner: this.owner }, signal, onProgress);
   }
 
@@ -133,21 +136,30 @@ export class EngineService extends EventEmitter<{ state: [EngineState, shouldTel
     return this.linked().request("perf", {});
   }
 
-  private async connect(plan: EnginePlan, intent: Intent): Promise<void> {
+  private async connect(plan: EnginePlan, asked: Intent): Promise<void> {
     clearTimeout(this.retry);
     this.starting.abort();
+    // A restart is also another try at sharing.
+    if (asked === "restart" && this.link?.unshared) this.dispose();
     const { signal } = (this.starting = new AbortController());
     this.plan = plan;
     // Looking again for models that are missing should not make the status flicker.
-    if (!this.link && !(this.needsDownload && intent === "join")) this.enter({ kind: "loading", draftAnswers: false });
+    if (!this.link && !(this.needsDownload && asked === "join")) this.enter({ kind: "loading", draftAnswers: false });
     try {
       const models = await locateModels(plan, this.store);
       // Loaded on demand, to keep activation short.
       const { Link } = await import("./shared/link");
       signal.throwIfAborted();
       const link = this.link ?? this.adopt(await Link.open(this.settings, signal), signal);
+      const endsStandIn = this.models?.missingTarget && !models.missingTarget && !this.runsOtherModels;
+      const intent = asked === "join" && endsStandIn ? "change" : asked;
       this.models = models;
-      await link.request("use", { options: models.options, idleMs: plan.idleMs ?? 0, intent });
+      await link.request("use", {
+        options: models.options,
+        idleMs: plan.idleMs ?? 0,
+        intent,
+        hasFocus: this.hasFocus(),
+      });
     } catch (error) {
       if (!signal.aborted) this.fail(error);
     }
@@ -158,16 +170,20 @@ export class EngineService extends EventEmitter<{ state: [EngineState, shouldTel
     signal.throwIfAborted();
     link.onState((notification) => link === this.link && this.follow(notification));
     void link.ended.then((problem) => link === this.link && this.fail(problem));
-    this.backOff.noteWorking();
     return (this.link = link);
   }
 
   private follow({ state, options, shouldTell }: StateNotification): void {
+    const isNew = JSON.stringify(options) !== JSON.stringify(this.runningOptions);
+    this.runningOptions = options;
+    this.backOff.noteWorking();
     // Another window may have finished the download that this one is waiting for.
-    if (this.plan && options && options.target.name === this.models?.missingTarget)
-      void this.connect(this.plan, "join");
-    this.runsOtherModels = JSON.stringify(options) !== JSON.stringify(this.models?.options);
+    if (this.plan && this.models?.missingTarget && isNew && this.runsOtherModels) void this.connect(this.plan, "join");
     this.enter(state, shouldTell);
+  }
+
+  private get runsOtherModels(): boolean {
+    return this.models !== undefined && JSON.stringify(this.runningOptions) !== JSON.stringify(this.models.options);
   }
 
   private fail(error: unknown): void {
@@ -176,7 +192,7 @@ export class EngineService extends EventEmitter<{ state: [EngineState, shouldTel
     const problem = toProblemData(error);
     const delayMs = problem.code === "engine-stopped" ? this.backOff.nextDelayMs() : undefined;
     if (plan && delayMs !== undefined) this.retry = setTimeout(() => void this.connect(plan, "join"), delayMs);
-    this.enter({ kind: "failed", problem, willRetry: delayMs !== undefined }, true);
+    this.enter({ kind: "failed", problem, willRetry: delayMs !== undefined }, this.hasFocus());
   }
 
   private linked(): Link {

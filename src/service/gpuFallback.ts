@@ -1,6 +1,6 @@
 // Loads the models into a new engine, with fewer layers on the GPU and then none if that fails.
 import type { EngineInfo, LoadOptions } from "../protocol/engine";
-import { messageOf } from "../protocol/problem";
+import { messageOf, toProblemData } from "../protocol/problem";
 import type { EngineProcess } from "./engineProcess";
 
 export interface Attempt {
@@ -20,6 +20,7 @@ export async function loadWithFallback(
   attempt: Attempt,
   newEngine: () => EngineProcess,
   onDraftAnswers?: () => void,
+  isSecondTry = false,
 ): Promise<Loaded> {
   const engine = newEngine();
   let place: "on-cpu" | "on-gpu" | undefined;
@@ -30,6 +31,9 @@ export async function loadWithFallback(
   } catch (error) {
     engine.stop();
     if (place === "on-cpu" || attempt.options.gpu === "off") throw error;
+    // A death before any back end had started may have had nothing to do with one.
+    if (!place && !isSecondTry && toProblemData(error).code === "engine-stopped")
+      return loadWithFallback(attempt, newEngine, onDraftAnswers, true);
     // A back end that did not even start has no use for fewer layers.
     return loadWithFallback(place ? stepDown(attempt, error) : onCpu(attempt, error), newEngine, onDraftAnswers);
   }

@@ -1,6 +1,7 @@
 // Looks at this computer, and works out which models fit it.
 import { formatMemory } from "../metrics/bytes";
 import type { GpuChoice, Hardware } from "../protocol/engine";
+import { messageOf } from "../protocol/problem";
 import { catalogueEntry, pairOf } from "../storage/catalogue";
 
 /** Also shows that the binary runs here. A GPU that fails counts as none. */
@@ -12,7 +13,7 @@ export async function probeHardware(enginePath: string, gpu: GpuChoice): Promise
     return await engine.request("hardware", { gpu });
   } catch (error) {
     if (gpu === "off") throw error;
-    return await probeHardware(enginePath, "off");
+    return { ...(await probeHardware(enginePath, "off")), gpuFailure: messageOf(error) };
   } finally {
     engine.stop();
   }

@@ -1,9 +1,11 @@
 // Turns the names that the user gave into the files that the engine loads.
 import { basename } from "node:path";
+import { serverModel } from "../protocol/backend";
 import type { GpuChoice, LoadOptions, ModelFile } from "../protocol/engine";
 import { Problem } from "../protocol/problem";
 import { catalogueEntry, draftFor } from "../storage/catalogue";
 import type { ModelStore } from "../storage/modelStore";
+import type { ServerBackend } from "./server/serverBackend";
 
 export interface ModelChoice {
   readonly model: string;
@@ -56,6 +58,27 @@ export function draftNameOf({ model, draftModel }: Pick<ModelChoice, "model" | "
 export function instructNameOf({ model, instructModel }: { model: string; instructModel: string }): string | undefined {
   if (instructModel === "auto") return catalogueEntry(model)?.instruct ? model : undefined;
   return instructModel === "none" || instructModel === "" ? undefined : instructModel;
+}
+
+/** The instruct model for the palette's commands; undefined if the target is to be prompted as a base model. */
+export async function modelForCommands(
+  choice: { model: string; instructModel: string },
+  server: Pick<ServerBackend, "connect"> | undefined,
+  obtain: (name: string) => Promise<ModelFile>,
+): Promise<ModelFile | undefined> {
+  if (server && choice.instructModel === "auto") {
+    // A server tells nothing of its model but the name.
+    const name = basename((await server.connect()).model);
+    return /instruct|chat|-it\b/i.test(name) ? serverModel(name) : undefined;
+  }
+  const name = instructNameOf(choice);
+  return name === undefined ? undefined : obtain(name);
+}
+
+/** What runs here when a server has the target: the draft, or the model itself if it has none. */
+export function besideServer(choice: ModelChoice): ModelChoice | undefined {
+  if (choice.draftModel === "none" || choice.draftModel === "") return undefined;
+  return { ...choice, model: draftNameOf(choice) ?? choice.model, draftModel: "none" };
 }
 
 export function fileOf(name: string, path: string): ModelFile {

@@ -116,7 +116,9 @@ export class Supervisor extends EventEmitter<{ state: [] }> implements Backend {
     return this.using(async (engine) => {
       const completion = await run(engine);
       if (completion.problem && ++this.failedRuns >= MAX_FAILED_RUNS) engine.stop(completion.problem.message);
-      else if (!completion.problem && completion.evaluatedTokens > 0) this.failedRuns = 0;
+      if (completion.problem || completion.evaluatedTokens === 0) return completion;
+      this.failedRuns = 0;
+      this.backOff.noteWorking();
       return completion;
     });
   }

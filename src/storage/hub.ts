@@ -1,5 +1,5 @@
 // Makes requests to the Hugging Face hub or a mirror, keeping the token to its own host.
-import { messageOf, Problem } from "../protocol/problem";
+import { causeOf, Problem } from "../protocol/problem";
 
 export class Hub {
   readonly #endpoint: string;
@@ -87,9 +87,7 @@ export class PassingProblem extends Problem {
 }
 
 export function connectionFailure(url: URL, cause: unknown): PassingProblem {
-  // fetch says only "fetch failed" or "terminated"; the reason is one level down.
-  const reason = (cause instanceof Error && cause.cause ? messageOf(cause.cause) : "") || messageOf(cause);
-  return new PassingProblem(`The connection to ${url.host} failed (${reason}).`, {
+  return new PassingProblem(`The connection to ${url.host} failed (${causeOf(cause)}).`, {
     remedy: "Check your network and proxy, then try again; a download continues where it stopped.",
     cause,
   });

@@ -38,6 +38,17 @@ scenario("idle models are unloaded, and the key that brings them back is answere
   await expect.poll(() => workbench.ghostText()).toBe(SUM);
 });
 
+scenario("in manual mode a key leaves idle models alone, and a request brings them back", async ({ workbench }) => {
+  await useScriptedModel(workbench, { settings: { "draftline.trigger": "manual" } });
+  await workbench.open("manual.js", "function add(left, right) {\n  retur▮\n}\n");
+  await workbench.configure({ "draftline.unloadAfterMinutes": 0.05 });
+  await expect.poll(() => workbench.status()).toContain("idle");
+  await workbench.type("n");
+  expect(await workbench.tooltip()).toContain("The models are unloaded");
+  await workbench.command("Trigger Inline Suggestion");
+  await expect.poll(() => workbench.ghostText()).toBe(SUM);
+});
+
 // Benchmarks, not tests: DRAFTLINE_FOOTPRINT=1 runs them. See docs/performance.md.
 const benchmark = scenario.runIf(isCodeServer && process.env.DRAFTLINE_FOOTPRINT);
 

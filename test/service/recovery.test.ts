@@ -1,5 +1,7 @@
 // The engine's life, with real processes that are made to die, hang and stand idle.
 import { expect, onTestFinished, test, vi } from "vitest";
+import { reportingBusy } from "../../src/editor/busy";
+import { BackOff } from "../../src/service/backOff";
 import { scratchFolder } from "../fixtures/engine";
 import { writeRandomModel } from "../fixtures/gguf";
 import { Desk, until } from "../fixtures/sharing";
@@ -46,7 +48,13 @@ test.each(["engine", "supervisor"] as const)("a hung %s fails its request, and i
   const window = await readyWindow(desk);
   const [hung] = desk.pids(kind);
   desk.signal(kind, "SIGSTOP");
-  await expect(window.complete(LONG, NEVER)).rejects.toThrow("The engine stopped (it no longer answered).");
+  const busy = [];
+  const watched = reportingBusy(
+    () => window,
+    (isBusy) => busy.push(isBusy),
+  );
+  await expect(watched.complete(LONG, NEVER)).rejects.toThrow("The engine stopped (it no longer answered).");
+  expect(busy).toEqual([true, false]);
   await until(window, "loading");
   await until(window, "ready");
   expect(desk.pids(kind)).toEqual([expect.toSatisfy((pid) => pid !== hung)]);
@@ -76,6 +84,45 @@ test("idle models are unloaded, and come back draft first", async () => {
   expect(states).toMatchObject([{ draftAnswers: false }, { draftAnswers: true }, { kind: "ready" }]);
 });
 
+test("models that were deleted while idle are reported as missing", async () => {
+  const files = { "smollm2-135m": model };
+  const window = newDesk().openWindow({}, { locate: async (name) => files[name] });
+  await window.start({ ...plan, model: "smollm2-135m", idleMs: 100 });
+  await until(window, "asleep");
+  delete files["smollm2-135m"];
+  window.wake();
+  await until(window, "failed");
+  expect(window.needsDownload).toBe(true);
+});
+
+test("a window that lacks the running target looks for it once, not for ever", async () => {
+  const desk = newDesk();
+  const starter = { ...plan, model: "smollm2-360m" };
+  const first = desk.openWindow({}, { locate: async () => model });
+  await first.start(starter);
+  await until(first, "ready");
+  const locate = vi.fn(async (name) => (name === "smollm2-135m" ? model : undefined));
+  const second = desk.openWindow({}, { locate });
+  await second.start(starter, "join");
+  for (let i = 0; i < 20; i++) await second.perf();
+  expect(locate.mock.calls.filter(([name]) => name === "smollm2-360m")).toHaveLength(2);
+});
+
+test("the wait that shows a hang is no good stretch, but a minute of answers is", () => {
+  const now = vi.spyOn(performance, "now");
+  onTestFinished(() => now.mockRestore());
+  const backOff = new BackOff([1, 2, 3]);
+  const delayAfter = (...workingAtMs) => {
+    for (const ms of workingAtMs) {
+      now.mockReturnValue(ms);
+      backOff.noteWorking();
+    }
+    now.mockReturnValue(workingAtMs.at(-1) + 180_000);
+    return backOff.nextDelayMs();
+  };
+  expect([delayAfter(0), delayAfter(200_000), delayAfter(400_000, 470_000)]).toEqual([1, 2, 1]);
+});
+
 test("a command wakes the models and waits for them", async () => {
   const window = await readyWindow(newDesk(), { idleMs: 300 });
   await until(window, "asleep");
@@ -83,7 +130,7 @@ test("a command wakes the models and waits for them", async () => {
   expect((await window.generate(request, NEVER)).summary.tokenCount).toBeGreaterThan(0);
 });
 
-test("the draft runs alone until the target has been downloaded, by any window", async () => {
+test.each(["change", "join"] as const)("the draft runs alone until a window finds the target (%s)", async (intent) => {
   const desk = newDesk();
   const files = { "smollm2-135m": model };
   const [first, second] = [0, 1].map(() => desk.openWindow({}, { locate: async (name) => files[name] }));
@@ -93,7 +140,7 @@ test("the draft runs alone until the target has been downloaded, by any window",
   expect(second.remarks).toEqual(["smollm2-360m has not been downloaded, so its draft answers alone."]);
 
   files["smollm2-360m"] = model;
-  await first.start(starter);
+  await first.start(starter, intent);
   await until(second, "ready", ({ info }) => info.target.name === "smollm2-360m");
   expect(second).toMatchObject({ needsDownload: false, remarks: [] });
 });

@@ -78,13 +78,16 @@ test("a window that joins leaves the models alone; a change by the user replaces
   expect(second.remarks).toEqual([expect.stringContaining("Another window chose these models")]);
 
   const told = [];
-  for (const window of [first, second]) window.on("state", ({ kind }, tell) => kind === "ready" && told.push(tell));
+  for (const [i, window] of [first, second].entries())
+    window.on("state", ({ kind }, tell) => kind === "ready" && tell && told.push(i));
+  first.hasFocus = () => false;
   await second.start(otherPlan, "change");
+  await first.start(otherPlan, "change");
   await Promise.all(
     [first, second].map((window) => until(window, "ready", ({ info }) => info.target.name === "other.gguf")),
   );
   expect(second.remarks).toEqual([]);
-  expect(told.sort()).toEqual([false, true]);
+  expect(told).toEqual([1]);
 });
 
 test("one window's passages never enter another's prompt, nor its own once it has forgotten them", async () => {

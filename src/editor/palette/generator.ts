@@ -5,9 +5,11 @@ import type { Selection } from "../../generation/placement";
 import { forAttempt } from "../../generation/sampling";
 import type { Task } from "../../generation/tasks";
 import type { Backend, Completion, OnProgress } from "../../protocol/backend";
+import type { ModelFile } from "../../protocol/engine";
 import { Problem } from "../../protocol/problem";
-import { fileOf, instructNameOf } from "../../service/modelChoice";
+import { fileOf, modelForCommands } from "../../service/modelChoice";
 import type { EngineControl } from "../engineControl";
+import type { ServerControl } from "../server/serverControl";
 import { readGenerationSettings, readModelChoice } from "../settings";
 import { downloadWithConsent } from "../setup/download";
 
@@ -27,6 +29,7 @@ export class Generator {
   constructor(
     private readonly backend: Backend,
     private readonly control: EngineControl,
+    private readonly servers: ServerControl,
     private readonly onGeneration: (generation: Completion) => void,
   ) {}
 
@@ -37,10 +40,13 @@ export class Generator {
     onText: (text: string) => void,
   ): Promise<Outcome | undefined> {
     const { instructModel, speculation, sampling } = readGenerationSettings();
-    const name = instructNameOf({ ...readModelChoice(), instructModel });
-    const path = name && (await downloadWithConsent(name));
-    if (name && !path) return undefined;
-    const model = name && path ? fileOf(name, path) : undefined;
+    const obtain = async (name: string): Promise<ModelFile> => {
+      const path = await downloadWithConsent(name);
+      if (path === undefined) abort.abort();
+      return fileOf(name, path ?? "");
+    };
+    const model = await modelForCommands({ ...readModelChoice(), instructModel }, await this.servers.whenSet(), obtain);
+    if (abort.signal.aborted) return undefined;
     const job = planJob(task, input, selection, { model, speculation, sampling: forAttempt(sampling, attempt) });
 
     const options = { location: vscode.ProgressLocation.Notification, title: task.title, cancellable: true };

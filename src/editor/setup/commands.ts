@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { EngineService } from "../../service/engineService";
 import type { EngineControl } from "../engineControl";
+import type { ServerControl } from "../server/serverControl";
 import { readModelChoice } from "../settings";
 import { mentionRivalOnce } from "./rivals";
 import { Setup } from "./setup";
@@ -11,6 +12,7 @@ export function offerSetup(
   context: vscode.ExtensionContext,
   service: EngineService,
   control: EngineControl,
+  servers: ServerControl,
 ): vscode.Disposable {
   const setup = new Setup(service, control);
   service.on("state", ({ kind }) => {
@@ -25,7 +27,7 @@ export function offerSetup(
     "draftline.downloadModels": () => setup.install(readModelChoice().model),
     // Loaded on demand, to keep activation short.
     "draftline.manageModels": async () => (await import("./manageModels")).manageModels(setup, control),
-    "draftline.runDiagnostics": async () => (await import("./diagnostics")).runDiagnostics(service, control),
+    "draftline.runDiagnostics": async () => (await import("./diagnostics")).runDiagnostics(service, control, servers),
     "_draftline.openSample": openSample,
   };
   return vscode.Disposable.from(

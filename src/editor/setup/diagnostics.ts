@@ -3,15 +3,21 @@ import * as vscode from "vscode";
 import { diagnose, formatFindings, type Finding } from "../../service/diagnostics";
 import type { EngineService } from "../../service/engineService";
 import type { EngineControl } from "../engineControl";
-import { readGenerationSettings, readModelChoice } from "../settings";
+import type { ServerControl } from "../server/serverControl";
+import { readGenerationSettings, readLocalChoice } from "../settings";
 import { enabledRivals } from "./rivals";
 import { openStore } from "./download";
 
-export async function runDiagnostics(service: EngineService, control: EngineControl): Promise<void> {
+export async function runDiagnostics(
+  service: EngineService,
+  control: EngineControl,
+  servers: ServerControl,
+): Promise<void> {
   const progress = { location: vscode.ProgressLocation.Notification, title: "Running Draftline's diagnostics" };
   const findings = await vscode.window.withProgress(progress, () =>
     diagnose({
-      choice: readModelChoice(),
+      choice: readLocalChoice(),
+      server: () => servers.whenSet(),
       speculation: readGenerationSettings().speculation,
       store: openStore(),
       enginePath: service.enginePath,

@@ -5,10 +5,10 @@ import type { EngineService } from "../../service/engineService";
 import { describeHardware, probeHardware, proposeModel } from "../../service/hardware";
 import { draftNameOf } from "../../service/modelChoice";
 import { refuseUnusableSystem } from "../../service/system";
-import { STARTER_MODEL } from "../../storage/catalogue";
+import { draftFor, STARTER_MODEL } from "../../storage/catalogue";
 import type { EngineControl } from "../engineControl";
 import { plainNotice, RUN_DIAGNOSTICS, showProblem } from "../notice";
-import { hasChosenModel, readModelChoice, updateSetting } from "../settings";
+import { hasChosenModel, readLocalChoice, readModelChoice, readServerChoice, updateSetting } from "../settings";
 import { download, mayDownload, notStored, termsOf } from "./download";
 
 export class Setup {
@@ -38,7 +38,8 @@ export class Setup {
       const hardware = await vscode.window.withProgress(LOOKING, () =>
         probeHardware(this.service.enginePath, choice.gpu),
       );
-      const keepsChoice = hasChosenModel() || (await notStored([choice.model])).length === 0;
+      const keepsChoice =
+        hasChosenModel() || readServerChoice().url !== "" || (await notStored([choice.model])).length === 0;
       const model = keepsChoice ? choice.model : proposeModel(hardware);
       const missing = await notStored(namesFor(model));
       if (missing.length === 0) {
@@ -61,7 +62,13 @@ export class Setup {
 
   /** Asks first if that takes a download. */
   async choose(model: string): Promise<void> {
-    if (await mayDownload(namesFor(model, "auto"))) await this.install(model, "auto");
+    // A draft that the user chose for another target would not suit one that comes with its own.
+    const before = readModelChoice().draftModel;
+    const draftModel = draftFor(model) && draftNameOf({ model, draftModel: before }) ? "auto" : before;
+    if (!(await mayDownload(namesFor(model, draftModel)))) return;
+    await this.install(model, draftModel);
+    if (readModelChoice().draftModel !== before)
+      void vscode.window.showInformationMessage(`The draft is now ${draftFor(model)}.`);
   }
 
   /** Models that work stay in use until the new ones have arrived. Without any, the draft starts as soon as it can. */
@@ -83,16 +90,18 @@ export class Setup {
       if (model !== readModelChoice().model) await updateSetting("model", model);
       this.control.refresh();
     };
-    for (const name of namesFor(model, draftModel)) {
+    for (const [i, name] of namesFor(model, draftModel).entries()) {
+      if (i > 0 && this.service.needsDownload) await switchOver();
       if (!(await download(name))) return;
-      if (name === model || this.service.needsDownload) await switchOver();
     }
+    await switchOver();
   }
 }
 
-/** The draft first. */
+/** What must be on this computer, the draft first. */
 function namesFor(model: string, draftModel = readModelChoice().draftModel): string[] {
-  return [...new Set([draftNameOf({ model, draftModel }) ?? model, model])];
+  const local = readLocalChoice({ ...readModelChoice(), model, draftModel });
+  return local ? [...new Set([draftNameOf(local) ?? local.model, local.model])] : [];
 }
 
 const LOOKING = { location: vscode.ProgressLocation.Window, title: "Draftline is looking at this computer" };

@@ -1,12 +1,22 @@
 // Names the model behind an answer, which itself gives only a role.
 import type { Role } from "../../protocol/backend";
-import type { EngineInfo } from "../../protocol/engine";
+import type { EngineState } from "../../protocol/supervisor";
 import { instructNameOf } from "../../service/modelChoice";
+import type { ServerState } from "../../service/server/serverBackend";
 import { readGenerationSettings, readModelChoice } from "../settings";
 
-/** `info` is absent once the engine has stopped, as it may have by the end of a palette command. */
-export function answeringModel(info: EngineInfo | undefined, role: Role, isPalette: boolean): string {
-  if (!isPalette) return info?.[role]?.name ?? role;
+/** The engine may have stopped by the end of a palette command. */
+export function answeringModel(
+  engine: EngineState,
+  server: ServerState | undefined,
+  role: Role,
+  isPalette: boolean,
+): string {
+  const info = engine.kind === "ready" ? engine.info : undefined;
+  const target = server ? (server.kind === "ready" ? server.info.model : "server") : info?.target.name;
+  // Beside a server, the engine's only model is the draft.
+  if (!isPalette) return (role === "target" ? target : (info?.draft ?? info?.target)?.name) ?? role;
   const { model } = readModelChoice();
-  return instructNameOf({ model, instructModel: readGenerationSettings().instructModel }) ?? info?.target.name ?? model;
+  const { instructModel } = readGenerationSettings();
+  return instructNameOf({ model: server ? "" : model, instructModel }) ?? target ?? model;
 }

@@ -18,28 +18,25 @@ export interface Identity {
 /** Asks an older supervisor to make way. */
 export const RETIRE_NOTIFICATION = "retire";
 
-/** Undefined if the other end hangs up, as one that is exiting does. Rejects if it is silent, or not this user's. */
+/** Undefined if the other end hangs up, as one that is exiting does, or is slow. Rejects if it is not this user's. */
 export async function greet(
   stream: Duplex,
   connection: MessageConnection,
   secret: string,
 ): Promise<Identity | undefined> {
-  let failure: Error | undefined;
-  const hangUp = (why: string): void => void stream.destroy((failure = new Error(why)));
-  const timer = setTimeout(() => hangUp("the shared engine did not answer"), GREETING_MS);
+  const timer = setTimeout(() => stream.destroy(), GREETING_MS);
   try {
     const nonce = randomUUID();
     const reply = await connection.sendRequest<{ nonce: string; proof: string }>("hello", { nonce });
     if (isProof(reply.proof, secret, "supervisor", nonce))
       return await connection.sendRequest<Identity>("prove", { proof: proofOf(secret, "window", reply.nonce) });
-    hangUp("another program answered in place of the shared engine");
   } catch {
-    stream.destroy();
+    return void stream.destroy();
   } finally {
     clearTimeout(timer);
   }
-  if (failure) throw failure;
-  return undefined;
+  stream.destroy();
+  throw new Error("another program answered in place of the shared engine");
 }
 
 /** Calls `admit` for a window that has proved itself, and hangs up on anything else. */

@@ -46,7 +46,8 @@ export class Link extends EngineClient<SupervisorRequests> {
 async function joinShared(settings: LinkSettings, signal: AbortSignal): Promise<Link> {
   const rendezvous = await Rendezvous.open(settings.folder);
   let candidate: ChildProcess | undefined;
-  for (let starts = 0, polls = 0; starts <= MAX_STARTS && polls < START_MS / POLL_MS; polls++) {
+  const deadline = performance.now() + START_MS;
+  for (let starts = 0; starts <= MAX_STARTS && performance.now() < deadline;) {
     const socket = await rendezvous.connect();
     const link = socket && (await linkOver(socket, rendezvous, settings));
     if (link) return link;
@@ -56,7 +57,7 @@ async function joinShared(settings: LinkSettings, signal: AbortSignal): Promise<
     }
     await sleep(POLL_MS, undefined, { signal });
   }
-  throw new Error("the shared engine did not start");
+  throw new Error("the shared engine did not answer");
 }
 
 /** Undefined if this supervisor is on its way out. */

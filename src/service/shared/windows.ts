@@ -16,8 +16,8 @@ type Window = RequestServer<SupervisorRequests>;
 
 export class Windows {
   private readonly supervisor: Supervisor;
-  /** The one used last comes last. */
   private readonly windows = new Set<Window>();
+  private lastUsed: Window | undefined;
   private readonly heartbeat: NodeJS.Timeout;
   private lingering: NodeJS.Timeout | undefined;
 
@@ -27,8 +27,9 @@ export class Windows {
   ) {
     this.supervisor = new Supervisor(settings);
     this.supervisor.on("state", () => {
-      const lastUsed = [...this.windows].at(-1);
-      for (const window of this.windows) this.report(window, window === lastUsed);
+      const [first] = this.windows;
+      const teller = this.lastUsed && this.windows.has(this.lastUsed) ? this.lastUsed : first;
+      for (const window of this.windows) this.report(window, window === teller);
     });
     this.heartbeat = setInterval(() => {
       for (const window of this.windows) if (window.isBusy) window.notify(PULSE_NOTIFICATION, {});
@@ -37,16 +38,11 @@ export class Windows {
   }
 
   admit(connection: MessageConnection): void {
-    const used = (): Supervisor => {
-      if (this.windows.delete(window)) this.windows.add(window);
+    const window: Window = new RequestServer(connection, () => {
+      this.lastUsed = window;
       return this.supervisor;
-    };
-    const window: Window = new RequestServer(connection, used);
-    window.on("use", (request) => {
-      used();
-      this.use(request, window);
     });
-    window.on("wake", () => used().wake());
+    window.on("use", (request) => this.use(request, window));
     window.on("perf", () => this.supervisor.perf());
     this.windows.add(window);
     clearTimeout(this.lingering);
@@ -56,14 +52,16 @@ export class Windows {
     });
   }
 
-  private use({ options, idleMs, intent }: UseRequest, window: Window): void {
+  private use({ options, idleMs, intent, hasFocus }: UseRequest, window: Window): void {
     const { supervisor } = this;
     const { state } = supervisor;
     const isStopped = state.kind === "off" || (state.kind === "failed" && !state.willRetry);
     const mayReplace = intent === "change" || this.windows.size === 1 || state.kind === "asleep";
     const differs = !isDeepStrictEqual(options, supervisor.options);
+    if (hasFocus) this.lastUsed = window;
     supervisor.unloadAfter(idleMs);
     if (intent === "restart" || isStopped || (mayReplace && differs)) supervisor.run(options);
+    else if (intent === "wake" && state.kind === "asleep") supervisor.wake();
     else this.report(window, false);
   }
 

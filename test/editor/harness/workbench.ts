@@ -237,10 +237,11 @@ export class Workbench {
     return (await this.statusItem.innerText()).trim();
   }
 
-  async tooltip(): Promise<string> {
+  async tooltip(pictureName?: string): Promise<string> {
     const hover = this.page.locator(".monaco-hover.workbench-hover");
     await this.statusItem.hover();
     const text = await hover.innerText();
+    if (pictureName) await this.picture(pictureName);
     await this.page.mouse.move(0, 0);
     await hover.waitFor({ state: "hidden" });
     return withPlainSpaces(text);

@@ -1,0 +1,78 @@
+// The target on a llama-server that is 80 ms away, beside the same target in the local engine.
+import { setTimeout as sleep } from "node:timers/promises";
+import { DraftAlone } from "../src/protocol/draftAlone";
+import { parseServerAddress } from "../src/service/server/address";
+import { Relay } from "../src/service/server/relay";
+import { ServerBackend } from "../src/service/server/serverBackend";
+import { delayedLine } from "./delayedLine";
+import { draftlineSide, startEngine } from "./draftlineSide";
+import { typeBack } from "./keystrokes";
+import { startLlamaServer, type LlamaServer } from "./llamaServer";
+import { percentile, type Setup } from "./setup";
+import { pickSites } from "./sites";
+import { replay } from "./typing";
+import { waitingTypist, type Key, type Side } from "./typists";
+
+const ROUND_TRIP_MS = 80;
+/** Smaller than the other parts', since each site is read four times. */
+const SIZE = { prefixTokens: 384, suffixTokens: 128, contextTokens: 0 };
+
+export async function benchRemote(setup: Setup) {
+  const { draft = setup.engine.target, ...targetAlone } = setup.engine;
+  using local = await startEngine(targetAlone);
+  using localDraft = await startEngine({ ...targetAlone, target: draft });
+  using otherDraft = await startEngine({ ...targetAlone, target: draft });
+  // Each side has a server of its own, or the second would find the first one's prompts cached.
+  using first = await startLlamaServer(setup.server);
+  using second = await startLlamaServer(setup.server);
+  using firstLine = await delayedLine(first.url, ROUND_TRIP_MS);
+  using secondLine = await delayedLine(second.url, ROUND_TRIP_MS);
+  const [alone, relayed] = [firstLine, secondLine].map(
+    ({ url }) => new ServerBackend({ address: parseServerAddress(url), model: "", layout: "auto" }),
+  );
+  await Promise.all([alone.connect(), relayed.connect()]);
+
+  const auto = { ...setup.options, deadlineMs: undefined, pinnedSize: SIZE };
+  const target = { ...auto, answerFrom: "target" } as const;
+  const sides = {
+    localTarget: draftlineSide(local, target),
+    serverOnly: untilIdle(draftlineSide(localDraft, target, {}, alone), first),
+    auto: untilIdle(draftlineSide(localDraft, auto, {}, new Relay(relayed, () => localDraft)), second),
+    draftOnly: draftlineSide(otherDraft, { ...auto, answerFrom: "draft" }, {}, new DraftAlone(otherDraft)),
+  };
+  const sites = pickSites(setup.corpus, setup.quick ? 1 : 8, setup.seed);
+  const scripts = sites.map((site) => typeBack(site).slice(0, setup.quick ? 15 : undefined));
+  const results = await replay("remote target", sides, waitingTypist, scripts);
+  for (const backend of [alone, relayed]) backend.dispose();
+
+  const reached = (keys: readonly Key[]): Key[] => keys.filter(({ reply }) => reply?.reachedEngine);
+  const figures = Object.entries(results).map(([name, { figures: all }]) => {
+    const { keys, allKeysMs, engineKeysMs, keysSaved, whollyRight, byDraft } = all;
+    return [name, { keys, allKeysMs, engineKeysMs, keysSaved, whollyRight, byDraft }];
+  });
+  const read = reached(results.serverOnly.keys).map(({ reply }) => reply.promptTokensRead);
+  return {
+    sides: Object.fromEntries(figures),
+    serverPromptTokensPerKey: { p50: percentile(read, 0.5), p90: percentile(read, 0.9) },
+    answeredByServerInAuto: 1 - results.auto.figures.byDraft,
+    ratios: {
+      remoteKeysSaved: results.serverOnly.figures.keysSaved / results.localTarget.figures.keysSaved,
+      // At most 1 if the server never costs a key more than the budget.
+      remoteP90OfAllowance:
+        results.auto.figures.engineKeysMs.p90 / (auto.latencyBudgetMs + results.draftOnly.figures.engineKeysMs.p90),
+    },
+  };
+}
+
+/** The next side must not share the cores with work that this one left on its server. */
+function untilIdle(side: Side, server: LlamaServer): Side {
+  const slots = async () => (await (await fetch(`${server.url}/slots`)).json()) as { is_processing: boolean }[];
+  return {
+    ...side,
+    async settle() {
+      await side.settle();
+      do await sleep(ROUND_TRIP_MS * 2);
+      while ((await slots()).some((slot) => slot.is_processing));
+    },
+  };
+}

@@ -1,0 +1,178 @@
+// Requests to the server. Each one ends, in a reply of bounded size or in a `Problem`. No message repeats what the server
+// wrote, since an error may quote the prompt or the key.
+import { createParser } from "eventsource-parser";
+import { badInput, causeOf, Problem } from "../../protocol/problem";
+import { KEY_REMEDY, type ServerSettings } from "./address";
+
+export interface Patience {
+  /** For a reply to begin, which may take the whole of a prompt's reading. */
+  readonly firstMs: number;
+  /** Between two events of a stream, and for a reply that needs no model. */
+  readonly stallMs: number;
+}
+
+export class ServerProblem extends Problem {
+  status: number | undefined;
+  retryAfterMs: number | undefined;
+}
+
+export class Http {
+  constructor(
+    private readonly settings: Pick<ServerSettings, "address" | "key">,
+    private readonly patience: Patience,
+  ) {}
+
+  async json(route: string, body: object | undefined, signal: AbortSignal): Promise<unknown> {
+    let text = "";
+    for await (const piece of this.read(route, body, signal, {
+      maxBytes: MAX_JSON_BYTES,
+      waitMs: () => this.patience.stallMs,
+    }))
+      text += piece;
+    return this.parse(text);
+  }
+
+  /** Leaving the loop closes the connection, which is how a server learns to stop. */
+  async *events(
+    route: string,
+    body: object,
+    signal: AbortSignal,
+    maxBytes: number,
+    hasBegun: () => boolean,
+  ): AsyncGenerator<unknown> {
+    const events: string[] = [];
+    const parser = createParser({ onEvent: ({ data }) => events.push(data) });
+    const limits: Limits = {
+      maxBytes,
+      isStream: true,
+      waitMs: () => (hasBegun() ? this.patience.stallMs : this.patience.firstMs),
+    };
+    for await (const piece of this.read(route, body, signal, limits)) {
+      parser.feed(piece);
+      // A comment that only keeps the connection open is no sign of work.
+      const hasNews = events.length > 0;
+      for (const data of events.splice(0)) {
+        if (data === "[DONE]") return;
+        yield this.parse(data);
+      }
+      if (hasNews) limits.restartClock?.();
+    }
+  }
+
+  fault(what: string, remedy = "Check its log, and any proxy in between."): ServerProblem {
+    return new ServerProblem(`The server at ${this.settings.address.host} ${what}.`, {
+      code: "server-unavailable",
+      remedy,
+    });
+  }
+
+  private async *read(
+    route: string,
+    body: object | undefined,
+    signal: AbortSignal,
+    limits: Limits,
+  ): AsyncGenerator<string> {
+    signal.throwIfAborted();
+    const connection = new AbortController();
+    const hangUp = (): void => connection.abort(signal.reason);
+    signal.addEventListener("abort", hangUp);
+    let clock: NodeJS.Timeout | undefined;
+    limits.restartClock = () => {
+      clearTimeout(clock);
+      clock = setTimeout(() => connection.abort(this.fault("stopped answering")), limits.waitMs());
+    };
+    limits.restartClock();
+    let response: Response | undefined;
+    try {
+      response = await fetch(new URL(route, this.settings.address), {
+        method: body ? "POST" : "GET",
+        headers: { "content-type": "application/json", ...this.authorization() },
+        body: body && JSON.stringify(body),
+        // Neither the key nor the user's text may follow a redirect.
+        redirect: "manual",
+        signal: connection.signal,
+      });
+      if (!response.ok) throw this.rejection(response, route);
+      if (limits.isStream && !response.headers.get("content-type")?.includes("text/event-stream"))
+        throw this.fault("did not answer with a stream", NOT_A_SERVER);
+      let bytes = 0;
+      const utf8 = new TextDecoder();
+      for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+        if ((bytes += chunk.length) > limits.maxBytes) throw this.fault("sent far more than was asked for");
+        yield utf8.decode(chunk, { stream: true });
+      }
+    } catch (error) {
+      connection.signal.throwIfAborted();
+      if (error instanceof Problem) throw error;
+      throw response
+        ? this.fault("cut its reply short")
+        : this.fault(`cannot be reached (${causeOf(error)})`, UNREACHABLE);
+    } finally {
+      clearTimeout(clock);
+      signal.removeEventListener("abort", hangUp);
+      connection.abort();
+    }
+  }
+
+  private authorization(): Record<string, string> {
+    const key = this.settings.key?.trim();
+    // Left to fetch, this would fail with the key in the message.
+    if (key && /[^ -~]/.test(key)) throw refused("The server's key has characters that no key has.", KEY_REMEDY);
+    return key ? { authorization: `Bearer ${key}` } : {};
+  }
+
+  private parse(text: string): unknown {
+    try {
+      return JSON.parse(text);
+    } catch {
+      throw this.fault("sent something that is not JSON", NOT_A_SERVER);
+    }
+  }
+
+  private rejection({ status, headers }: Response, route: string): Problem {
+    const server = `The server at ${this.settings.address.host}`;
+    if (status === 400 || status === 413 || status === 422) {
+      const problem = badInput(
+        `${server} refused the request (HTTP ${status}).`,
+        "It may be too long for the server's context. The server's log has the reason.",
+      );
+      return Object.assign(problem, { status });
+    }
+    const problem =
+      status === 401 || status === 403
+        ? refused(`${server} ${this.settings.key ? "refused the key" : "wants a key"} (HTTP ${status}).`, KEY_REMEDY)
+        : status === 429
+          ? this.fault("is busy (HTTP 429)", "Wait, or ask whoever runs it for more capacity.")
+          : status === 503
+            ? this.fault("is still loading, or has no room (HTTP 503)", "Wait a moment.")
+            : status >= 500 || status === 408
+              ? this.fault(`failed (HTTP ${status})`)
+              : status < 400
+                ? refused(
+                    `${server} redirects to another address (HTTP ${status}).`,
+                    "Set that address, if you trust it.",
+                  )
+                : refused(
+                    `${server} has no /${route}, or no such model (HTTP ${status}).`,
+                    "Check the address and the model's name.",
+                  );
+    const seconds = Number.parseInt(headers.get("retry-after") ?? "");
+    return Object.assign(problem, { status, retryAfterMs: seconds >= 0 ? seconds * 1000 : undefined });
+  }
+}
+
+/** A failure that waiting will not mend. */
+export function refused(message: string, remedy: string): ServerProblem {
+  return new ServerProblem(message, { code: "server-refused", remedy });
+}
+
+interface Limits {
+  readonly maxBytes: number;
+  readonly isStream?: boolean;
+  waitMs(): number;
+  restartClock?(): void;
+}
+
+const MAX_JSON_BYTES = 2 ** 21;
+export const NOT_A_SERVER = "Check that the address is that of llama-server or vLLM, and not of a sign-in page.";
+const UNREACHABLE = "Check that it is running, and the address.";

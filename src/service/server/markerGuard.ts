@@ -1,0 +1,36 @@
+// Keeps marker text in the user's files from becoming control tokens. Servers read markers anywhere in a prompt, so each
+// gets a zero-width space after its first character, which is taken out of the answer again.
+import { LRUCache } from "lru-cache";
+
+export class MarkerGuard {
+  private readonly isMarker = new LRUCache<string, boolean>({ max: 20_000 });
+
+  /** `piecesOf` is the server's tokeniser, and gives undefined if it has none. */
+  constructor(private readonly piecesOf: (text: string, signal: AbortSignal) => Promise<unknown[] | undefined>) {}
+
+  /** Only the server knows whether `<filename>` is a marker or an HTML tag. It is asked once for each such text. */
+  async defuse(text: string, signal: AbortSignal): Promise<string> {
+    const unknown = [...new Set(text.match(MARKER_SHAPED))].filter(
+      (shape) => !CERTAIN.test(shape) && !this.isMarker.has(shape),
+    );
+    if (unknown.length > 0) {
+      const pieces = await this.piecesOf(unknown.join("\n"), signal);
+      const tokens = new Set(pieces);
+      for (const shape of unknown) this.isMarker.set(shape, pieces ? tokens.has(shape) : LIKELY.test(shape));
+    }
+    return text.replace(MARKER_SHAPED, (shape) =>
+      this.isMarker.get(shape) === false ? shape : shape[0] + SPLITTER + shape.slice(1),
+    );
+  }
+}
+
+export function withoutSplitters(text: string): string {
+  return text.replaceAll(SPLITTER, "");
+}
+
+export const SPLITTER = "\u200b";
+/** As `<|end|>`, `<[fim-prefix]>` or `[INST]`. None of the three can hold another. */
+const MARKER_SHAPED = /<[^\s<>[\]]{1,60}>|<\[[a-fh-z][^\s<>[\]]{1,40}\]>|\[\/?g?[A-Z_]{3,30}\]/g;
+const CERTAIN = /^<[|｜]|[|｜]>$/;
+/** The names that vocabularies use, for a server that cannot be asked. */
+const LIKELY = /^<\/?(?:\w+_\w+|\[.+\]|s|unk|pad|bos|eos|think|filename|reponame|[A-Z]{3})>$|^\[\/?[A-Z_]+\]$/;

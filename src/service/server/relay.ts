@@ -1,0 +1,117 @@
+// Decides, key by key, whether the server or the local draft answers.
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  isServerModel,
+  type Backend,
+  type Completion,
+  type CompletionRequest,
+  type GenerationRequest,
+  type OnProgress,
+  type WarmRequest,
+} from "../../protocol/backend";
+import { DraftAlone } from "../../protocol/draftAlone";
+import { badInput } from "../../protocol/problem";
+import type { ServerBackend } from "./serverBackend";
+
+export class Relay implements Backend {
+  /** How long the server last took to begin an answer, and when that was. */
+  private pace = { ms: 0, at: -Infinity };
+  private draftMs = 0;
+
+  /** `local` gives the engine that has the draft, while that can answer. */
+  constructor(
+    private readonly server: ServerBackend,
+    private readonly local: (isWanted: boolean) => Backend | undefined,
+  ) {}
+
+  async complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    const { purpose, answerFrom, latencyBudgetMs } = request;
+    const isLate = this.pace.ms > latencyBudgetMs && performance.now() - this.pace.at < PACE_HOLDS_MS;
+    const isDown = this.server.state.kind !== "ready";
+    const prefersDraft =
+      answerFrom === "draft" || (purpose !== "check" && (isDown || (answerFrom === "auto" && isLate)));
+    const draft = prefersDraft ? this.draft(purpose === "keystroke") : undefined;
+    if (draft) return this.fromDraft(draft, request, signal, onProgress);
+    if (answerFrom === "draft")
+      throw badInput("The local draft is not running.", 'Wait for it, or set answerFrom to "auto".');
+    // A late server is only asked once the user pauses, or every key would leave it work to abandon.
+    if (purpose === "check" && isLate) await sleep(LULL_MS, undefined, { signal }).catch(() => undefined);
+
+    const { completion, gaveWay } = await this.fromServer(request, signal, onProgress);
+    const standIn = purpose === "keystroke" && !signal.aborted && (gaveWay || completion.problem) && this.draft(true);
+    return standIn ? this.fromDraft(standIn, request, signal, onProgress) : completion;
+  }
+
+  async generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    if (!request.model || isServerModel(request.model)) return this.server.generate(request, signal, onProgress);
+    const local = this.local(true);
+    if (local) return local.generate(request, signal, onProgress);
+    throw badInput(
+      `${request.model.name} needs the local engine, which is not running.`,
+      'Try again, or set the instruct model to "auto".',
+    );
+  }
+
+  async warm(request: WarmRequest, signal: AbortSignal): Promise<void> {
+    const asksServer = request.answerFrom !== "draft" && this.server.state.kind === "ready";
+    await Promise.all([this.draft(false)?.warm(request, signal), asksServer && this.server.warm(request, signal)]);
+  }
+
+  private draft(isWanted: boolean): Backend | undefined {
+    const local = this.local(isWanted);
+    return local && new DraftAlone(local);
+  }
+
+  private async fromDraft(
+    draft: Backend,
+    request: CompletionRequest,
+    signal: AbortSignal,
+    onProgress?: OnProgress,
+  ): Promise<Completion> {
+    const completion = await draft.complete(request, signal, onProgress);
+    const { finishReason, generationTimeMs } = completion.summary;
+    if (request.purpose === "keystroke" && finishReason !== "cancel")
+      this.draftMs += (generationTimeMs - this.draftMs) / 8;
+    return completion;
+  }
+
+  /** At the budget, a server that has not begun gives way. One that has gets the time that the draft would have taken. */
+  private async fromServer(
+    request: CompletionRequest,
+    signal: AbortSignal,
+    onProgress?: OnProgress,
+  ): Promise<{ completion: Completion; gaveWay: boolean }> {
+    const abort = new AbortController();
+    const cancel = (): void => abort.abort();
+    if (signal.aborted) cancel();
+    signal.addEventListener("abort", cancel);
+    let hasBegun = false;
+    let timer: NodeJS.Timeout | undefined;
+    if (request.purpose === "keystroke" && request.answerFrom === "auto") {
+      timer = setTimeout(() => {
+        if (hasBegun) timer = setTimeout(cancel, Math.min(this.draftMs, request.latencyBudgetMs));
+        else if (this.local(true)) cancel();
+      }, request.latencyBudgetMs);
+    }
+    try {
+      const completion = await this.server.complete(request, abort.signal, (progress) => {
+        hasBegun = true;
+        onProgress?.(progress);
+      });
+      const { summary, firstTokenMs } = completion;
+      const isCutHere = summary.finishReason === "cancel" && abort.signal.aborted && !signal.aborted;
+      const ms =
+        firstTokenMs ?? (isCutHere || summary.generationTimeMs > request.latencyBudgetMs ? Infinity : undefined);
+      if (ms !== undefined && request.purpose !== "lookAhead") this.pace = { ms, at: performance.now() };
+      if (!isCutHere || !hasBegun) return { completion, gaveWay: isCutHere };
+      return { completion: { ...completion, summary: { ...summary, finishReason: "length" } }, gaveWay: false };
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", cancel);
+    }
+  }
+}
+
+/** After this, a server that was late gets another chance at a keystroke. */
+const PACE_HOLDS_MS = 3000;
+const LULL_MS = 200;

@@ -1,0 +1,177 @@
+// One streamed request to /v1/completions, as tokens with their probabilities. llama-server and vLLM differ in its shape.
+import * as v from "valibot";
+import type { Sampling } from "../../protocol/backend";
+import type { ServerInfo } from "./discovery";
+import type { Http } from "./http";
+
+export interface ServerToken {
+  readonly text: string;
+  /** Absent where the server gives none, as some builds of llama-server do for a token that they drafted. */
+  readonly probability?: number;
+  /** The likeliest tokens at this place. */
+  readonly rivals: readonly { readonly text: string; readonly probability: number }[];
+  /** How the server's text ends, if it does so here. Then `text` is empty. */
+  readonly end?: "stop" | "length";
+}
+
+/** What the server reports of one request, as far as it has got. */
+export interface Usage {
+  promptTokens: number;
+  readTokens: number;
+  draftedTokens: number;
+  acceptedDraftTokens: number;
+  msPerToken?: number;
+}
+
+export interface StreamRequest {
+  readonly prompt: string;
+  readonly maxTokens: number;
+  readonly sampling?: Sampling;
+  readonly usage: Usage;
+}
+
+export async function* streamTokens(
+  http: Http,
+  info: ServerInfo,
+  request: StreamRequest,
+  signal: AbortSignal,
+): AsyncGenerator<ServerToken> {
+  let hasBegun = false;
+  const maxBytes = SPARE_BYTES + request.maxTokens * BYTES_PER_TOKEN;
+  for await (const event of http.events("v1/completions", bodyOf(request, info), signal, maxBytes, () => hasBegun)) {
+    const parsed = v.safeParse(CHUNK, event);
+    if (!parsed.success)
+      throw http.fault(
+        "error" in Object(event) ? "failed in the middle of its reply" : "sent something that is not a completion",
+      );
+    const chunk = parsed.output;
+    noteUsage(chunk, request.usage);
+    const [choice] = chunk.choices;
+    if (!choice) continue;
+    if (choice.text.length > MAX_CHUNK_CHARS) throw http.fault("sent far more than was asked for");
+    for (const token of tokensIn(choice)) {
+      hasBegun = true;
+      yield token;
+    }
+    if (choice.finish_reason)
+      return yield { text: "", rivals: [], end: choice.finish_reason === "length" ? "length" : "stop" };
+  }
+  throw http.fault("cut its reply short");
+}
+
+function bodyOf({ prompt, maxTokens, sampling }: StreamRequest, { model, isLlamaServer }: ServerInfo): object {
+  // Every stage is named, or the server's own defaults would apply. Stop texts are not: the server would hold text back.
+  const { temperature = 0, topK = 0, topP = 1, minP = 0, repetitionPenalty = 1, seed } = sampling ?? {};
+  const standard = {
+    model,
+    prompt: prompt.toWellFormed(),
+    max_tokens: maxTokens,
+    stream: true,
+    logprobs: RIVALS,
+    temperature,
+    top_p: topP,
+    seed,
+  };
+  // The run is usually ended from this side, so the counts must come with every token and not only with the last.
+  return isLlamaServer
+    ? {
+        ...standard,
+        top_k: topK,
+        min_p: minP,
+        repeat_penalty: repetitionPenalty,
+        cache_prompt: true,
+        timings_per_token: true,
+        return_progress: true,
+      }
+    : {
+        ...standard,
+        top_k: topK || -1,
+        min_p: minP,
+        repetition_penalty: repetitionPenalty,
+        skip_special_tokens: false,
+        stream_options: { include_usage: true },
+      };
+}
+
+function tokensIn({ text, logprobs }: Choice): ServerToken[] {
+  const [entry] = logprobs?.content ?? [];
+  if (entry) {
+    const rivals = entry.top_logprobs.map(({ token, logprob }) => ({ text: token, probability: Math.exp(logprob) }));
+    // llama-server gives a control token no text.
+    return [{ text, probability: Math.exp(entry.logprob), rivals, end: text === "" ? "stop" : undefined }];
+  }
+  const tokens = (logprobs?.tokens ?? []).map((token, i) => ({
+    text: token,
+    probability: Math.exp(logprobs?.token_logprobs?.[i] ?? 0),
+    rivals: Object.entries(logprobs?.top_logprobs?.[i] ?? {}).map(([rival, logprob]) => ({
+      text: rival,
+      probability: Math.exp(logprob),
+    })),
+  }));
+  if (tokens.map((token) => token.text).join("") === text) return tokens;
+  // A token that holds part of a character, or ends the text, is named but not spelled out.
+  const probability = tokens.length > 0 ? tokens.reduce((product, token) => product * token.probability, 1) : undefined;
+  return [{ text, probability, rivals: tokens[0]?.rivals ?? [] }];
+}
+
+function noteUsage({ timings, usage: reported }: v.InferOutput<typeof CHUNK>, usage: Usage): void {
+  if (timings) {
+    usage.promptTokens = timings.cache_n + timings.prompt_n;
+    usage.readTokens = timings.prompt_n;
+    usage.draftedTokens = timings.draft_n;
+    usage.acceptedDraftTokens = timings.draft_n_accepted;
+    if (timings.predicted_n > 1) usage.msPerToken = timings.predicted_ms / (timings.predicted_n - 1);
+  } else if (reported?.prompt_tokens_details) {
+    usage.promptTokens = reported.prompt_tokens;
+    usage.readTokens = Math.max(0, reported.prompt_tokens - reported.prompt_tokens_details.cached_tokens);
+  }
+}
+
+/** The most that vLLM gives unless it is started with more. */
+const RIVALS = 20;
+const BYTES_PER_TOKEN = 8192;
+const SPARE_BYTES = 2 ** 18;
+const MAX_CHUNK_CHARS = 4096;
+
+const COUNT = v.fallback(v.pipe(v.number(), v.minValue(0), v.maxValue(1e9)), 0);
+const LOGPROB = v.pipe(v.number(), v.toMaxValue(0));
+const CHOICE = v.object({
+  text: v.string(),
+  finish_reason: v.nullish(v.string()),
+  logprobs: v.nullish(
+    v.object({
+      content: v.nullish(
+        v.array(
+          v.object({ logprob: LOGPROB, top_logprobs: v.array(v.object({ token: v.string(), logprob: LOGPROB })) }),
+        ),
+      ),
+      tokens: v.nullish(v.array(v.string())),
+      token_logprobs: v.nullish(v.array(v.nullable(LOGPROB))),
+      // Not `record`, which drops a token spelled "constructor".
+      top_logprobs: v.nullish(
+        v.array(
+          v.nullable(
+            v.custom<Record<string, number>>((row) => Object.values(Object(row) as object).every(Number.isFinite)),
+          ),
+        ),
+      ),
+    }),
+  ),
+});
+type Choice = v.InferOutput<typeof CHOICE>;
+const CHUNK = v.object({
+  choices: v.array(CHOICE),
+  timings: v.nullish(
+    v.object({
+      cache_n: COUNT,
+      prompt_n: COUNT,
+      predicted_n: COUNT,
+      predicted_ms: COUNT,
+      draft_n: COUNT,
+      draft_n_accepted: COUNT,
+    }),
+  ),
+  usage: v.nullish(
+    v.object({ prompt_tokens: COUNT, prompt_tokens_details: v.nullish(v.object({ cached_tokens: COUNT })) }),
+  ),
+});

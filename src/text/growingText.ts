@@ -1,0 +1,79 @@
+// A model's text as it grows, piece by piece, and every reason in the text itself that it has to end.
+import type { DecodeOptions, FinishReason, Prompt } from "../protocol/backend";
+import type { ModelText } from "../protocol/suggestion";
+import { stopRulesAt } from "./stopRules";
+
+export interface TextLimits extends Pick<DecodeOptions, "maxTokens" | "stop" | "minConfidence"> {
+  /** Given all the text so far, how much of it to keep if the run should stop. */
+  readonly stopAt?: (text: string) => number | undefined;
+  /** Exempt from the confidence cut, since it is on the screen already. */
+  readonly shownDraft?: string;
+}
+
+export class GrowingText {
+  /** Tokens that gave text. An end token, or one that was too unsure, is not among them. */
+  tokenCount = 0;
+  finishReason: FinishReason | undefined;
+  private text = "";
+  private brokenOffBefore: string | undefined;
+  private confidence = 1;
+
+  constructor(private readonly limits: TextLimits) {}
+
+  get result(): ModelText {
+    return { text: this.text, brokenOffBefore: this.brokenOffBefore };
+  }
+
+  /** The text less any end that may yet turn out to begin a stop sequence. */
+  get settledText(): string {
+    const held = this.limits.stop.map((stop) => overlap(this.text, stop));
+    return this.text.slice(0, this.text.length - Math.max(0, ...held));
+  }
+
+  /** Tokens that only spell the prompt's end again do not count against the limit. */
+  get tokensLeft(): number {
+    return this.limits.maxTokens - this.tokenCount;
+  }
+
+  /** One token. `piece` is undefined for one that only spells the prompt's end again. */
+  append(piece: string | undefined, confidence: number): void {
+    this.confidence *= confidence;
+    if (piece === undefined) return;
+    const isUnsure =
+      this.confidence < this.limits.minConfidence && !this.limits.shownDraft?.startsWith(this.text + piece);
+    const end = this.findEnd(this.text + piece, piece.length);
+    // A token that only shows the text to be over need not be a sure one.
+    if (isUnsure && (end === undefined || end > this.text.length)) return this.breakOff("stop", piece);
+    this.text = (this.text + piece).slice(0, end);
+    this.tokenCount++;
+    if (end !== undefined) this.end();
+    else if (this.tokensLeft <= 0) this.breakOff("length");
+  }
+
+  /** The text has come to its own end. */
+  end(): void {
+    this.finishReason = "stop";
+  }
+
+  breakOff(reason: FinishReason, before = ""): void {
+    this.brokenOffBefore = before;
+    this.finishReason = reason;
+  }
+
+  private findEnd(text: string, newChars: number): number | undefined {
+    const ends = this.limits.stop.map((stop) => text.indexOf(stop, text.length - newChars - stop.length + 1));
+    const end = Math.min(...ends.filter((index) => index >= 0), this.limits.stopAt?.(text) ?? Infinity);
+    return Number.isFinite(end) ? end : undefined;
+  }
+}
+
+export function stopRulesFor({ languageId, before, typed, closers, suffix }: Prompt): TextLimits["stopAt"] {
+  return stopRulesAt({ languageId, before: before + typed, after: closers + suffix });
+}
+
+/** The length of the longest start of `stop` that `text` ends with. */
+function overlap(text: string, stop: string): number {
+  let length = Math.min(text.length, stop.length - 1);
+  while (length > 0 && !text.endsWith(stop.slice(0, length))) length--;
+  return length;
+}
