@@ -19,12 +19,14 @@ const SIZE = { prefixTokens: 384, suffixTokens: 128, contextTokens: 0 };
 
 export async function benchRemote(setup: Setup) {
   const { draft = setup.engine.target, ...targetAlone } = setup.engine;
+  // A real server has cores of its own. Where it works beside the draft here, each gets half.
+  const threads = Math.max(1, Math.floor(setup.server.threads / 2));
   using local = await startEngine(targetAlone);
-  using localDraft = await startEngine({ ...targetAlone, target: draft });
-  using otherDraft = await startEngine({ ...targetAlone, target: draft });
+  using localDraft = await startEngine({ ...targetAlone, target: draft, threads });
+  using otherDraft = await startEngine({ ...targetAlone, target: draft, threads });
   // Each side has a server of its own, or the second would find the first one's prompts cached.
   using first = await startLlamaServer(setup.server);
-  using second = await startLlamaServer(setup.server);
+  using second = await startLlamaServer({ ...setup.server, threads });
   using firstLine = await delayedLine(first.url, ROUND_TRIP_MS);
   using secondLine = await delayedLine(second.url, ROUND_TRIP_MS);
   const [alone, relayed] = [firstLine, secondLine].map(

@@ -49,7 +49,8 @@ export class StatusBar {
     ];
     const tooltip = new vscode.MarkdownString();
     for (const line of lines) tooltip.appendText(line).appendMarkdown("\n\n");
-    this.item.tooltip = tooltip;
+    // `appendText` makes every space a non-breaking one, and a long line would then break inside a word.
+    this.item.tooltip = new vscode.MarkdownString(tooltip.value.replaceAll("&nbsp;", " "));
   }
 
   noteBusy(isBusy: boolean): void {

@@ -114,13 +114,22 @@ test("the layout is detected from the vocabulary, and marker text stays text", a
 });
 
 test("the server's own speculation is counted in the summary", async () => {
-  const model = writeScriptedModel(scratch("loop.gguf"), { chains: [[" a", " b", " c", " a"]], fim: false });
-  const remote = backendFor((await serveForTest(model, { flags: ["--spec-type", "ngram-simple"] })).url);
+  const model = writeScriptedModel(scratch("loop.gguf"), {
+    chains: [[..."abcdefga"].map((letter) => ` ${letter}`)],
+    fim: false,
+  });
+  const remote = backendFor(
+    (
+      await serveForTest(model, {
+        flags: "--spec-type ngram-simple --spec-ngram-simple-size-n 4 --spec-ngram-simple-size-m 4".split(" "),
+      })
+    ).url,
+  );
   const { text, summary } = await remote.complete(
-    requestFor({ before: " a b c".repeat(40) }, { maxTokens: 90 }),
+    requestFor({ before: " a b c d e f g".repeat(9) }, { maxTokens: 70 }),
     NEVER,
   );
-  expect(text).toBe(" a b c".repeat(30));
+  expect(text).toBe(" a b c d e f g".repeat(10));
   expect(summary.acceptedDraftTokens).toBeGreaterThan(0);
 });
 
