@@ -53,8 +53,9 @@ export async function* streamTokens(
       hasBegun = true;
       yield token;
     }
-    if (choice.finish_reason)
-      return yield { text: "", rivals: [], end: choice.finish_reason === "length" ? "length" : "stop" };
+    if (!choice.finish_reason) continue;
+    yield { text: "", rivals: [], end: choice.finish_reason === "length" ? "length" : "stop" };
+    return;
   }
   throw http.fault("cut its reply short");
 }
