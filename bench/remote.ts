@@ -39,7 +39,7 @@ export async function benchRemote(setup: Setup) {
   const sides = {
     localTarget: draftlineSide(local, target),
     serverOnly: untilIdle(draftlineSide(localDraft, target, {}, alone), first),
-    auto: untilIdle(draftlineSide(localDraft, auto, {}, new Relay(relayed, () => localDraft)), second),
+    auto: untilIdle(draftlineSide(localDraft, auto, {}, new Relay(relayed, localDraft)), second),
     draftOnly: draftlineSide(otherDraft, { ...auto, answerFrom: "draft" }, {}, new DraftAlone(otherDraft)),
   };
   const sites = pickSites(setup.corpus, setup.quick ? 1 : 8, setup.seed);

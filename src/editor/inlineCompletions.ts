@@ -81,10 +81,11 @@ export function offerCompletions({
     edited = [uri, ...edited.filter((other) => other.toString() !== uri.toString())].slice(0, RECENTLY_EDITED);
   }
 
-  // What the draft suggested while the target was loading stays on the screen when the target arrives.
+  // What the draft suggested while the target was loading stays on the screen when the target arrives, and a server's
+  // answers do not depend on the engine at all.
   let draftWasAnswering = false;
   service.on("state", (state) => {
-    if (state.kind === "ready" && draftWasAnswering) onCursorMoved();
+    if ((state.kind === "ready" && draftWasAnswering) || servers.state?.kind === "ready") onCursorMoved();
     else startAfresh();
     draftWasAnswering = state.kind === "loading" && state.draftAnswers;
     if (canAnswer(state)) provider.answerWaitingKey();

@@ -36,7 +36,8 @@ export class StatusBar {
 
   update(): void {
     const { state } = this.service;
-    const server = this.servers.state && isEnabledAnywhere() ? this.servers.state : undefined;
+    // A command sends code there even while completions are off.
+    const server = isEnabledAnywhere() || this.isBusy ? this.servers.state : undefined;
     this.item.text = server ? this.textWith(server) : this.text(state);
     const isFailed = server ? server.kind === "failed" : state.kind === "failed" && !this.service.needsDownload;
     const colour = `statusBarItem.${server && canAnswer(state) ? "warning" : "error"}Background`;
@@ -88,7 +89,7 @@ export class StatusBar {
   }
 
   private textWith(server: ServerState): string {
-    if (this.pause.until !== undefined) return PAUSED;
+    if (this.pause.until !== undefined && !this.isBusy) return PAUSED;
     switch (server.kind) {
       case "connecting":
         return "$(loading~spin) Draftline connecting to server";

@@ -31,7 +31,7 @@ export const MAX_DAYS = 90;
 export const MAX_NAME_CHARS = 64;
 /** In one table of one day. Further names share one more row. */
 export const MAX_NAMES = 32;
-export const OTHER_NAME = "(other)";
+const OTHER_NAME = "(other)";
 
 export function emptyTotals(): Totals {
   const buckets = (): number[] => Array<number>(LATENCY_BOUNDS_MS.length + 1).fill(0);

@@ -137,7 +137,7 @@ test("typing goes on while the server is killed and started again", async () => 
   const { engine } = await start(await new ModelStore().obtain("smollm2-135m"));
   const remote = backendFor(server.url, {}, { retryDelaysMs: [200] });
   await remote.connect();
-  const completer = new Completer(new Relay(remote, () => engine));
+  const completer = new Completer(new Relay(remote, engine));
   const options = {
     ...DEFAULT_OPTIONS,
     latencyBudgetMs: 60_000,

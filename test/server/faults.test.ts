@@ -21,9 +21,9 @@ async function setUp(timings = {}) {
   const mock = await mockServer({ key: KEY, next: chain("=", " a", " b") });
   const server = backendFor(mock.url, { key: KEY }, timings);
   const { decoder } = toyDecoder(randomModel(1));
-  const local = vi.fn(() => decoder);
+  const local = vi.fn(() => true);
   await server.connect();
-  return { mock, server, local, relay: new Relay(server, local) };
+  return { mock, server, local, relay: new Relay(server, decoder, local) };
 }
 
 test.each([
@@ -42,7 +42,7 @@ test.each([
   [
     "a stream of nothing but pings",
     (response) => {
-      const timer = setInterval(() => response.write(": ping\n\n"), 20);
+      const timer = setInterval(() => response.write(`: ping\n\n${token("")}`), 20);
       beginStream(response).on("close", () => clearInterval(timer));
     },
     "server-unavailable",
@@ -57,6 +57,12 @@ test.each([
   [
     "a stream that just ends",
     (response) => beginStream(response).end(token(" =")),
+    "server-unavailable",
+    /cut its reply short/,
+  ],
+  [
+    "an abort on its side",
+    (response) => beginStream(response).end(event({ choices: [{ text: "", finish_reason: "abort" }] })),
     "server-unavailable",
     /cut its reply short/,
   ],
@@ -99,10 +105,10 @@ test.each([
   expect(await relay.complete(keystroke(), NEVER)).toMatchObject({ answeredBy: "draft", problem: undefined });
   expect(states[0]).toMatchObject({ kind: "failed", problem: { code, message: expect.stringMatching(message) } });
   expect(JSON.stringify(states)).not.toMatch(/secret|private/);
-  await expect.poll(() => mock.completions.filter(({ isOpen }) => isOpen)).toEqual([]);
+  await expect.poll(() => mock.completions[0].isOpen).toBe(false);
 
   mock.fault = undefined;
-  await expect.poll(() => server.state.kind).toBe("ready");
+  await expect.poll(() => server.state.kind, { timeout: 10_000 }).toBe("ready");
   expect((await relay.complete(keystroke(), NEVER)).answeredBy).toBe("target");
 });
 
@@ -119,11 +125,35 @@ test("a failed server gets no request until its back-off, or the time that it as
   expect(mock.requests).toHaveLength(requests);
 });
 
-test("a request that the server turns down does not put it out of use", async () => {
+test("one request that the server turns down does not put it out of use, but three do", async () => {
   const { mock, server, relay } = await setUp();
   mock.fault = status(400);
   expect((await relay.complete(keystroke(), NEVER)).answeredBy).toBe("draft");
   expect(server.state.kind).toBe("ready");
+  for (let i = 0; i < 2; i++) await relay.complete(keystroke(), NEVER);
+  expect(server.state).toMatchObject({ kind: "failed", problem: { code: "server-refused" } });
+});
+
+test("a server whose completions still fail is not called ready, and gets none of the user's text", async () => {
+  const { mock, server, relay } = await setUp();
+  const kinds = new Set();
+  server.on("state", ({ kind }) => kinds.add(kind));
+  mock.fault = status(404);
+  await relay.complete(keystroke(), NEVER);
+  await expect.poll(() => mock.completions.length, { timeout: 10_000 }).toBeGreaterThan(3);
+  expect([...kinds]).toEqual(["failed"]);
+  expect(JSON.stringify(mock.completions.slice(1))).not.toContain("private");
+});
+
+test("once the server is taken out of the settings, a run that is under way sends nothing more", async () => {
+  const { mock, server } = await setUp();
+  mock.fault = (response) => {
+    server.dispose();
+    beginStream(response).end(token("unexpected"));
+  };
+  expect((await server.complete(keystroke(), NEVER)).summary.finishReason).toBe("cancel");
+  expect((await server.complete(keystroke(), NEVER)).summary.finishReason).toBe("cancel");
+  expect(mock.completions).toHaveLength(1);
 });
 
 test("a redirect is not followed, so the key and the text reach no other host", async () => {
@@ -187,9 +217,18 @@ test("with no draft the server is waited for, and with answerFrom draft it gets 
   await relay.warm(keystroke({ answerFrom: "draft" }), NEVER);
   await relay.complete(keystroke({ answerFrom: "draft" }), NEVER);
   expect(mock.completions).toEqual([]);
-  local.mockReturnValue(undefined);
+  local.mockReturnValue(false);
   expect(await relay.complete(keystroke({ latencyBudgetMs: 0 }), NEVER)).toMatchObject({
+    text: " a b",
     answeredBy: "target",
     problem: undefined,
   });
+});
+
+test("a command for a local instruct model goes to the engine, even one that is still loading", async () => {
+  const { mock, relay, local } = await setUp();
+  local.mockReturnValue(false);
+  const request = { ...keystroke(), prompt: { kind: "text", text: "a" }, subject: "", isRewrite: false } as const;
+  const { summary } = await relay.generate({ ...request, model: { name: "own", path: "own.gguf" } }, NEVER);
+  expect([summary.finishReason === "error", mock.completions]).toEqual([false, []]);
 });

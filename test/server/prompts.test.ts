@@ -178,7 +178,9 @@ test.each([
 test("no mix of fragments spells a marker after the guard, and the text is otherwise kept", async () => {
   const markers = ["<|end|>", "<filename>", "[INST]", "</s>", "<[fim-prefix]>", "<｜fim▁hole｜>"];
   const guard = new MarkerGuard(async (text) => text.split("\n").filter((line) => markers.includes(line)));
-  const fragments = fc.array(fc.constantFrom(...markers, "<", ">", "[", "]", "|", "a", " ", "\n", "<|", "end|>"));
+  const fragments = fc.array(
+    fc.constantFrom(...markers, "<", ">", "[", "]", "|", "a", " ", "\n", "<|", "end|>", "a\u200b"),
+  );
   const property = fc.asyncProperty(fragments, async (parts) => {
     const guarded = await guard.defuse(parts.join(""), NEVER);
     expect(markers.filter((marker) => guarded.includes(marker))).toEqual([]);

@@ -18,7 +18,7 @@ export interface Project {
   definitions(): Promise<Passage[]>;
 }
 
-export const CONTEXT_SOURCES = ["definitions", "imports", "similar"] as const;
+const CONTEXT_SOURCES = ["definitions", "imports", "similar"] as const;
 export type ContextSource = (typeof CONTEXT_SOURCES)[number];
 
 interface Gathered {

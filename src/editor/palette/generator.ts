@@ -7,7 +7,7 @@ import type { Task } from "../../generation/tasks";
 import type { Backend, Completion, OnProgress } from "../../protocol/backend";
 import type { ModelFile } from "../../protocol/engine";
 import { Problem } from "../../protocol/problem";
-import { fileOf, modelForCommands } from "../../service/modelChoice";
+import { fileOf, instructNameOf, modelForCommands } from "../../service/modelChoice";
 import type { EngineControl } from "../engineControl";
 import type { ServerControl } from "../server/serverControl";
 import { readGenerationSettings, readModelChoice } from "../settings";
@@ -45,7 +45,9 @@ export class Generator {
       if (path === undefined) abort.abort();
       return fileOf(name, path ?? "");
     };
-    const model = await modelForCommands({ ...readModelChoice(), instructModel }, await this.servers.whenSet(), obtain);
+    const namesOwnModel = instructNameOf({ model: "", instructModel }) !== undefined;
+    const server = namesOwnModel ? undefined : await this.servers.whenSet();
+    const model = await modelForCommands({ ...readModelChoice(), instructModel }, server, obtain);
     if (abort.signal.aborted) return undefined;
     const job = planJob(task, input, selection, { model, speculation, sampling: forAttempt(sampling, attempt) });
 

@@ -35,7 +35,10 @@ export class ServerControl {
         const names = ["server", "enabled", "exclude", "projectContext"];
         if (names.some((name) => change.affectsConfiguration(`draftline.${name}`))) this.restart();
       }),
-      context.secrets.onDidChange(() => this.restart()),
+      context.secrets.onDidChange(() => {
+        this.told = undefined;
+        this.restart();
+      }),
       vscode.window.onDidChangeWindowState(({ focused }) => {
         // Another window may have asked for the user's consent.
         if (focused && this.state?.kind === "failed" && !this.server) this.restart();
@@ -87,9 +90,9 @@ export class ServerControl {
       ]);
       if (generation !== this.generation) return;
       const server = (this.server = new ServerBackend({ address, model, layout, key }));
-      this.relay = new Relay(server, (isWanted) => {
+      this.relay = new Relay(server, service, (isWanted) => {
         if (isWanted) service.wake();
-        return canAnswer(service.state) ? service : undefined;
+        return canAnswer(service.state);
       });
       server.on("state", (state) => this.enter(state));
       this.enter(server.state);

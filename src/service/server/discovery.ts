@@ -1,5 +1,5 @@
-// Asks a server what it serves: the model, its markers, its way of splitting text and its chat template. These requests
-// hold none of the user's text.
+// Asks a server what it serves: the model, its markers, its way of splitting text and its chat template. Only `piecesOf`
+// is ever given any of the user's text.
 import * as v from "valibot";
 import type { ChatMessages } from "../../protocol/backend";
 import { badInput } from "../../protocol/problem";

@@ -11,6 +11,12 @@ export interface Patience {
   readonly stallMs: number;
 }
 
+/** How far the server has got, which the reader of its events keeps up to date. */
+export interface Headway {
+  tokens: number;
+  promptTokens: number;
+}
+
 export class ServerProblem extends Problem {
   status: number | undefined;
   retryAfterMs: number | undefined;
@@ -20,6 +26,8 @@ export class Http {
   constructor(
     private readonly settings: Pick<ServerSettings, "address" | "key">,
     private readonly patience: Patience,
+    /** Once this fires, nothing more is sent. */
+    private readonly life: AbortSignal,
   ) {}
 
   async json(route: string, body: object | undefined, signal: AbortSignal): Promise<unknown> {
@@ -38,24 +46,24 @@ export class Http {
     body: object,
     signal: AbortSignal,
     maxBytes: number,
-    hasBegun: () => boolean,
+    headway: Headway,
   ): AsyncGenerator<unknown> {
     const events: string[] = [];
     const parser = createParser({ onEvent: ({ data }) => events.push(data) });
     const limits: Limits = {
       maxBytes,
       isStream: true,
-      waitMs: () => (hasBegun() ? this.patience.stallMs : this.patience.firstMs),
+      waitMs: () => (headway.tokens > 0 ? this.patience.stallMs : this.patience.firstMs),
     };
     for await (const piece of this.read(route, body, signal, limits)) {
       parser.feed(piece);
-      // A comment that only keeps the connection open is no sign of work.
-      const hasNews = events.length > 0;
+      const before = headway.tokens + headway.promptTokens;
       for (const data of events.splice(0)) {
         if (data === "[DONE]") return;
         yield this.parse(data);
       }
-      if (hasNews) limits.restartClock?.();
+      // What only keeps the connection open is no sign of work.
+      if (headway.tokens + headway.promptTokens > before) limits.restartClock?.();
     }
   }
 
@@ -72,10 +80,10 @@ export class Http {
     signal: AbortSignal,
     limits: Limits,
   ): AsyncGenerator<string> {
-    signal.throwIfAborted();
+    for (const each of [signal, this.life]) each.throwIfAborted();
     const connection = new AbortController();
     const hangUp = (): void => connection.abort(signal.reason);
-    signal.addEventListener("abort", hangUp);
+    for (const each of [signal, this.life]) each.addEventListener("abort", hangUp);
     let clock: NodeJS.Timeout | undefined;
     limits.restartClock = () => {
       clearTimeout(clock);
@@ -109,7 +117,7 @@ export class Http {
         : this.fault(`cannot be reached (${causeOf(error)})`, UNREACHABLE);
     } finally {
       clearTimeout(clock);
-      signal.removeEventListener("abort", hangUp);
+      for (const each of [signal, this.life]) each.removeEventListener("abort", hangUp);
       connection.abort();
     }
   }

@@ -24,8 +24,14 @@ export class MarkerGuard {
   }
 }
 
-export function withoutSplitters(text: string): string {
-  return text.replaceAll(SPLITTER, "");
+/** `before` is the text that this follows. A zero-width space anywhere else is the user's own. */
+export function withoutSplitters(text: string, before = ""): string {
+  const last = before.slice(-1);
+  return (last + text).replace(/(?<=[<[])\u200b/g, "").slice(last.length);
+}
+
+export function hasSplitters(text: string): boolean {
+  return /[<[]\u200b/.test(text);
 }
 
 export const SPLITTER = "\u200b";

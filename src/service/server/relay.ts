@@ -16,12 +16,13 @@ import type { ServerBackend } from "./serverBackend";
 export class Relay implements Backend {
   /** How long the server last took to begin an answer, and when that was. */
   private pace = { ms: 0, at: -Infinity };
-  private draftMs = 0;
+  private draftMs: number | undefined;
 
-  /** `local` gives the engine that has the draft, while that can answer. */
+  /** `local` is the engine that has the draft. `isLocalReady` is told whether a key is waiting for it. */
   constructor(
     private readonly server: ServerBackend,
-    private readonly local: (isWanted: boolean) => Backend | undefined,
+    private readonly local: Backend,
+    private readonly isLocalReady: (isWanted: boolean) => boolean = () => true,
   ) {}
 
   async complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
@@ -42,14 +43,9 @@ export class Relay implements Backend {
     return standIn ? this.fromDraft(standIn, request, signal, onProgress) : completion;
   }
 
-  async generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
-    if (!request.model || isServerModel(request.model)) return this.server.generate(request, signal, onProgress);
-    const local = this.local(true);
-    if (local) return local.generate(request, signal, onProgress);
-    throw badInput(
-      `${request.model.name} needs the local engine, which is not running.`,
-      'Try again, or set the instruct model to "auto".',
-    );
+  generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    const isLocal = request.model && !isServerModel(request.model);
+    return (isLocal ? this.local : this.server).generate(request, signal, onProgress);
   }
 
   async warm(request: WarmRequest, signal: AbortSignal): Promise<void> {
@@ -58,8 +54,7 @@ export class Relay implements Backend {
   }
 
   private draft(isWanted: boolean): Backend | undefined {
-    const local = this.local(isWanted);
-    return local && new DraftAlone(local);
+    return this.isLocalReady(isWanted) ? new DraftAlone(this.local) : undefined;
   }
 
   private async fromDraft(
@@ -71,7 +66,7 @@ export class Relay implements Backend {
     const completion = await draft.complete(request, signal, onProgress);
     const { finishReason, generationTimeMs } = completion.summary;
     if (request.purpose === "keystroke" && finishReason !== "cancel")
-      this.draftMs += (generationTimeMs - this.draftMs) / 8;
+      this.draftMs = (7 * (this.draftMs ?? generationTimeMs) + generationTimeMs) / 8;
     return completion;
   }
 
@@ -89,8 +84,8 @@ export class Relay implements Backend {
     let timer: NodeJS.Timeout | undefined;
     if (request.purpose === "keystroke" && request.answerFrom === "auto") {
       timer = setTimeout(() => {
-        if (hasBegun) timer = setTimeout(cancel, Math.min(this.draftMs, request.latencyBudgetMs));
-        else if (this.local(true)) cancel();
+        if (!this.isLocalReady(!hasBegun)) return;
+        timer = setTimeout(cancel, hasBegun ? Math.min(this.draftMs ?? Infinity, request.latencyBudgetMs) : 0);
       }, request.latencyBudgetMs);
     }
     try {

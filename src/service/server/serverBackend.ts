@@ -14,12 +14,13 @@ import type {
 } from "../../protocol/backend";
 import { badInput, Problem, toProblemData, type ProblemData } from "../../protocol/problem";
 import { GrowingText, stopRulesFor, type TextLimits } from "../../text/growingText";
+import { unlessAborted } from "../unlessAborted";
 import type { ServerSettings } from "./address";
 import { chatTemplateOf, discover, piecesOf, type ServerInfo } from "./discovery";
-import { Http, ServerProblem, type Patience } from "./http";
+import { Http, refused, ServerProblem, type Patience } from "./http";
 import { MarkerGuard } from "./markerGuard";
-import { CHARS_PER_TOKEN, PromptText } from "./promptText";
-import { Session, unlessAborted } from "./session";
+import { CHARS_PER_TOKEN, PromptWriter } from "./promptWriter";
+import { Session } from "./session";
 import type { Usage } from "./tokenStream";
 
 export type ServerState =
@@ -36,7 +37,7 @@ export interface ServerTimings extends Patience {
 interface Contact {
   readonly info: ServerInfo;
   readonly guard: MarkerGuard;
-  readonly prompts: PromptText;
+  readonly prompts: PromptWriter;
   readonly session: Session;
   template?: (messages: ChatMessages) => string;
 }
@@ -54,6 +55,7 @@ export class ServerBackend extends EventEmitter<{ state: [ServerState] }> implem
   private contact: Contact | undefined;
   private connecting: Promise<Contact> | undefined;
   private failures = 0;
+  private rejections = 0;
   private retry: NodeJS.Timeout | undefined;
   private lastRun: Promise<unknown> = Promise.resolve();
 
@@ -66,7 +68,7 @@ export class ServerBackend extends EventEmitter<{ state: [ServerState] }> implem
     },
   ) {
     super();
-    this.http = new Http(settings, timings);
+    this.http = new Http(settings, timings, this.life.signal);
   }
 
   /** Does not wait for the back-off. A failure also shows in `state`. */
@@ -164,7 +166,7 @@ export class ServerBackend extends EventEmitter<{ state: [ServerState] }> implem
         { prompt, output, sampling: job.options.sampling, isTyping: job.isTyping, usages, onToken },
         signal,
       );
-      if (usages.length > 0) this.failures = 0;
+      if (usages.length > 0) this.failures = this.rejections = 0;
     } catch (error) {
       if (!isAbort(error, signal)) problem = toProblemData(this.noteFailure(error, contact));
       output.breakOff(problem ? "error" : "cancel");
@@ -195,7 +197,7 @@ export class ServerBackend extends EventEmitter<{ state: [ServerState] }> implem
 
   private async makeContact(): Promise<Contact> {
     const { http } = this;
-    const info = await discover(http, this.settings, this.life.signal).catch((error: unknown) => {
+    const info = await this.examine().catch((error: unknown) => {
       throw this.fail(error);
     });
     const guard = new MarkerGuard(async (text, signal) =>
@@ -204,20 +206,31 @@ export class ServerBackend extends EventEmitter<{ state: [ServerState] }> implem
     const contact = (this.contact = {
       info,
       guard,
-      prompts: new PromptText(info, guard),
+      prompts: new PromptWriter(info, guard),
       session: new Session(http, info),
     });
     this.enter({ kind: "ready", info });
     return contact;
   }
 
+  /** A server that has failed must show more than its list of models, or its state would swing to and fro. */
+  private async examine(): Promise<ServerInfo> {
+    const info = await discover(this.http, this.settings, this.life.signal);
+    if (this.failures > 0) await new Session(this.http, info).prove(this.life.signal);
+    return info;
+  }
+
   private refuseWhileFailed(): void {
     if (this.state.kind === "failed") throw new Problem(this.state.problem.message, this.state.problem);
   }
 
-  /** A request that the server turns down says nothing against the next one. */
-  private noteFailure<E>(error: E, contact: Contact | undefined): E {
-    return error instanceof ServerProblem && contact && contact === this.contact ? this.fail(error) : error;
+  /** One request that the server turns down says nothing against the next. Several in a row do. */
+  private noteFailure(error: unknown, contact: Contact | undefined): unknown {
+    if (!contact || contact !== this.contact) return error;
+    if (error instanceof ServerProblem) return this.fail(error);
+    if (!(error instanceof Problem) || ++this.rejections < MAX_REJECTIONS) return error;
+    this.rejections = 0;
+    return this.fail(refused(error.message, error.remedy));
   }
 
   private fail<E>(error: E): E {
@@ -246,4 +259,5 @@ function isAbort(error: unknown, signal: AbortSignal): boolean {
   return signal.aborted || (error instanceof Error && error.name === "AbortError");
 }
 
+const MAX_REJECTIONS = 3;
 const MAX_RETRY_AFTER_MS = 120_000;

@@ -3,10 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import type { Sampling } from "../../protocol/backend";
 import type { GrowingText } from "../../text/growingText";
+import { unlessAborted } from "../unlessAborted";
 import type { ServerInfo } from "./discovery";
 import { stepThrough, tailOf } from "./healing";
 import type { Http } from "./http";
-import { SPLITTER, withoutSplitters } from "./markerGuard";
+import { hasSplitters, withoutSplitters } from "./markerGuard";
 import { streamTokens, type ServerToken, type StreamRequest, type Usage } from "./tokenStream";
 
 export interface Run {
@@ -39,7 +40,7 @@ export class Session {
     let rest = tailOf(run.prompt, this.info);
     let prompt = run.prompt.slice(0, run.prompt.length - rest.length);
     const isGreedy = !sampling;
-    const hasSplitters = prompt.includes(SPLITTER);
+    const isGuarded = hasSplitters(prompt);
 
     /** Says whether the server's own token was taken, so that its stream is still of use. */
     const take = (token: ServerToken, isFresh: boolean): boolean => {
@@ -51,7 +52,7 @@ export class Session {
       else if (rest === "" && (token.end || Object.values(this.info.markers).includes(token.text))) output.end();
       else {
         const piece = step.text.slice(rest.length);
-        output.append((hasSplitters ? withoutSplitters(piece) : piece) || undefined, step.confidence);
+        output.append((isGuarded ? withoutSplitters(piece, prompt + rest) : piece) || undefined, step.confidence);
       }
       [prompt, rest] = [prompt + step.text, rest.slice(step.text.length)];
       run.onToken(isFresh);
@@ -81,6 +82,11 @@ export class Session {
   /** Has the server read the prompt, if it has not read most of it already. */
   warm(prompt: string, signal: AbortSignal): Promise<void> {
     return this.prime(prompt.slice(0, prompt.length - tailOf(prompt, this.info).length), signal, []);
+  }
+
+  /** Shows that completions work again, with none of the user's text. */
+  async prove(signal: AbortSignal): Promise<void> {
+    await this.readOnly("1, 2,", signal);
   }
 
   close(): void {
@@ -142,15 +148,6 @@ export class Session {
 
 function emptyUsage(): Usage {
   return { promptTokens: 0, readTokens: 0, draftedTokens: 0, acceptedDraftTokens: 0 };
-}
-
-export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const onAbort = (): void => reject(signal.reason as Error);
-    if (signal.aborted) onAbort();
-    signal.addEventListener("abort", onAbort);
-    void work.then(resolve, reject).finally(() => signal.removeEventListener("abort", onAbort));
-  });
 }
 
 /** For a token that comes without one. That a draft and the target both chose it makes it a likely one. */

@@ -36,9 +36,9 @@ export async function* streamTokens(
   request: StreamRequest,
   signal: AbortSignal,
 ): AsyncGenerator<ServerToken> {
-  let hasBegun = false;
+  const headway = { tokens: 0, promptTokens: 0 };
   const maxBytes = SPARE_BYTES + request.maxTokens * BYTES_PER_TOKEN;
-  for await (const event of http.events("v1/completions", bodyOf(request, info), signal, maxBytes, () => hasBegun)) {
+  for await (const event of http.events("v1/completions", bodyOf(request, info), signal, maxBytes, headway)) {
     const parsed = v.safeParse(CHUNK, event);
     if (!parsed.success)
       throw http.fault(
@@ -46,15 +46,17 @@ export async function* streamTokens(
       );
     const chunk = parsed.output;
     noteUsage(chunk, request.usage);
+    headway.promptTokens = Math.max(headway.promptTokens, chunk.prompt_progress?.processed ?? 0);
     const [choice] = chunk.choices;
     if (!choice) continue;
     if (choice.text.length > MAX_CHUNK_CHARS) throw http.fault("sent far more than was asked for");
     for (const token of tokensIn(choice)) {
-      hasBegun = true;
+      headway.tokens++;
       yield token;
     }
     if (!choice.finish_reason) continue;
-    yield { text: "", rivals: [], end: choice.finish_reason === "length" ? "length" : "stop" };
+    if (choice.finish_reason !== "stop" && choice.finish_reason !== "length") break;
+    yield { text: "", rivals: [], end: choice.finish_reason };
     return;
   }
   throw http.fault("cut its reply short");
@@ -162,6 +164,7 @@ const CHOICE = v.object({
 type Choice = v.InferOutput<typeof CHOICE>;
 const CHUNK = v.object({
   choices: v.array(CHOICE),
+  prompt_progress: v.nullish(v.object({ processed: COUNT })),
   timings: v.nullish(
     v.object({
       cache_n: COUNT,

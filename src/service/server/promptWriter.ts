@@ -5,7 +5,7 @@ import { moveWindow } from "../../text/promptEdges";
 import type { ServerInfo } from "./discovery";
 import type { MarkerGuard } from "./markerGuard";
 
-export class PromptText {
+export class PromptWriter {
   private frame: { path: string; window: string; context: readonly Passage[] } | undefined;
 
   constructor(
