@@ -65,8 +65,10 @@ export class Relay implements Backend {
   ): Promise<Completion> {
     const completion = await draft.complete(request, signal, onProgress);
     const { finishReason, generationTimeMs } = completion.summary;
+    // A cold prompt takes many times the usual, and would outweigh the next twenty keys.
+    const ms = Math.min(generationTimeMs, request.latencyBudgetMs);
     if (request.purpose === "keystroke" && finishReason !== "cancel")
-      this.draftMs = (7 * (this.draftMs ?? generationTimeMs) + generationTimeMs) / 8;
+      this.draftMs = (7 * (this.draftMs ?? ms) + ms) / 8;
     return completion;
   }
 
