@@ -4,7 +4,7 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import { showProgress } from "../src/cli/progress";
 import { Problem } from "../src/protocol/problem";
-import { DEFAULT_MODEL, draftFor, STARTER_MODEL } from "../src/storage/catalogue";
+import { DEFAULT_MODEL, pairOf, STARTER_MODEL } from "../src/storage/catalogue";
 import { ModelStore } from "../src/storage/modelStore";
 import { openInVsCode } from "./openInVsCode";
 import { runScript } from "./runScript";
@@ -30,9 +30,7 @@ async function obtainDefaultOrStarter(): Promise<string> {
 
 async function obtainPair(target: string): Promise<string> {
   const store = new ModelStore();
-  for (const name of [target, draftFor(target)]) {
-    if (name) await store.obtain(name, { onProgress: showProgress() });
-  }
+  for (const name of pairOf(target)) await store.obtain(name, { onProgress: showProgress() });
   return target;
 }
 

@@ -6,7 +6,6 @@ import { EngineClient } from "./engineClient";
 import { PATIENCE_MS } from "./watchdog";
 
 export class EngineProcess extends EngineClient<EngineRequests> {
-  readonly pid: number | undefined;
   onLoadStep: ((step: LoadStep) => void) | undefined;
 
   constructor(enginePath: string, patienceMs = PATIENCE_MS) {
@@ -17,7 +16,6 @@ export class EngineProcess extends EngineClient<EngineRequests> {
     });
     const connection = createMessageConnection(new IPCMessageReader(child), new IPCMessageWriter(child));
     super({ connection, gone: whenGone(child), close: () => child.kill("SIGKILL") }, patienceMs);
-    this.pid = child.pid;
     connection.onNotification(LOAD_NOTIFICATION, ({ step }: { step: LoadStep }) => {
       if (step === "on-gpu") this.watchdog.isAnyBatchSlow = true;
       this.onLoadStep?.(step);

@@ -79,7 +79,6 @@ export class ServerBackend extends EventEmitter<{ state: [ServerState] }> implem
   dispose(): void {
     clearTimeout(this.retry);
     this.life.abort();
-    this.contact?.session.close();
   }
 
   async complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
