@@ -79,10 +79,10 @@ const LATE_LIBRARIES = {
 const separateLateLibraries = {
   name: "separate-late-libraries",
   setup(bundler) {
-    for (const [file, name] of Object.entries(LATE_LIBRARIES)) {
-      const filter = new RegExp(`^${name.replace("/node", "(/node)?")}$`);
-      bundler.onResolve({ filter }, () => ({ path: `./lib/${file}.js`, external: true }));
-    }
+    bundler.onResolve({ filter: /^[^.]/ }, ({ path: name }) => {
+      const file = Object.keys(LATE_LIBRARIES).find((key) => [name, `${name}/node`].includes(LATE_LIBRARIES[key]));
+      return file && { path: `./lib/${file}.js`, external: true };
+    });
   },
 };
 

@@ -2,6 +2,7 @@
 import { builtinModules } from "node:module";
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
+import regexp from "eslint-plugin-regexp";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
@@ -63,6 +64,21 @@ export default defineConfig(
       "@typescript-eslint/no-unnecessary-type-assertion": "off",
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  {
+    // An expression that is slower than linear on some text can freeze the extension host.
+    plugins: { regexp },
+    rules: {
+      "regexp/no-super-linear-backtracking": ["error", { report: "potential" }],
+      "regexp/no-super-linear-move": ["error", { report: "potential" }],
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "[callee.name='RegExp']",
+          message: "Lint cannot check the time of a built expression. Use a literal.",
+        },
+      ],
     },
   },
   {

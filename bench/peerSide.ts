@@ -74,7 +74,7 @@ export function peerSide(server: LlamaServer, { promptStart, firstTokenOnly }: P
       if (text === undefined) {
         isBusy = true;
         reply = await send(query).finally(() => (isBusy = false));
-        text = reply.content.replace(/\n\s*$/, "");
+        text = reply.content.replace(/(?<!\s)([^\S\n]*)\n\s*$/, "$1");
       }
       const isKept = !isDiscarded(text, query.suffix, lineSuffix);
       if (isKept) cache.set(keyOf(query, query.prompt), text);
@@ -112,7 +112,8 @@ function isDiscarded(text: string, suffix: string, lineSuffix: string): boolean 
 }
 
 function cleaned(text: string, linePrefix: string, lineSuffix: string): string {
-  const unindented = linePrefix.trim() === "" ? text.replace(new RegExp(`^\\t* {0,${linePrefix.length}}`), "") : text;
+  const unindented =
+    linePrefix.trim() === "" ? text.replace(/^\t*( *)/, (_, spaces) => spaces.slice(linePrefix.length)) : text;
   if (lineSuffix.trim() === "") return unindented;
   const [line] = unindented.split("\n");
   return line.endsWith(lineSuffix) ? line.slice(0, -lineSuffix.length) : line;

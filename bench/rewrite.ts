@@ -18,7 +18,7 @@ interface Edit {
   wasMade(before: string, after: string, languageId: string): boolean;
 }
 
-const nameOf = (code: string): string => /(\w+)(?:<[^(]*>)?\(/.exec(code)[1];
+const nameOf = (code: string): string => /\b(\w+)(?:<[^(]*>)?\(/.exec(code)[1];
 const commonestName = (code: string): string => {
   const names = code
     .replace(/(["']).*?\1/g, "")
@@ -27,7 +27,7 @@ const commonestName = (code: string): string => {
   const count = (name: string): number => names.filter((other) => other === name).length;
   return names.toSorted((a, b) => count(b) - count(a))[0];
 };
-const occurrences = (text: string, name: string): number => text.split(new RegExp(`\\b${name}\\b`)).length - 1;
+const occurrences = (text: string, name: string): number => text.split(/\b/).filter((word) => word === name).length;
 const comments = (code: string, languageId: string): number => code.split(lineComment(languageId).open).length - 1;
 
 const EDITS: Edit[] = [

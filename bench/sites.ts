@@ -47,7 +47,7 @@ function siteAt(file: SourceFile, offset: number, lineCount: number): Site | und
   const isCode = lines.every(
     (line) => line.trim() !== "" && line === line.trimEnd() && !/^\s*(\/\/|\/?\*|#|"""|import )/.test(line),
   );
-  const isProse = /(\w+[,.]? ){6}/.test(typed);
+  const isProse = /\b(\w+[,.]? ){6}/.test(typed);
   const keys = typed.replace(/\n\s*/g, "\n").length;
   if (!isCode || isProse || keys < 20 * Math.min(lineCount, 2) || keys > 45 + 15 * lineCount || !isBalanced(typed))
     return undefined;

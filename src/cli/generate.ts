@@ -96,7 +96,7 @@ function parseLines(value: string): [number, number] {
 }
 
 function parseTemperature(value: string): number {
-  if (/^\d*\.?\d+$/.test(value)) return Number(value);
+  if (/^(?:\d*\.)?\d+$/.test(value)) return Number(value);
   throw new InvalidArgumentError("Give a number from 0 up, such as 0.7.");
 }
 

@@ -51,8 +51,8 @@ function withRenames(code: string, output: string): string {
     const lead = output.slice(Math.max(0, index - LEAD_CHARS), index);
     const at = `\n${renamed}`.indexOf(lead);
     const old = at < 0 ? undefined : /^\w+/.exec(renamed.slice(at + lead.length - 1))?.[0];
-    const wholeWord = old && new RegExp(`\\b${old}\\b`, "g");
-    if (wholeWord && output.slice(index).search(wholeWord) < 0) renamed = renamed.replace(wholeWord, name);
+    const isGone = old !== undefined && !output.slice(index).split(/\b/).includes(old);
+    if (isGone) renamed = renamed.replace(/\w+/g, (word) => (word === old ? name : word));
   }
   return renamed;
 }

@@ -42,11 +42,14 @@ export async function loadModel(device: Device, file: ModelFile, plan: LoadPlan)
     await perf.finishLoading(loaded.context);
     return loaded;
   } catch (cause) {
-    throw new Problem(`${file.name} could not be loaded: ${(errors[0] ?? messageOf(cause)).replace(/\.?\s*$/, ".")}`, {
-      code: "load-failed",
-      remedy: "Choose a text model that llama.cpp supports and that fits in memory, or download this one again.",
-      cause,
-    });
+    throw new Problem(
+      `${file.name} could not be loaded: ${(errors[0] ?? messageOf(cause)).trimEnd().replace(/\.$/, "")}.`,
+      {
+        code: "load-failed",
+        remedy: "Choose a text model that llama.cpp supports and that fits in memory, or download this one again.",
+        cause,
+      },
+    );
   }
 }
 

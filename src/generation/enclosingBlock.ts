@@ -38,7 +38,7 @@ function lastLineOf(lineAt: (line: number) => string | undefined, first: number,
 }
 
 const DEFINES =
-  /\b(?:def|function|fn|func|fun|sub|proc)\b|=> *\{\s*$|\w\s?\([^;]*\)[^;=]*\{\s*$|^\w[\w\s:<>*&]* [*&]*\w[\w:]*\([^;]*$/;
+  /\b(?:def|function|fn|func|fun|sub|proc)\b|=> *\{\s*$|\w\s?\([^;]{0,300}\)[^;=)]{0,300}\{\s*$|^\w[\w\s:<>*&]* [*&]*\w[\w:]*\([^;]*$/;
 const CONTROLS = /^\s*(?:if|else|elif|for|foreach|while|switch|match|catch|with|return)\b/;
 /** Closers and braces on a line of their own belong to the line that began them. */
 const CONTINUES = /^\s*(?:[)\]{}]|end\b)/;

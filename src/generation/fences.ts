@@ -1,4 +1,5 @@
 // Puts code into a Markdown fence that it cannot close, and takes the code out of an answer.
+import { isBlank } from "../text/indentation";
 import { languageOf } from "../text/languages";
 
 /** Longer than any run of backticks in the code, and in prose longer than any fence that an edit may add. */
@@ -12,11 +13,31 @@ export function fenceFor(code: string, languageId: string): string {
  * open a fence of its own. Fences that are indented, or shorter, are content.
  */
 export function codeIn(answer: string, fence: string): string {
-  const text = answer
-    .replaceAll("\r", "")
-    .replace(new RegExp(`^\\s*(?:[A-Z].* .*[:.!]\\s*\\n){0,3}${fence}\\w+\\n`), "");
-  const [inside = ""] = text.split(new RegExp(`^${fence}\`*[ \\t]*$|(?<=[^\\s\`])${fence}\\s*$(?![^])`, "m"), 1);
+  const lines = afterChat(answer.replaceAll("\r", "").trimEnd().split("\n"), fence);
+  const closing = lines.findIndex((line) => line.startsWith(fence) && /^`+[ \t]*$/.test(line));
+  const inside = closing < 0 ? withoutTrailingFence(lines, fence) : lines.slice(0, closing);
+  const code = inside.slice(Math.max(0, inside.findIndex(hasText)), inside.findLastIndex(hasText) + 1);
   // A long fence may be closed with the usual short one.
-  const isUnpaired = (inside.match(/^```/gm)?.length ?? 0) % 2 === 1;
-  return (isUnpaired ? inside.replace(/\n```\s*$/, "") : inside).replace(/^(?:[ \t]*\n)+/, "").trimEnd();
+  const isUnpaired = code.filter((line) => line.startsWith("```")).length % 2 === 1;
+  return (isUnpaired && code.at(-1)?.trimEnd() === "```" ? code.slice(0, -1) : code).join("\n").trimEnd();
 }
+
+function afterChat(lines: readonly string[], fence: string): readonly string[] {
+  const opening = lines.findIndex((line) => line.startsWith(fence) && /^\w+$/.test(line.slice(fence.length)));
+  const chat = lines.slice(0, Math.max(0, opening)).filter(hasText);
+  const isSentence = (line: string): boolean => /^[A-Z]\S* /.test(line.trim()) && /[:.!]$/.test(line.trim());
+  return chat.length <= MAX_CHAT_LINES && chat.every(isSentence) ? lines.slice(opening + 1) : lines;
+}
+
+/** The fence may follow the code on its last line. */
+function withoutTrailingFence(lines: readonly string[], fence: string): readonly string[] {
+  const last = lines.at(-1) ?? "";
+  const code = last.slice(0, -fence.length);
+  return last.endsWith(fence) && /[^\s`]$/.test(code) ? lines.with(-1, code) : lines;
+}
+
+function hasText(line: string): boolean {
+  return !isBlank(line);
+}
+
+const MAX_CHAT_LINES = 3;

@@ -113,7 +113,7 @@ export const TASKS = {
 /** A model that is started inside the first test cannot stop at the imports, or write the code out again. */
 function openingOfTests({ code, languageId, path }: Subject): string {
   const name = /^(?:export )?(?:async )?(?:def|class|function|const) (\w+)/m.exec(code)?.[1];
-  const module = /([\w-]+)\.\w+$/.exec(path)?.[1];
+  const module = /(?<![\w-])([\w-]+)\.\w+$/.exec(path)?.[1];
   if (languageId === "python") return `${name && module ? `from ${module} import ${name}\n\n\n` : ""}def test`;
   if (!/^(java|type)script/.test(languageId)) return "";
   return `${name && module ? `import { ${name} } from "./${module}";\n\n` : ""}test(`;

@@ -64,7 +64,7 @@ async function listFiles(hub: Hub, { repository, revision }: HubName, signal?: A
     files.push(
       ...(listing as (ListedFile | null)[]).filter((item): item is ListedFile => typeof item?.path === "string"),
     );
-    const next = /<([^>]+)>;\s*rel="next"/.exec(response.headers.get("link") ?? "")?.[1];
+    const next = /<([^<>]+)>;\s*rel="next"/.exec(response.headers.get("link") ?? "")?.[1];
     if (next === undefined) break;
     url = new URL(next, url);
   }

@@ -8,7 +8,7 @@ export class Hub {
 
   constructor({ endpoint, token }: HubOptions = {}, env: NodeJS.ProcessEnv = process.env) {
     const environmentEndpoint = env.HF_ENDPOINT || "https://huggingface.co";
-    this.#endpoint = (endpoint || environmentEndpoint).replace(/\/+$/, "");
+    this.#endpoint = (endpoint || environmentEndpoint).replace(/(?<!\/)\/+$/, "");
     this.#token = (token || env.HF_TOKEN)?.trim();
     // A token from the environment was not meant for a mirror that a setting names.
     this.#tokenEndpoint = token ? this.#endpoint : environmentEndpoint;

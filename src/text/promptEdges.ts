@@ -15,5 +15,5 @@ export function lastPreToken(text: string): string {
 
 /** Enough of a window's start to find it again. */
 const OPENING_CHARS = 120;
-const LAST_PRE_TOKEN = /(?:\n+[ \t]*| ?[\p{L}\p{M}]+| ?[^\s\p{L}\p{M}\p{N}]+|\p{N}|[ \t]+)$/u;
+const LAST_PRE_TOKEN = /(?:\n{1,64}[ \t]{0,64}| ?[\p{L}\p{M}]{1,64}| ?[^\s\p{L}\p{M}\p{N}]{1,64}|\p{N}|[ \t]{1,64})$/u;
 const MAX_TAIL_CHARS = 64;

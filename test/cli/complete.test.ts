@@ -76,5 +76,5 @@ test.each([
   const { code, stdout, stderr } = await complete(content, at, ...flags);
   expect([code, stdout]).toEqual([1, ""]);
   expect(stderr).toMatch(message);
-  expect(stderr).not.toMatch(/^\s+at /m);
+  expect(stderr).not.toMatch(/^ +at /m);
 });

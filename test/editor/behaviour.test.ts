@@ -74,7 +74,7 @@ scenario("partial and whole accepts are counted, apart from draft acceptance", a
   await expect.poll(() => workbench.text()).toContain("return left");
   await expect.poll(() => workbench.ghostText()).toMatch(/^ ?\+ right;$/);
   const accepts = async () =>
-    /(\d+) whole, (\d+) in part\s+Characters inserted: (\d+)/
+    /\b(\d+) whole, (\d+) in part\s+Characters inserted: (\d+)/
       .exec(await workbench.tooltip())
       .slice(1)
       .map(Number);

@@ -37,7 +37,7 @@ scenario("the starter pair renames a parameter, drafting from the selection", as
 
 scenario("Cancel shows beside the live speed, and a cancelled or killed run loses nothing", async ({ workbench }) => {
   await startEdit(workbench, LONG, "rename data to readings", { "draftline.speculation": "off" });
-  await expect.poll(() => workbench.notifications(), SLOWLY).toContainEqual(expect.stringMatching(/[\d.]+ tok\/s/));
+  await expect.poll(() => workbench.notifications(), SLOWLY).toContainEqual(expect.stringMatching(/\d tok\/s/));
   await workbench.page.locator(".notification-list-item").getByRole("button", { name: "Cancel" }).click();
   await expect.poll(() => workbench.log.text()).toContain("finish=cancel");
   await expect.poll(() => workbench.previewText()).toBe("");

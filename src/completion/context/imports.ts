@@ -33,7 +33,7 @@ const RULES: readonly Rule[] = [
   },
   {
     extensions: [".py", ".pyi", ".ipynb"],
-    pattern: /^[ \t]*(?:from ([\w.]+) )?import \(?\s*([\w., ]+)/gm,
+    pattern: /^[ \t]*(?:from ([\w.]+) )?import \(?\s*([\w.][\w., ]*)/gm,
     specifiers([, module, names = ""]) {
       const imported = names.split(",").map((name) => name.trim().split(" ")[0] ?? "");
       if (module === undefined) return imported;

@@ -1,7 +1,7 @@
 // The names in a text, and how much two texts have to do with each other.
 import type { Snapshot } from "../anchor";
 
-export const NAME = /[\p{L}_][\p{L}\p{N}_]{2,}/gu;
+export const NAME = /(?<![\p{L}_])[\p{L}_][\p{L}\p{N}_]{2,}/gu;
 
 /** The names, and the words that they are made of: `maxRetries` also gives `max` and `retries`. */
 export function termsOf(text: string): Set<string> {

@@ -19,7 +19,7 @@ export function parseServerAddress(text: string): URL {
     throw badInput("The server's address is not a web address.", "Write it as https://host:port or http://host:port.");
   if (url.username || url.password || url.search)
     throw badInput("The server's address has a name, a password or a query in it.", `Leave that out. ${KEY_REMEDY}`);
-  return new URL(`${url.origin}${url.pathname.replace(/(\/v1(\/completions)?)?\/*$/, "")}/`);
+  return new URL(`${url.origin}${url.pathname.replace(/(?<!\/)\/+$/, "").replace(/\/v1(\/completions)?$/, "")}/`);
 }
 
 /** Whether others on the network could read what is sent. */

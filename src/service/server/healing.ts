@@ -53,4 +53,4 @@ function certainStart(rest: string): string {
 
 /** Indentation alone, punctuation with the newlines after it, or a word with one sign before it. */
 const JOINED_END =
-  /(?:(?<=\n)[ \t]+|(?: ?[^\s\p{L}\p{M}\p{N}]+)?\n+|(?<![^\p{L}\p{M}\p{N}\n\t])[^\n\p{L}\p{M}\p{N}][\p{L}\p{M}]+)$/u;
+  /(?:(?<=\n)[ \t]+|(?: ?[^\s\p{L}\p{M}\p{N}]{1,64})?\n{1,64}|(?<![^\p{L}\p{M}\p{N}\n\t])[^\n\p{L}\p{M}\p{N}][\p{L}\p{M}]+)$/u;

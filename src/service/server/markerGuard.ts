@@ -39,4 +39,4 @@ export const SPLITTER = "\u200b";
 const MARKER_SHAPED = /<[^\s<>[\]]{1,60}>|<\[[a-fh-z][^\s<>[\]]{1,40}\]>|\[\/?g?[A-Z_]{3,30}\]/g;
 const CERTAIN = /^<[|｜]|[|｜]>$/;
 /** The names that vocabularies use, for a server that cannot be asked. */
-const LIKELY = /^<\/?(?:\w+_\w+|\[.+\]|s|unk|pad|bos|eos|think|filename|reponame|[A-Z]{3})>$|^\[\/?[A-Z_]+\]$/;
+const LIKELY = /^<\/?(?:\w[^\W_]*_\w+|\[.+\]|s|unk|pad|bos|eos|think|filename|reponame|[A-Z]{3})>$|^\[\/?[A-Z_]+\]$/;
