@@ -73,7 +73,7 @@ export function activate(context: vscode.ExtensionContext): void {
     pause: () => pause.start(),
     snooze: () => pause.snooze(),
     resume: () => pause.resume(),
-    whyNoSuggestion: () => void vscode.window.showInformationMessage(gate.explain()),
+    whyNoSuggestion: async () => void vscode.window.showInformationMessage(await gate.explain()),
     showLog: () => log.show(),
     restartEngine(): void {
       control.refresh("restart");

@@ -2,8 +2,9 @@
 import { basename, resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { snapshotOf } from "../completion/anchor";
-import { DEFAULT_OPTIONS } from "../completion/answer";
+import { DEFAULT_OPTIONS, type Answer } from "../completion/answer";
 import { Completer } from "../completion/completer";
+import { isSecret } from "../completion/exclusions";
 import { formatSummary, summarise } from "../metrics/summary";
 import { ANSWER_SOURCES, type AnswerFrom, type Backend } from "../protocol/backend";
 import { DraftAlone } from "../protocol/draftAlone";
@@ -37,18 +38,20 @@ async function complete(file: string, flags: Flags): Promise<void> {
   const text = await readSource(file);
   const document = { uri: resolve(file), path: basename(file), languageId: languageOfPath(file) };
   const snapshot = snapshotOf(document, text, offsetOf(text, ...flags.at));
-  const answer = await withBackend(flags, (backend) =>
-    new Completer(backend).suggest(snapshot, {
-      ...DEFAULT_OPTIONS,
-      speculation: flags.speculation,
-      answerFrom: flags.answerFrom === "draft" ? "draft" : "target",
-      stop: flags.stop ?? [],
-      deadlineMs: undefined,
-      idleWork: false,
-      // A fixed size gives the same prompt on every run and every machine.
-      pinnedSize: { prefixTokens: 768, suffixTokens: 254, contextTokens: 0 },
-    }),
-  );
+  const answer: Answer = isSecret(document.uri)
+    ? { reason: "secret" }
+    : await withBackend(flags, (backend) =>
+        new Completer(backend).suggest(snapshot, {
+          ...DEFAULT_OPTIONS,
+          speculation: flags.speculation,
+          answerFrom: flags.answerFrom === "draft" ? "draft" : "target",
+          stop: flags.stop ?? [],
+          deadlineMs: undefined,
+          idleWork: false,
+          // A fixed size gives the same prompt on every run and every machine.
+          pinnedSize: { prefixTokens: 768, suffixTokens: 254, contextTokens: 0 },
+        }),
+      );
 
   const { suggestion, completion, problem } = answer;
   const { summary, prefilledTokens } = completion ?? NO_RUN;

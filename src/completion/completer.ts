@@ -69,7 +69,6 @@ export class Completer {
 
   /** The cursor has come to rest here, so the next key will probably be typed here. */
   rest(snapshot: Snapshot, options: CompleterOptions): void {
-    if (refusalAt(snapshot) === "secret") return this.stop();
     const place = this.moveTo(snapshot, options);
     if (!this.latest || typedSince(this.latest, place) !== "") {
       this.latest = undefined;

@@ -5,7 +5,11 @@ import { globMatcher, isGitIgnored, isSecret } from "../completion/exclusions";
 import { readExcludedGlobs } from "./settings";
 import { notebookOf, projectPath } from "./snapshot";
 
-export function exclusionOf(uri: vscode.Uri): "secret" | "excluded" | undefined {
+export function exclusionOf(uri: vscode.Uri): Promise<"secret" | "excluded" | undefined> {
+  return Promise.resolve(byName(uri));
+}
+
+function byName(uri: vscode.Uri): "secret" | "excluded" | undefined {
   const file = notebookOf(uri)?.uri ?? uri;
   // Within a project only the relative path counts: the folders above it could be called anything.
   const path = vscode.workspace.getWorkspaceFolder(file) ? projectPath(file) : file.path;
@@ -18,7 +22,7 @@ export function exclusionOf(uri: vscode.Uri): "secret" | "excluded" | undefined 
 /** Only files of the workspace that are neither excluded nor ignored by Git. */
 export async function mayBeContext(uri: vscode.Uri): Promise<boolean> {
   const folder = vscode.workspace.getWorkspaceFolder(uri);
-  if (!folder || exclusionOf(uri)) return false;
+  if (!folder || (await exclusionOf(uri))) return false;
   const root = (await repositoryAround(folder.uri)) ?? folder.uri;
   const path = uri.path.slice(root.path.length).replace(/^\//, "");
   return !(await isGitIgnored(path, (rules) => readText(vscode.Uri.joinPath(root, rules))));

@@ -18,9 +18,9 @@ export class Gate {
     private readonly pause: Pause,
   ) {}
 
-  refusal(document: vscode.TextDocument, isExplicit: boolean): Reason | undefined {
+  async refusal(document: vscode.TextDocument, isExplicit: boolean): Promise<Reason | undefined> {
     if (!writableSchemes().includes(document.uri.scheme) || isDiffOriginal(document)) return "pane";
-    const exclusion = exclusionOf(document.uri);
+    const exclusion = await exclusionOf(document.uri);
     if (exclusion) return exclusion;
     if (!isEnabled(document)) return "disabled";
     if (this.pause.until !== undefined) return "paused";
@@ -41,12 +41,12 @@ export class Gate {
   }
 
   /** What holds in the active editor comes first: in some of those cases the editor never asks us at all. */
-  explain(): string {
+  async explain(): Promise<string> {
     const document = vscode.window.activeTextEditor?.document;
     if (document && vscode.workspace.getConfiguration("editor", document).get("inlineSuggest.enabled") === false) {
       return "The editor's own inline suggestions are off (editor.inlineSuggest.enabled).";
     }
-    const standing = document && this.refusal(document, false);
+    const standing = document && (await this.refusal(document, false));
     if (standing) return EXPLANATIONS[standing];
     const last = this.lastReason && EXPLANATIONS[this.lastReason];
     if (!this.hasShownSince) return last ?? "No suggestion has been asked for yet.";

@@ -64,12 +64,13 @@ export function offerCompletions({
 
   async function rest(isStillThere: () => boolean): Promise<void> {
     const editor = vscode.window.activeTextEditor;
-    if (!editor || !vscode.window.state.focused || gate.refusal(editor.document, true)) return completer.stop();
+    if (!editor || !vscode.window.state.focused || (await gate.refusal(editor.document, true))) return completer.stop();
     const { document, selection } = editor;
     const snapshot = provider.snapshotAt(document, selection.active);
     if (usesProjectContext(document))
       await gatherer.refresh(snapshot, projectAround(document, selection.active, edited));
-    if (isStillThere() && !gate.refusal(document, false)) completer.rest(snapshot, readCompleterOptions(document));
+    if (!(await gate.refusal(document, false)) && isStillThere())
+      completer.rest(snapshot, readCompleterOptions(document));
   }
 
   function onEdit({ document: { uri }, contentChanges }: vscode.TextDocumentChangeEvent): void {

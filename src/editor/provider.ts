@@ -38,7 +38,7 @@ export class Provider implements vscode.InlineCompletionItemProvider {
     const lateSince = state === this.retriggeredState && state === this.last?.state ? this.last.askedAt : undefined;
     const askedAt = lateSince ?? performance.now();
     this.retriggeredState = undefined;
-    const refusal = this.gate.refusal(document, isExplicit);
+    const refusal = await this.gate.refusal(document, isExplicit);
     this.awaitingModels = refusal === "loading" || refusal === "unloaded" ? { state, isExplicit } : undefined;
     let answers: Answer[] = refusal ? [{ reason: refusal }] : [];
     let hasWaited = lateSince !== undefined;

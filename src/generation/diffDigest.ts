@@ -1,19 +1,19 @@
 // Shortens a staged diff to what a model can read, giving every file a share.
 
 /** `isExcluded` files are named, and their changes left out. */
-export function digestDiff(diff: string, isExcluded: (path: string) => boolean): string {
+export async function digestDiff(diff: string, isExcluded: (path: string) => Promise<boolean>): Promise<string> {
   const files = diff
     .replaceAll("\r", "")
     .split(/^diff --git /m)
     .slice(1);
   const shown = files.slice(0, MAX_FILES);
-  const digests = shown.map((file) => {
+  const digests = shown.map(async (file) => {
     const [header = "", ...lines] = file.split("\n");
     const paths = pathsIn(header, lines);
     const hunks = lines.findIndex((line) => line.startsWith("@@"));
     const events = lines.slice(0, hunks < 0 ? undefined : hunks).flatMap((line) => EVENT.exec(line)?.[0] ?? []);
     const changes =
-      hunks < 0 || paths.length === 0 || paths.some(isExcluded)
+      hunks < 0 || paths.length === 0 || (await Promise.all(paths.map(isExcluded))).includes(true)
         ? []
         : lines.slice(hunks).filter((line) => /^[ +-]/.test(line));
     const text = changes.map((line) => line.slice(0, 160)).join("\n");
@@ -22,7 +22,7 @@ export function digestDiff(diff: string, isExcluded: (path: string) => boolean):
     return [[paths.at(-1) ?? header, ...events].join(", "), kept].filter(Boolean).join("\n");
   });
   const more = files.length > shown.length ? [`and ${files.length - shown.length} more files`] : [];
-  return [...digests, ...more].join("\n\n");
+  return [...(await Promise.all(digests)), ...more].join("\n\n");
 }
 
 /** With and without the first folder, which is Git's own prefix unless the user has switched that off. */

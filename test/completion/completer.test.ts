@@ -237,11 +237,9 @@ test("a failing model gives its problem, and is asked again on the next key", as
 test.each([
   ["a.js", "run();\n  ▮  go();", "indentation"],
   ["a.js", "▮go();", "indentation"],
-  ["config/.env", "KEY=▮", "secret"],
 ])("in %s at %j no model is asked", async (path, marked, reason) => {
   const session = editing({ target: LINE });
   expect(await session.suggest(marked, {}, path)).toEqual({ reason });
-  if (reason === "secret") session.rest(marked, path);
   await session.idle();
   expect(session.batchCount()).toBe(0);
 });

@@ -255,9 +255,9 @@ test.each([
   expect(enclosingFunction((line) => lines[line], marked.split("▮")[0].split("\n").length - 1)).toEqual(expected);
 });
 
-test("a diff's digest names every file, shares its room and leaves secrets out", () => {
+test("a diff's digest names every file, shares its room and leaves secrets out", async () => {
   const file = (path, lines) => `diff --git a/${path} b/${path}\nnew file mode 100644\n@@ -0,0 +1 @@\n${lines}\n`;
-  const digest = digestDiff(
+  const digest = await digestDiff(
     file("big.js", "+line\n".repeat(9999)) + file(".env", "+KEY=1") + file("my é.js", "+small"),
     (path) => path === ".env",
   );
@@ -269,9 +269,9 @@ test.each([
   ['"a/donn\\303\\251es/x.py"', "données/x.py"],
   [".npmrc", ".npmrc"],
   ["i/my file\t", "my file"],
-])("the changes of %s are left out however Git writes its name", (written, path) => {
+])("the changes of %s are left out however Git writes its name", async (written, path) => {
   const diff = `diff --git ${written} ${written}\n--- ${written}\n+++ ${written}\n@@ -1 +1 @@\n+KEY`;
-  expect(digestDiff(diff, (other) => other === path)).toBe(path);
+  expect(await digestDiff(diff, (other) => other === path)).toBe(path);
 });
 
 test.each([

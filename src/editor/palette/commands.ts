@@ -18,7 +18,7 @@ export function offerPaletteCommands(generator: Generator): vscode.Disposable {
 
   const commands: Record<string, (argument?: unknown) => Promise<void>> = {
     async generateCode() {
-      const editor = usableEditor();
+      const editor = await usableEditor();
       const input = await instructions.ask(TASKS.generate.title, "What should the code do?");
       const { end } = editor.selection;
       if (input)
@@ -26,7 +26,7 @@ export function offerPaletteCommands(generator: Generator): vscode.Disposable {
     },
 
     async editSelection() {
-      const editor = usableEditor();
+      const editor = await usableEditor();
       await chosenCode(editor);
       const input = await instructions.ask(TASKS.edit.title, "What should change?");
       // Chosen again, since the document may have been formatted or reloaded while the box was open.
@@ -34,7 +34,7 @@ export function offerPaletteCommands(generator: Generator): vscode.Disposable {
     },
 
     async fixProblem(argument) {
-      const { document, selection } = usableEditor();
+      const { document, selection } = await usableEditor();
       const { range, message } = argument instanceof vscode.Diagnostic ? argument : problemAt(document, selection);
       const around = await functionAround(document, range);
       const isShort = around && around.end.line - around.start.line < MAX_FIX_LINES;
@@ -43,7 +43,7 @@ export function offerPaletteCommands(generator: Generator): vscode.Disposable {
     },
 
     async writeDocumentation() {
-      const editor = usableEditor();
+      const editor = await usableEditor();
       const { start, end } = await chosenCode(editor);
       // The comment goes above the line, even if the selection starts within it.
       await review.start(
@@ -54,7 +54,7 @@ export function offerPaletteCommands(generator: Generator): vscode.Disposable {
     },
 
     async writeTests() {
-      const editor = usableEditor();
+      const editor = await usableEditor();
       await review.start(TASKS.tests, "", newFileDestination(editor.document, await chosenCode(editor)));
     },
 
@@ -91,10 +91,10 @@ export function offerPaletteCommands(generator: Generator): vscode.Disposable {
   return vscode.Disposable.from(...registrations, escape, offerInLightBulb(), watchGit(), review);
 }
 
-function usableEditor(): vscode.TextEditor {
+async function usableEditor(): Promise<vscode.TextEditor> {
   const editor = vscode.window.activeTextEditor;
   if (!editor) throw badInput("No file is open.", "Open one, and put the cursor where the code is.");
-  const exclusion = exclusionOf(editor.document.uri);
+  const exclusion = await exclusionOf(editor.document.uri);
   if (exclusion) throw badInput(EXPLANATIONS[exclusion], "Copy the part that you need into another file.");
   return editor;
 }

@@ -40,9 +40,9 @@ export async function findRepository(root?: vscode.Uri): Promise<Repository | un
 }
 
 export async function stagedChanges(repository: Repository): Promise<string> {
-  const isExcluded = (path: string): boolean =>
-    exclusionOf(vscode.Uri.joinPath(repository.rootUri, path)) !== undefined;
-  const digest = digestDiff(await repository.diff(true), isExcluded);
+  const isExcluded = async (path: string): Promise<boolean> =>
+    (await exclusionOf(vscode.Uri.joinPath(repository.rootUri, path))) !== undefined;
+  const digest = await digestDiff(await repository.diff(true), isExcluded);
   if (digest !== "") return digest;
   throw badInput("Nothing is staged.", "Stage the changes that the message is for.");
 }
