@@ -4,7 +4,6 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { snapshotOf } from "../completion/anchor";
 import { DEFAULT_OPTIONS, type Answer } from "../completion/answer";
 import { Completer } from "../completion/completer";
-import { isSecret } from "../completion/exclusions";
 import { formatSummary, summarise } from "../metrics/summary";
 import { ANSWER_SOURCES, type AnswerFrom, type Backend } from "../protocol/backend";
 import { DraftAlone } from "../protocol/draftAlone";
@@ -13,7 +12,7 @@ import { besideServer } from "../service/modelChoice";
 import { languageOfPath } from "../text/languages";
 import { withEngine, withModelFlags, type ModelFlags } from "./privateEngine";
 import { serverOf } from "./server";
-import { offsetOf, readSource } from "./sourceFile";
+import { holdsSecrets, offsetOf, readSource } from "./sourceFile";
 
 interface Flags extends ModelFlags {
   readonly at: readonly [line: number, column: number];
@@ -38,7 +37,7 @@ async function complete(file: string, flags: Flags): Promise<void> {
   const text = await readSource(file);
   const document = { uri: resolve(file), path: basename(file), languageId: languageOfPath(file) };
   const snapshot = snapshotOf(document, text, offsetOf(text, ...flags.at));
-  const answer: Answer = isSecret(document.uri)
+  const answer: Answer = (await holdsSecrets(file))
     ? { reason: "secret" }
     : await withBackend(flags, (backend) =>
         new Completer(backend).suggest(snapshot, {

@@ -1,7 +1,6 @@
 // `draftline generate`: code from an instruction, or a file's lines rewritten by one. It changes no file.
-import { basename, resolve } from "node:path";
+import { basename } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
-import { isSecret } from "../completion/exclusions";
 import { EXPLANATIONS } from "../completion/reasons";
 import { planJob } from "../generation/job";
 import type { Selection } from "../generation/placement";
@@ -14,7 +13,7 @@ import { besideServer, modelForCommands } from "../service/modelChoice";
 import { languageOfPath } from "../text/languages";
 import { obtainModel, withEngine, withModelFlags, type ModelFlags } from "./privateEngine";
 import { serverOf } from "./server";
-import { lineRange, readSource } from "./sourceFile";
+import { holdsSecrets, lineRange, readSource } from "./sourceFile";
 
 interface Flags extends ModelFlags {
   readonly lines?: readonly [first: number, last: number];
@@ -75,8 +74,8 @@ async function generate(instruction: string, file: string | undefined, flags: Fl
 const NO_FILE: Selection = { path: "", languageId: "", before: "", text: "", after: "", eol: "\n" };
 
 async function readSelection(file: string, lines?: Flags["lines"]): Promise<Selection> {
-  if (isSecret(resolve(file))) throw badInput(EXPLANATIONS.secret, "Copy the part that you need into another file.");
   const whole = await readSource(file);
+  if (await holdsSecrets(file)) throw badInput(EXPLANATIONS.secret, "Copy the part that you need into another file.");
   const start = lines ? lineRange(whole, lines[0]).start : 0;
   const end = lines ? lineRange(whole, lines[1]).end : whole.trimEnd().length;
   return {

@@ -1,50 +1,63 @@
-// Which files Draftline keeps away from: secrets and the user's own globs altogether, and git-ignored files as context.
-import picomatch from "picomatch/posix";
+// Which files Draftline keeps away from, judged by every path that names a file while its links are followed.
+import { normalize } from "pathe";
+import type { Files } from "../protocol/files";
+import { isGitIgnored } from "./privacy/gitIgnore";
+import { globMatcher, isAbsoluteGlob } from "./privacy/globs";
+import { pathWithin } from "./privacy/paths";
+import { isSecret } from "./privacy/secrets";
 
-export function isSecret(path: string): boolean {
-  matchesSecrets ??= globMatcher(SECRETS);
-  // Folders with these two names usually hold code.
-  return matchesSecrets(path.replaceAll("\\", "/")) || /(^|\/)(credentials|secrets)$/i.test(path);
+export type Exclusion = "secret" | "excluded";
+
+export interface Workspace {
+  readonly files: Files;
+  readonly folders: readonly string[];
+  /** The user's exclusions for one of `folders`, or for a file that lies in none. */
+  globsOf(folder?: string): readonly string[];
 }
 
-/** Each glob only adds: a leading "!" has no meaning, so no list can undo another. */
-export function globMatcher(globs: readonly string[]): (path: string) => boolean {
-  const patterns = globs
-    .map((glob) => glob.trim().replace(/^\.?\/|\/$/g, ""))
-    .filter((glob) => glob !== "")
-    .flatMap((glob) => [`**/${glob}`, `**/${glob}/**`]);
-  const matches = picomatch(patterns, { dot: true, nocase: true, nonegate: true });
-  return (path) => matches(path.replace(/^\/+/, ""));
+/** Why no model may read the file, if that is so. A link that cannot be followed could lead to any secret. */
+export async function exclusionIn(workspace: Workspace, path: string): Promise<Exclusion | undefined> {
+  const trail = await trailIn(workspace, path);
+  return trail ? exclusionAlong(trail, workspace) : "secret";
 }
 
-/** `readRules` gives the text of an ignore file by its path in the project, or undefined if there is none. */
-export async function isGitIgnored(
-  path: string,
-  readRules: (path: string) => Promise<string | undefined>,
-): Promise<boolean> {
-  const { default: ignore } = await import("ignore");
-  const levels = [{ folder: "", rules: ignore().add((await readRules(".git/info/exclude")) ?? "") }];
-  let folder = "";
-  for (const name of path.split(/(?<=\/)/)) {
-    levels.push({ folder, rules: ignore().add((await readRules(`${folder}.gitignore`)) ?? "") });
-    folder += name;
-    // Deeper rules override shallower ones, but nothing comes back from inside an ignored folder.
-    const verdicts = levels.map((level) => level.rules.test(folder.slice(level.folder.length)));
-    if (verdicts.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored) return true;
-  }
-  return false;
+/** Only a file that really lies in the workspace, and is neither excluded nor ignored by Git. */
+export async function mayBeContext(workspace: Workspace, path: string): Promise<boolean> {
+  const trail = await trailIn(workspace, path);
+  if (trail?.at(-1)?.root === undefined || exclusionAlong(trail, workspace)) return false;
+  const ignored = trail.map(async ({ path, root }) => root !== undefined && isGitIgnored(path, root, workspace.files));
+  return !(await Promise.all(ignored)).includes(true);
 }
 
-// Compiled on first use, to keep activation short.
-let matchesSecrets: ((path: string) => boolean) | undefined;
-const SECRETS = [
-  ".{ssh,gnupg,aws,azure,kube}",
-  ".docker/config.json",
-  "id_{rsa,dsa,ecdsa,ed25519}*",
-  "*.{pem,key,p8,p12,pfx,ppk,jks,keystore,kdbx,gpg,tfvars,tfstate,ovpn}",
-  "{.env,.env[._-]*,*.env,.envrc,.dev.vars}",
-  ".{netrc,npmrc,pypirc,pgpass,htpasswd,git-credentials,my.cnf}",
-  "{.credentials,.secrets,*credentials*.{json,yml,yaml,toml,ini,xml,csv,txt},*secret?(s).{json,yml,yaml,toml,ini,txt}}",
-  "{secrets,credentials}/*.{json,yml,yaml,toml,ini,txt}",
-  "{client_secret,service-account,service_account}*.json",
-];
+/** One of a file's paths, and the workspace folder that holds it. `root` is that folder as this path spells it. */
+interface Place {
+  readonly path: string;
+  readonly folder?: string;
+  readonly root?: string;
+}
+
+/** A path that lies in several folders has a place in each. */
+async function trailIn({ files, folders }: Workspace, path: string): Promise<Place[] | undefined> {
+  // A folder may itself have been opened through a link.
+  const rootsOf = async (folder: string): Promise<Required<Omit<Place, "path">>[]> =>
+    ((await files.trail(folder)) ?? [folder]).map((root) => ({ folder, root: normalize(root) }));
+  const [trail, roots] = await Promise.all([files.trail(path), Promise.all(folders.map(rootsOf))]);
+  return trail?.map(normalize).flatMap((path): Place[] => {
+    const holders = roots.flat().filter(({ root }) => pathWithin(root, path) !== undefined);
+    return holders.length > 0 ? holders.map((holder) => ({ ...holder, path })) : [{ path }];
+  });
+}
+
+function exclusionAlong(trail: readonly Place[], workspace: Workspace): Exclusion | undefined {
+  if (trail.some(({ path, root }) => isSecret(path, root))) return "secret";
+  const isExcluded = ({ path, root, folder = trail[0]?.folder }: Place): boolean => {
+    const globs = workspace.globsOf(folder);
+    if (globs.length === 0) return false;
+    const absolute = globs
+      .filter(isAbsoluteGlob)
+      .map((glob) => glob.replace(/^~/, () => workspace.files.env.HOME ?? ""));
+    // Within a project only the relative path counts: the folders above it could be called anything.
+    return globMatcher(globs)(pathWithin(root, path) ?? path) || globMatcher(absolute)(path);
+  };
+  return trail.some(isExcluded) ? "excluded" : undefined;
+}

@@ -6,7 +6,7 @@ import { NAME } from "../completion/context/names";
 import { definitionAt } from "../completion/context/passages";
 import type { Passage } from "../protocol/backend";
 import { languageOfPath } from "../text/languages";
-import { mayBeContext, readText } from "./excluded";
+import { contextText } from "./excluded";
 import { notebookOf, projectPath } from "./snapshot";
 
 export function projectAround(
@@ -17,8 +17,8 @@ export function projectAround(
   const folder = vscode.workspace.getWorkspaceFolder(notebookOf(document.uri)?.uri ?? document.uri);
 
   async function fileAt(uri: vscode.Uri): Promise<Passage | undefined> {
-    const text = uri.toString() === document.uri.toString() ? undefined : await readText(uri);
-    return text !== undefined && (await mayBeContext(uri)) ? { path: projectPath(uri), text } : undefined;
+    const text = uri.toString() === document.uri.toString() ? undefined : await contextText(uri);
+    return text === undefined ? undefined : { path: projectPath(uri), text };
   }
 
   async function definitionOf(name: vscode.Position): Promise<Passage | undefined> {

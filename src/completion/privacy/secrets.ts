@@ -1,0 +1,57 @@
+// Tells from its path whether a file is likely to hold secrets.
+import { extname } from "pathe";
+import { languageOfPath } from "../../text/languages";
+import { pathWithin } from "./paths";
+
+/** `project` is the folder that holds the file, if one is known. What lies above it could be called anything. */
+export function isSecret(path: string, project?: string): boolean {
+  const names = path.split(/[\\/]/).map(originalName);
+  const name = names.at(-1) ?? "";
+  if (KEY_STORE.test(names.join("/"))) return true;
+
+  const depth = pathWithin(project, path)?.split("/").length;
+  if (names.slice(-(depth ?? 1)).some((each) => ENVIRONMENT.test(each))) return true;
+  if (isSource(name)) return false;
+
+  // The file's own folder always counts, so that opening `secrets/` as a project does not lay it bare.
+  const folders = names.slice(depth === undefined ? 0 : -Math.max(depth, 2), -1);
+  if (folders.some((each) => VAULT.test(each))) return true;
+  return SECRET_NAMES.some((pattern) => pattern.test(name)) || (DATA.test(name) && SECRET_WORD.test(name));
+}
+
+/** A backup or a copy is as secret as its original. */
+function originalName(name: string): string {
+  return name.toLowerCase().replace(/[#~]/g, "").replace(COPY_MARK, "");
+}
+
+function isSource(name: string): boolean {
+  const extension = extname(name);
+  return !DATA.test(extension) && (languageOfPath(name) !== "plaintext" || OTHER_SOURCE.test(extension));
+}
+
+const COPY_MARK =
+  /^copy of | ?\(\d+\)|(?: - |[ ._-])(?:bak|bkp?|backup|old|orig|copy|saved?|sw[op]|te?mp|\d)\d{0,9}(?![a-z\d])/g;
+
+/** Folders that tools keep keys in, wherever they lie. */
+const KEY_STORE = /(?:^|\/)\.(?:(?:ssh|gnupg|aws|azure|kube)(?:\/|$)|docker\/config\.json|config\/(?:gcloud|gh)\/)/;
+/** Secret whatever the language, as a file or as a folder of the project. */
+const ENVIRONMENT = /^\.env(?![a-z\d])|\.env$|^\.(?:secrets|credentials)$/;
+/** Folders in which all but source code is secret. */
+const VAULT = /^(?:\.?(?:secrets?|credentials|kubeconfigs?)|\.envs?)$/;
+
+// Anything may follow an extension, as in `server.key.before-renewal`.
+const SECRET_NAMES = [
+  /\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|gpg|ovpn|tfvars|tfstate|env|envrc|dev\.vars)(?![a-z\d])/,
+  /[._](?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|my\.cnf|s3cfg|boto|dockercfg|terraformrc)(?![a-z\d])/,
+  /(?<![a-z])(?:id_(?:rsa|dsa|ecdsa|ed25519)|kubeconfig(?![a-z])|vault[-_](?:token|pass))/,
+  /^\.?(?:secrets?|credentials)$|^[^.]+_(?:password|secret|token|key)$/,
+  /(?<![a-z])(?:passwords?|token)\.(?:txt|csv)|^(?:key|keystore)\.properties|^pgpass\.conf/,
+  /(?<![a-z])(?:key|keyfile|sa)\.json|service[-_]?account.{0,80}\.json|firebase-adminsdk/,
+  // Google names a service account's key after its project and twelve digits of its id. A UUID ends likewise.
+  /^(?![\da-f]{8}-)[a-z][a-z\d-]{3,80}-[\da-f]{12}\.json/,
+];
+/** These make a secret only of a file of data. */
+const SECRET_WORD = /secrets?(?![a-z])|credentials|(?:secret|private|api|access)[-_]?keys?(?![a-z])/;
+const DATA = /\.(?:json[c5l]?|ya?ml|toml|ini|cfg|conf|properties|xml|plist|csv|txt)(?![a-z\d])/;
+/** Languages that the scanner has no rules for. */
+const OTHER_SOURCE = /^\.(?:astro|cr|cshtml|erb|gleam|hbs|ipynb|mod|razor|sass)$/;

@@ -1,0 +1,12 @@
+// The little of a file system that it takes to tell which files are private.
+export interface Files {
+  /**
+   * Every path that names the file while its links are followed: first this one, last the real one. The file need not
+   * exist. Undefined if a link on the way cannot be followed.
+   */
+  trail(path: string): Promise<readonly string[] | undefined>;
+  /** Undefined unless there is a regular file that can be read. */
+  read(path: string): Promise<string | undefined>;
+  /** The environment of the computer that holds the files, with `HOME` set where that is known. */
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
