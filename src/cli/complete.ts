@@ -10,6 +10,7 @@ import { DraftAlone } from "../protocol/draftAlone";
 import { Problem } from "../protocol/problem";
 import { besideServer } from "../service/modelChoice";
 import { languageOfPath } from "../text/languages";
+import { print } from "./output";
 import { withEngine, withModelFlags, type ModelFlags } from "./privateEngine";
 import { serverOf } from "./server";
 import { holdsSecrets, offsetOf, readSource } from "./sourceFile";
@@ -64,8 +65,8 @@ async function complete(file: string, flags: Flags): Promise<void> {
     summary,
     prefilledTokens,
   };
-  if (flags.json) process.stdout.write(`${JSON.stringify(result)}\n`);
-  else process.stdout.write(process.stdout.isTTY && suggestion ? `${result.text}\n` : result.text);
+  if (flags.json) print(`${JSON.stringify(result)}\n`);
+  else print(process.stdout.isTTY && suggestion ? `${result.text}\n` : result.text);
 }
 
 async function withBackend<T>(flags: Flags, use: (backend: Backend) => Promise<T>): Promise<T> {

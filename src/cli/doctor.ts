@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { diagnose, formatFindings } from "../service/diagnostics";
 import { besideServer } from "../service/modelChoice";
 import { ModelStore } from "../storage/modelStore";
+import { print } from "./output";
 import { ENGINE_PATH, withEngine, withModelFlags, type ModelFlags } from "./privateEngine";
 import { serverOf } from "./server";
 
@@ -22,6 +23,6 @@ async function doctor(flags: ModelFlags): Promise<void> {
     enginePath: ENGINE_PATH,
     withEngine: (use) => withEngine(choice ?? flags, use),
   });
-  process.stdout.write(formatFindings(findings, "command line"));
+  print(formatFindings(findings, "command line"));
   if (findings.some(({ level }) => level === "FAIL")) process.exitCode = 1;
 }

@@ -11,9 +11,10 @@ import { isServerModel, type Backend, type Completion } from "../protocol/backen
 import { badInput, Problem } from "../protocol/problem";
 import { besideServer, modelForCommands } from "../service/modelChoice";
 import { languageOfPath } from "../text/languages";
+import { print } from "./output";
 import { obtainModel, withEngine, withModelFlags, type ModelFlags } from "./privateEngine";
 import { serverOf } from "./server";
-import { holdsSecrets, lineRange, readSource } from "./sourceFile";
+import { holdsSecrets, lineEndOf, lineRange, readSource } from "./sourceFile";
 
 interface Flags extends ModelFlags {
   readonly lines?: readonly [first: number, last: number];
@@ -65,12 +66,20 @@ async function generate(instruction: string, file: string | undefined, flags: Fl
 
   const text = job.textOf(generation);
   const cutOff = summary.finishReason === "length";
-  if (cutOff) process.stderr.write("draftline: the answer was cut off by the length limit.\n");
-  if (text === "") process.stderr.write("draftline: the model's answer was empty.\n");
-  if (flags.json) process.stdout.write(`${JSON.stringify({ text, cutOff, answeredBy, summary, prefilledTokens })}\n`);
-  else process.stdout.write(text === "" || text.endsWith("\n") ? text : text + selection.eol);
+  if (flags.json) {
+    if (cutOff) process.stderr.write(`draftline: ${CUT_OFF}\n`);
+    if (text === "") process.stderr.write(`draftline: ${EMPTY}\n`);
+    return print(`${JSON.stringify({ text, cutOff, answeredBy, summary, prefilledTokens })}\n`);
+  }
+  // Plain text has only the exit code to keep `generate … > new && mv new old` from losing the user's lines.
+  if (text === "") throw badInput(EMPTY, "Reword the instruction, or try another model.");
+  print(selection.after === "" && text.endsWith("\n") ? text : text + selection.eol);
+  if (cutOff && task === TASKS.edit) throw badInput(CUT_OFF, "Rewrite fewer lines at a time, with --lines.");
+  if (cutOff) process.stderr.write(`draftline: ${CUT_OFF}\n`);
 }
 
+const CUT_OFF = "the answer was cut off by the length limit.";
+const EMPTY = "the model's answer was empty.";
 const NO_FILE: Selection = { path: "", languageId: "", before: "", text: "", after: "", eol: "\n" };
 
 async function readSelection(file: string, lines?: Flags["lines"]): Promise<Selection> {
@@ -84,7 +93,7 @@ async function readSelection(file: string, lines?: Flags["lines"]): Promise<Sele
     before: whole.slice(Math.max(0, start - 4000), start),
     text: whole.slice(start, end),
     after: whole.slice(end, end + 2000),
-    eol: whole.includes("\r\n") ? "\r\n" : "\n",
+    eol: lineEndOf(whole, start, end),
   };
 }
 

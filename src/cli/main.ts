@@ -1,11 +1,11 @@
 // The `draftline` command.
 import { Command } from "commander";
 import { version } from "../../package.json";
-import { describeProblem, toProblemData } from "../protocol/problem";
 import { completeCommand } from "./complete";
 import { doctorCommand } from "./doctor";
 import { generateCommand } from "./generate";
 import { modelsCommand } from "./models";
+import { fail, print, watchOutput } from "./output";
 
 const program = new Command("draftline")
   .description("Private code completion from local GGUF models.")
@@ -15,10 +15,11 @@ const program = new Command("draftline")
   .addCommand(modelsCommand())
   .addCommand(doctorCommand());
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", () => process.exit(0));
+/** Help and the version are results too. */
+function routeHelp(command: Command): void {
+  command.configureOutput({ writeOut: print }).commands.forEach(routeHelp);
+}
 
-program.parseAsync().catch((error: unknown) => {
-  process.stderr.write(`draftline: ${describeProblem(toProblemData(error))}\n`);
-  process.exitCode = 1;
-});
+routeHelp(program);
+watchOutput();
+program.parseAsync().catch(fail);

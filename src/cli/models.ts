@@ -4,6 +4,7 @@ import { formatBytes } from "../metrics/bytes";
 import { catalogueEntry } from "../storage/catalogue";
 import { Inventory, storedBytes } from "../storage/inventory";
 import { ModelStore } from "../storage/modelStore";
+import { print } from "./output";
 import { refuseFutileDownload } from "./privateEngine";
 import { showProgress } from "./progress";
 
@@ -33,13 +34,13 @@ async function list(): Promise<void> {
     const size = status === "available" ? catalogueEntry(name)?.downloadBytes : bytes;
     return `${status.padEnd(9)} ${(size ? formatBytes(size) : "").padStart(8)}  ${name}\n`;
   });
-  process.stdout.write(`${rows.join("")}\n${formatBytes(storedBytes(models))} in ${store.directory}\n`);
+  print(`${rows.join("")}\n${formatBytes(storedBytes(models))} in ${store.directory}\n`);
 }
 
 async function add(name: string): Promise<void> {
   const store = new ModelStore();
   await refuseFutileDownload(store, name);
-  process.stdout.write(`${await new Inventory(store).add(name, { onProgress: showProgress() })}\n`);
+  print(`${await new Inventory(store).add(name, { onProgress: showProgress() })}\n`);
 }
 
 async function remove(name: string): Promise<void> {
@@ -48,5 +49,5 @@ async function remove(name: string): Promise<void> {
     local: `Took ${model.name} off the list. The file is still there.`,
     missing: `Took ${model.name} off the list.`,
   }[model.status as string];
-  process.stdout.write(`${message ?? `Deleted ${model.name} (${formatBytes(model.bytes)}).`}\n`);
+  print(`${message ?? `Deleted ${model.name} (${formatBytes(model.bytes)}).`}\n`);
 }

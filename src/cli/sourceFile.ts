@@ -1,5 +1,5 @@
 // Reads the user's file, and finds a line and column in it.
-import { readFile, stat } from "node:fs/promises";
+import { createReadStream } from "node:fs";
 import { exclusionIn } from "../completion/exclusions";
 import { repositoriesAround } from "../completion/privacy/repository";
 import { badInput, messageOf } from "../protocol/problem";
@@ -10,14 +10,14 @@ export async function readSource(path: string): Promise<string> {
     const why = READ_ERRORS[(cause as NodeJS.ErrnoException).code ?? ""] ?? messageOf(cause);
     throw badInput(`Cannot read ${path}: ${why}.`, "Check the path.");
   };
-  const { size } = await stat(path).catch(unreadable);
-  if (size > MAX_FILE_MB * 1e6) {
-    throw badInput(
-      `${path} has ${Math.ceil(size / 1e6)} MB, and the limit is ${MAX_FILE_MB} MB.`,
-      "Pass a part of it.",
-    );
+  // A pipe or a device tells no size and may never end, so the read itself stops one byte past the limit.
+  const chunks = await createReadStream(path, { end: MAX_FILE_MB * 1e6 })
+    .toArray()
+    .catch(unreadable);
+  const bytes = Buffer.concat(chunks as Buffer[]);
+  if (bytes.length > MAX_FILE_MB * 1e6) {
+    throw badInput(`${path} is too large: the limit is ${MAX_FILE_MB} MB.`, "Pass a part of it.");
   }
-  const bytes = await readFile(path).catch(unreadable);
   const notText = badInput(`${path} is not UTF-8 text.`, "Save it as UTF-8.");
   if (bytes.includes(0)) throw notText;
   try {
@@ -60,6 +60,14 @@ export function lineRange(text: string, line: number): { start: number; end: num
   }
   const newline = text.indexOf("\n", start);
   return { start, end: newline < 0 ? text.length : text[newline - 1] === "\r" ? newline - 1 : newline };
+}
+
+/** What most of the lines from `start` to `end` end with. A last line that has no end follows the one above it. */
+export function lineEndOf(text: string, start: number, end: number): string {
+  const last = text.indexOf("\n", end);
+  const endsIn = (from: number): string[] | null => text.slice(from, last < 0 ? undefined : last + 1).match(/\r?\n/g);
+  const ends = endsIn(start) ?? endsIn(Math.max(0, start - 2)) ?? [];
+  return ends.filter((each) => each === "\r\n").length > ends.length / 2 ? "\r\n" : "\n";
 }
 
 const MAX_FILE_MB = 50;

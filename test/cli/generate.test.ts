@@ -23,6 +23,17 @@ test("lines are rewritten in the file's indentation and line ends, and the file 
   expect(stderr).toMatch(/^Generated: 2 tokens, finish=stop, /);
 });
 
+test.each([
+  ["LF lines below a CRLF", "a();\r\nb();\nc();\n", "2", "if (a) {\n    b();\n}\n"],
+  ["a CRLF line among LF", "a();\nb();\r\nc();\n", "2", "if (a) {\r\n    b();\r\n}\r\n"],
+  ["one CRLF among the lines", "a();\r\nb();\nc();\n", "1-3", "if (a) {\n    b();\n}\n"],
+  ["a last line with no end", "a();\nb();\r\nc();", "3", "if (a) {\r\n    b();\r\n}\r\n"],
+  ["a blank line at the selection's end", "b();\n\nc();\n", "1-2", "if (a) {\n    b();\n}\n\n"],
+])("line ends follow the selected lines: %s", async (_name, content, lines, expected) => {
+  writeFileSync(scratch("mixed.js"), content);
+  expect((await generate("only if a", scratch("mixed.js"), "--lines", lines)).stdout).toBe(expected);
+});
+
 test("with no file it writes new code", async () => {
   const { stdout } = await generate("call b if a", "--json", "--temperature", "0.5", "--seed", "1");
   expect(JSON.parse(stdout)).toMatchObject({
