@@ -1,24 +1,68 @@
-// Finds the function around a line by its indentation, for languages that have no symbol provider.
+// Finds the blocks around a line by their indentation, which needs no language server.
 import { indentOf, isBlank } from "../text/indentation";
 
+export type LineAt = (line: number) => string | undefined;
+/** A callback can be edited, but only a function with a name can be documented or tested. */
+export type FunctionKind = "any" | "named";
+
 /** The first and last line of the nearest definition around `line`, or undefined. */
-export function enclosingFunction(
-  lineAt: (line: number) => string | undefined,
-  line: number,
-): [number, number] | undefined {
+export function enclosingFunction(lineAt: LineAt, line: number, kind: FunctionKind): [number, number] | undefined {
   let depth = Infinity;
   for (let first = line; first >= Math.max(0, line - MAX_LINES) && depth > 0; first--) {
     const text = lineAt(first) ?? "";
     const width = indentOf(text).length;
-    if (isBlank(text) || text.startsWith("#") || width >= depth || CONTINUES.test(text)) continue;
+    if (width >= depth || !mayBeHeader(text)) continue;
     depth = width;
-    const last = DEFINES.test(text.slice(0, 300)) && !CONTROLS.test(text) ? lastLineOf(lineAt, first, width) : -1;
+    const header = text.slice(0, 300).trim();
+    const counts = DEFINES.test(header) && !CONTROLS.test(header) && (kind === "any" || !isCallback(header));
+    const last = counts ? lastLineOf(lineAt, first, width) : -1;
     if (last > first && last >= line) return [first, last];
   }
   return undefined;
 }
 
-function lastLineOf(lineAt: (line: number) => string | undefined, first: number, width: number): number {
+/** The lines that open the blocks around a line of this indentation, the outermost first. */
+export function headersAbove(above: string, width: number): string[] {
+  const headers: string[] = [];
+  for (let end = above.length, depth = width; end > 0 && depth > 0;) {
+    const start = above.lastIndexOf("\n", end - 1);
+    const line = above.slice(start + 1, end).trimEnd();
+    end = start;
+    if (indentOf(line).length >= depth || !mayBeHeader(line)) continue;
+    depth = indentOf(line).length;
+    headers.unshift(line);
+  }
+  return headers;
+}
+
+/** A method is known from outside only through its class. `above` is all the text before `code`. */
+export function withHeaders(code: string, above: string): string {
+  const before = above + code.slice(0, code.search(/\S|$/));
+  const lineStart = before.lastIndexOf("\n") + 1;
+  const indent = indentOf(before.slice(lineStart));
+  return [...headersAbove(before.slice(0, lineStart), indent.length), indent + code.trim()].join("\n");
+}
+
+/** Decorators, annotations and attributes are part of the definition below them. */
+export function firstDecoratorLine(lineAt: LineAt, line: number): number {
+  let first = line;
+  while (/^\s*(?:@\w|#\[|\[[A-Z].*\]\s*$|template ?<)/.test(lineAt(first - 1) ?? "")) first--;
+  return first;
+}
+
+function mayBeHeader(line: string): boolean {
+  return !isBlank(line) && !/^\s*(?:#|\/\/|\/?\*)/.test(line) && !CONTINUES.test(line);
+}
+
+/** An anonymous function, unless it is the whole of what a name is given. */
+function isCallback(header: string): boolean {
+  const start = header.search(/(?:=>|->) ?\{$|\|[^|]*\| ?\{$|\b(?:function|func|fn|fun)\*? ?\(/);
+  const isGoMethod = /^func \([^()]*\) \w/.test(header);
+  const isAssigned = /^[\w$#. ]+(?::[^=]+)?(?:=|:=?) ?(?:async )?(?:[(<|]|function\b|func\b|[\w$]+ =>)/.test(header);
+  return start >= 0 && !isGoMethod && !isAssigned;
+}
+
+function lastLineOf(lineAt: LineAt, first: number, width: number): number {
   let last = first;
   let isInString = false;
   for (let line = first + 1; line < first + MAX_LINES; line++) {

@@ -19,6 +19,7 @@ export interface Job {
 /** The chat template is used only when `options.model` names an instruct model: base models carry templates too. */
 export function planJob(task: Task, input: string, selection: Selection, options: GenerationOptions): Job {
   refuseIfHuge(selection.text, input);
+  task.check?.(selection);
   const placement = placementOf(selection);
   const isInsertion = task.writes === "insertion";
   const common = {

@@ -61,16 +61,21 @@ export function placementOf(selection: Selection): Placement {
 /** New code gets a line of its own at its block's indentation, unless the cursor is inside an unfinished line. */
 function spaceForNewCode({ before, text, after, eol }: Selection, unit: string): { lead: string; trail: string } {
   const lineBefore = lastLineOf(before + text);
-  const isBeforeCode = /^[ \t]*\S/.test(after);
-  if (isBeforeCode) return { lead: text, trail: isBlank(lineBefore) ? eol + lineBefore : "" };
   const above = lastLineOf(before.trimEnd());
   const opensBlock = /(?:[:{[(]|\bdo|\bthen)$/.test(above);
   const inner = indentOf(above) + (opensBlock ? unit : "");
+  const below = /^.*\S/m.exec(after)?.[0] ?? "";
+  if (/^[ \t]*\S/.test(after)) {
+    if (!isBlank(lineBefore)) return { lead: text, trail: "" };
+    // The cursor may be anywhere in the indentation of the line that moves down.
+    const line = lineBefore + below;
+    const indent = ENDS_BLOCK.test(line) ? inner : indentOf(line);
+    return { lead: text + indent.slice(lineBefore.length), trail: eol + lineBefore };
+  }
   if (!isBlank(lineBefore))
     return { lead: /[ =+*,.&|(-]$/.test(lineBefore) && !opensBlock ? text : eol + inner, trail: "" };
   if (lineBefore !== "") return { lead: text, trail: "" };
-  const below = /^.*\S/m.exec(after)?.[0] ?? "";
-  return { lead: text + (opensBlock || /^\s*(?:[)\]}]|end\b)/.test(below) ? inner : indentOf(below)), trail: "" };
+  return { lead: text + (opensBlock || ENDS_BLOCK.test(below) ? inner : indentOf(below)), trail: "" };
 }
 
 /** A model may indent its whole answer as the place would have it. */
@@ -83,4 +88,5 @@ export function lastLineOf(text: string): string {
   return text.slice(text.lastIndexOf("\n") + 1);
 }
 
+const ENDS_BLOCK = /^\s*(?:[)\]}]|(?:end|else|elif|except|finally)\b)/;
 const USUAL_UNITS = ["\t", "  ", "    "];

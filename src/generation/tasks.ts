@@ -1,5 +1,6 @@
 // What each palette command asks of a model, and what becomes of the answer. Everything else about them is shared.
-import { addDocumentation, documentationStyle } from "./documentation";
+import { addDocumentation, documentationStyle, refuseIfDocumented } from "./documentation";
+import type { Selection } from "./placement";
 
 /** Without its common indentation, and with LF line ends. */
 export interface Subject {
@@ -12,6 +13,8 @@ export interface Task {
   readonly title: string;
   /** What the answer is to the subject: its new form, something to put in it or beside it, or code at the cursor. */
   readonly writes: "rewrite" | "addition" | "insertion";
+  /** Throws if the task makes no sense on this selection. */
+  check?(selection: Selection): void;
   /** `input` is the user's instruction, or the problem to be fixed. */
   request(input: string, subject: Subject): string;
   /** How an instruct model's answer is begun. Having said what it changed, a small one is less apt to only copy. */
@@ -70,6 +73,7 @@ export const TASKS = {
     writes: "addition",
     request: () => "Write a short documentation comment that says what the code does.",
     answer: ({ languageId }) => documentationStyle(languageId),
+    check: refuseIfDocumented,
     finish: addDocumentation,
     maxTokens: 200,
     example: {
@@ -112,9 +116,15 @@ export const TASKS = {
 
 /** A model that is started inside the first test cannot stop at the imports, or write the code out again. */
 function openingOfTests({ code, languageId, path }: Subject): string {
-  const name = /^(?:export )?(?:async )?(?:def|class|function|const) (\w+)/m.exec(code)?.[1];
-  const module = /(?<![\w-])([\w-]+)\.\w+$/.exec(path)?.[1];
-  if (languageId === "python") return `${name && module ? `from ${module} import ${name}\n\n\n` : ""}def test`;
+  // Only what is defined at the left edge can be imported, and a method comes with the header of its class.
+  const [, isDefault, name] = TOP_DEFINITION.exec(code) ?? [];
+  const file = path.slice(path.lastIndexOf("/") + 1);
+  const module = file.slice(0, Math.max(0, file.lastIndexOf(".")));
+  if (languageId === "python")
+    return `${name && /^[a-z]\w*$/i.test(module) ? `from ${module} import ${name}\n\n\n` : ""}def test`;
   if (!/^(java|type)script/.test(languageId)) return "";
-  return `${name && module ? `import { ${name} } from "./${module}";\n\n` : ""}test(`;
+  return `${name && module ? `import ${isDefault ? name : `{ ${name} }`} from "./${module}";\n\n` : ""}test(`;
 }
+
+const TOP_DEFINITION =
+  /^(?:export (default )?)?(?:async |abstract )?(?:def|class|function\*?|const|let|namespace) ([\w$]+)/m;

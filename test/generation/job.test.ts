@@ -2,11 +2,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { digestDiff } from "../../src/generation/diffDigest";
-import { enclosingFunction } from "../../src/generation/enclosingBlock";
+import { enclosingFunction, firstDecoratorLine, withHeaders } from "../../src/generation/enclosingBlock";
 import { planJob } from "../../src/generation/job";
 import { placementOf } from "../../src/generation/placement";
 import { TASKS } from "../../src/generation/tasks";
-import { TrackedRange } from "../../src/generation/trackedRange";
 
 const INSTRUCT = { speculation: "auto", model: { name: "m", path: "m" } } as const;
 
@@ -164,12 +163,52 @@ test.each([
     '@cache\ndef f(\n    a: int,\n) -> int:\n    """Gives a."""\n    return a',
   ],
   [
-    "replaces an old docstring",
+    "keeps a quote away from the docstring's end",
     "document",
     "python",
-    '«def f():\n  """Old."""\n  pass»',
+    "«def f():\n  pass»",
     '\n    New.\n\n    More "x"',
     'def f():\n  """New.\n\n  More "x" \n  """\n  pass',
+  ],
+  [
+    "indents new code from column 1",
+    "generate",
+    "python",
+    "if a:\n«»    b()",
+    "c()\nd()",
+    "if a:\n    c()\n    d()\n    b()",
+  ],
+  [
+    "indents new code from within the indentation",
+    "generate",
+    "go",
+    "{\r\n\t«»\tb()",
+    "c()",
+    "{\r\n\t\tc()\r\n\t\tb()",
+  ],
+  [
+    "puts new code inside the block that its line closes",
+    "generate",
+    "c",
+    "{\n  a();\n«»}",
+    "b();",
+    "{\n  a();\n  b();\n}",
+  ],
+  [
+    "documents below a remark",
+    "document",
+    "javascript",
+    "// TODO\n«f() {}»",
+    " Does.",
+    "// TODO\n/**\n * Does.\n */\nf() {}",
+  ],
+  [
+    "documents below the file's own comment",
+    "document",
+    "go",
+    "// Package a.\n\n«func f() {}»",
+    " Does.",
+    "// Package a.\n\n// Does.\nfunc f() {}",
   ],
   [
     "writes a block comment",
@@ -252,7 +291,65 @@ test.each([
   ["no function", "a = 1\n▮b = 2", undefined],
 ])("the enclosing function in %s", (_name, marked, expected) => {
   const lines = marked.replace("▮", "").split("\n");
-  expect(enclosingFunction((line) => lines[line], marked.split("▮")[0].split("\n").length - 1)).toEqual(expected);
+  expect(enclosingFunction((line) => lines[line], marked.split("▮")[0].split("\n").length - 1, "any")).toEqual(
+    expected,
+  );
+});
+
+test.each([
+  ["xs.map((x) => {", 0],
+  ["const ys = xs.map(function (x) {", 0],
+  ["sort.Slice(xs, func(i, j int) bool {", 0],
+  ["xs.forEach(x -> {", 0],
+  ["let ys = xs.iter().map(|x| {", 0],
+  ["return async (x) => {", 0],
+  ["const inner = async (x: number): Promise<void> => {", 1],
+  ["onClick: function (x) {", 1],
+  ["function inner(done: () => void) {", 1],
+  ["func (s *Stack) Push(x int) {", 1],
+])("inside %s the named function starts on line %i", (header, first) => {
+  const lines = ["function outer(xs) {", `  ${header}`, "    go();", "  }", "}"];
+  expect(enclosingFunction((line) => lines[line], 2, "named")[0]).toBe(first);
+});
+
+test("a definition starts at its first decorator", () => {
+  const lines = ["a();", "@Get()", "#[inline]", "[Fact]", "f() {}"];
+  expect(firstDecoratorLine((line) => lines[line], 4)).toBe(1);
+});
+
+test.each([
+  ["python", '«def f():\r\n    # why\r\n    r"""Old."""\r\n    pass»'],
+  ["python", "«class A:\n    'Old.'»"],
+  ["typescript", "/** Old. */\n«function f() {}»"],
+  ["typescript", "  /**\n   * For src/*.\n   */\n  // eslint-disable-next-line\n«  f() {}»"],
+  ["java", "«/** Old. */\nint f() {}»"],
+  ["rust", "/// Old.\n«#[inline]\nfn f() {}»"],
+  ["go", "// Old.\n//go:noinline\n«func f() {}»"],
+  ["ruby", "# Old.\n«def f\nend»"],
+])("%s that is documented already is left alone: %j", (languageId, marked) => {
+  expect(() => planJob(TASKS.document, "", selectionOf(marked, languageId), INSTRUCT)).toThrow("already");
+});
+
+test.each([
+  [
+    "shop/cart.py",
+    "class Cart:\n    # sums\n    def a(self): pass\n\n«    def total(self):\n        pass»",
+    "from cart import Cart\n",
+  ],
+  ["cart.py", "def outer():\n    «def inner():\n        pass»", "from cart import outer\n"],
+  ["cart.py", "class Cart: pass\n\n«def total():\n    pass»", "from cart import total\n"],
+  ["my-cart.py", "«def total():\n    pass»", "def test"],
+  ["cart.service.ts", "export class Cart\n{\n«  total() {}»", 'import { Cart } from "./cart.service";'],
+  ["cart.ts", "export default class Cart {\n«  total() {}»", 'import Cart from "./cart";'],
+])("tests for %s import what can be imported: %j", (path, marked, opening) => {
+  const { before, text } = selectionOf(marked);
+  const subject = { code: withHeaders(text, before), path, languageId: path.endsWith("py") ? "python" : "typescript" };
+  expect(TASKS.tests.answer(subject).start.slice(0, opening.length)).toBe(opening);
+});
+
+test("paragraphs of prose that only look like chat come back whole", () => {
+  const prose = Array.from({ length: 4 }, () => "It reads: a thing. Then it stops! ".repeat(100).trim()).join("\n\n");
+  expect(documentAfter(TASKS.edit, selectionOf("«a»", "markdown"), INSTRUCT, prose)).toBe(prose);
 });
 
 test("a diff's digest names every file, shares its room and leaves secrets out", async () => {
@@ -272,16 +369,4 @@ test.each([
 ])("the changes of %s are left out however Git writes its name", async (written, path) => {
   const diff = `diff --git ${written} ${written}\n--- ${written}\n+++ ${written}\n@@ -1 +1 @@\n+KEY`;
   expect(await digestDiff(diff, (other) => other === path)).toBe(path);
-});
-
-test.each([
-  ["typing before it", [10, 0, 3], [13, 23]],
-  ["a deletion above it", [0, 4, 0], [6, 16]],
-  ["typing after it", [20, 0, 3], [10, 20]],
-  ["typing in it", [15, 0, 3], [10, 23]],
-  ["a deletion over its start", [5, 10, 0], [5, 10]],
-])("a range follows %s", (_name, edit, expected) => {
-  const range = new TrackedRange(10, 20);
-  range.follow(...edit);
-  expect([range.start, range.end]).toEqual(expected);
 });

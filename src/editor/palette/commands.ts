@@ -1,19 +1,23 @@
 // The palette's commands. Each finds its input and its destination; the review does the rest.
 import * as vscode from "vscode";
 import { EXPLANATIONS } from "../../completion/reasons";
+import { firstDecoratorLine, type FunctionKind } from "../../generation/enclosingBlock";
 import { TASKS } from "../../generation/tasks";
 import { badInput } from "../../protocol/problem";
 import { exclusionOf } from "../excluded";
-import { detached, newFileDestination, rangeDestination } from "./destinations";
+import { writableSchemes } from "../gate";
+import { showProblem } from "../notice";
+import { commitDestination, newFileDestination, rangeDestination } from "./destinations";
 import type { Generator } from "./generator";
-import { findRepository, stagedChanges, watchGit } from "./git";
+import { findRepository, watchGit } from "./git";
 import { Instructions } from "./instruction";
 import { offerInLightBulb } from "./lightBulb";
-import { report, Review } from "./review";
-import { functionAround, wholeLines } from "./scope";
+import { PREVIEW_SCHEME } from "./preview";
+import { Reviews } from "./reviews";
+import { functionAround, linesOf, wholeLines } from "./scope";
 
 export function offerPaletteCommands(generator: Generator): vscode.Disposable {
-  const review = new Review(generator);
+  const reviews = new Reviews(generator);
   const instructions = new Instructions();
 
   const commands: Record<string, (argument?: unknown) => Promise<void>> = {
@@ -22,7 +26,7 @@ export function offerPaletteCommands(generator: Generator): vscode.Disposable {
       const input = await instructions.ask(TASKS.generate.title, "What should the code do?");
       const { end } = editor.selection;
       if (input)
-        await review.start(TASKS.generate, input, rangeDestination(editor.document, new vscode.Range(end, end)));
+        await reviews.start(TASKS.generate, input, rangeDestination(editor.document, new vscode.Range(end, end)));
     },
 
     async editSelection() {
@@ -30,79 +34,71 @@ export function offerPaletteCommands(generator: Generator): vscode.Disposable {
       await chosenCode(editor);
       const input = await instructions.ask(TASKS.edit.title, "What should change?");
       // Chosen again, since the document may have been formatted or reloaded while the box was open.
-      if (input) await review.start(TASKS.edit, input, rangeDestination(editor.document, await chosenCode(editor)));
+      if (input) await reviews.start(TASKS.edit, input, rangeDestination(editor.document, await chosenCode(editor)));
     },
 
     async fixProblem(argument) {
       const { document, selection } = await usableEditor();
       const { range, message } = argument instanceof vscode.Diagnostic ? argument : problemAt(document, selection);
-      const around = await functionAround(document, range);
+      const around = await functionAround(document, range, "any");
       const isShort = around && around.end.line - around.start.line < MAX_FIX_LINES;
       const input = `${message} (at: ${document.lineAt(range.start.line).text.trim().slice(0, 200)})`;
-      await review.start(TASKS.fix, input, rangeDestination(document, isShort ? around : wholeLines(document, range)));
+      await reviews.start(TASKS.fix, input, rangeDestination(document, isShort ? around : wholeLines(document, range)));
     },
 
     async writeDocumentation() {
       const editor = await usableEditor();
-      const { start, end } = await chosenCode(editor);
-      // The comment goes above the line, even if the selection starts within it.
-      await review.start(
-        TASKS.document,
-        "",
-        rangeDestination(editor.document, new vscode.Range(start.with({ character: 0 }), end)),
-      );
+      const { start, end } = await chosenCode(editor, "named");
+      // The comment goes above the line and its decorators, even if the selection starts within it.
+      const top = new vscode.Position(firstDecoratorLine(linesOf(editor.document), start.line), 0);
+      await reviews.start(TASKS.document, "", rangeDestination(editor.document, new vscode.Range(top, end)));
     },
 
     async writeTests() {
       const editor = await usableEditor();
-      await review.start(TASKS.tests, "", newFileDestination(editor.document, await chosenCode(editor)));
+      await reviews.start(TASKS.tests, "", newFileDestination(editor.document, await chosenCode(editor, "named")));
     },
 
     async writeCommitMessage(sourceControl) {
       const repository = await findRepository((sourceControl as vscode.SourceControl | undefined)?.rootUri);
-      if (!repository) return;
-      const { inputBox } = repository;
-      const selection = {
-        path: "COMMIT_EDITMSG",
-        languageId: "diff",
-        before: "",
-        text: await stagedChanges(repository),
-        after: "",
-        eol: "\n",
-      };
-      const destination = detached(selection, async (text) => {
-        // What the user has written already stays.
-        inputBox.value = [inputBox.value.trimEnd(), text].filter(Boolean).join("\n\n");
-        await vscode.commands.executeCommand("workbench.view.scm");
-      });
-      await review.start(TASKS.commit, "", destination);
+      if (repository) await reviews.start(TASKS.commit, "", await commitDestination(repository));
     },
 
-    acceptAnswer: () => review.accept(),
-    discardAnswer: () => review.discard(),
-    tryAgain: () => review.tryAgain(),
+    acceptAnswer: async (page) => reviews.meant(page)?.accept(),
+    discardAnswer: async (page) => reviews.meant(page)?.discard(),
+    tryAgain: async (page) => reviews.meant(page)?.generate(),
   };
 
   const registrations = Object.entries(commands).map(([name, run]) =>
-    vscode.commands.registerCommand(`draftline.${name}`, (argument?: unknown) => run(argument).catch(report)),
+    vscode.commands.registerCommand(`draftline.${name}`, (argument?: unknown) =>
+      run(argument).catch((error: unknown) => void showProblem(error)),
+    ),
   );
   // Under a name of its own, or the editor would print the key inside the Discard button.
-  const escape = vscode.commands.registerCommand("_draftline.escape", () => review.discard());
-  return vscode.Disposable.from(...registrations, escape, offerInLightBulb(), watchGit(), review);
+  const escape = vscode.commands.registerCommand("_draftline.escape", () => reviews.escape());
+  return vscode.Disposable.from(...registrations, escape, offerInLightBulb(), watchGit(), reviews);
 }
 
 async function usableEditor(): Promise<vscode.TextEditor> {
   const editor = vscode.window.activeTextEditor;
   if (!editor) throw badInput("No file is open.", "Open one, and put the cursor where the code is.");
+  const { scheme } = editor.document.uri;
+  if (scheme === PREVIEW_SCHEME)
+    throw badInput("This is the preview of an answer, not your file.", "Accept it first, or click into the file.");
+  if (!writableSchemes().includes(scheme)) throw badInput(EXPLANATIONS.pane, "Click into the file itself.");
   const exclusion = await exclusionOf(editor.document.uri);
   if (exclusion) throw badInput(EXPLANATIONS[exclusion], "Copy the part that you need into another file.");
   return editor;
 }
 
-async function chosenCode({ document, selection }: vscode.TextEditor): Promise<vscode.Range> {
-  const range = document.getText(selection).trim() === "" ? await functionAround(document, selection) : selection;
+async function chosenCode(
+  { document, selection }: vscode.TextEditor,
+  kind: FunctionKind = "any",
+): Promise<vscode.Range> {
+  const range = document.getText(selection).trim() === "" ? await functionAround(document, selection, kind) : selection;
   if (range) return range;
-  throw badInput("Nothing is selected, and the cursor is in no function.", "Select the code first.");
+  const what = kind === "named" ? "named function" : "function";
+  throw badInput(`Nothing is selected, and the cursor is in no ${what}.`, "Select the code first.");
 }
 
 /** The most severe one on the selected lines. */

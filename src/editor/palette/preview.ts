@@ -3,47 +3,53 @@ import * as vscode from "vscode";
 
 export const PREVIEW_SCHEME = "draftline-preview";
 
-export class Preview implements vscode.TextDocumentContentProvider {
-  private readonly changes = new vscode.EventEmitter<vscode.Uri>();
-  readonly onDidChange = this.changes.event;
-  private page: { readonly uri: vscode.Uri; readonly text: () => string } | undefined;
+export class Preview {
+  private static count = 0;
+  readonly uri: vscode.Uri;
+  private opening: Thenable<unknown> | undefined;
+  private hasOpened = false;
   private refreshing: NodeJS.Timeout | undefined;
-  private opened = 0;
-
-  provideTextDocumentContent(uri: vscode.Uri): string {
-    return uri.toString() === this.page?.uri.toString() ? this.page.text() : "";
-  }
 
   /** The page takes the file's name, and with it the file's highlighting. */
-  async open(title: string, path: string, original: vscode.Uri | undefined, text: () => string): Promise<void> {
-    const uri = vscode.Uri.from({ scheme: PREVIEW_SCHEME, path: `/${path}`, query: `${++this.opened}` });
-    this.page = { uri, text };
-    await vscode.commands.executeCommand("vscode.diff", original ?? uri.with({ query: "empty" }), uri, title, {
-      preview: false,
-    });
+  constructor(
+    private readonly title: string,
+    path: string,
+    private readonly original: vscode.Uri | undefined,
+    private readonly onChange: (uri: vscode.Uri) => void,
+  ) {
+    this.uri = vscode.Uri.from({ scheme: PREVIEW_SCHEME, path: `/${path}`, query: `${++Preview.count}` });
   }
 
-  get isOpen(): boolean {
-    return this.tabs().length > 0;
-  }
-
-  /** At most ten times a second, since the editor compares the two sides anew each time. */
-  refresh(): void {
+  /** It opens beside the user's work and leaves the keyboard there, since they may be typing. */
+  async show(): Promise<void> {
+    const { uri, original = uri.with({ query: "empty" }), title } = this;
+    const options = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true, preview: false };
+    this.opening ??= vscode.commands.executeCommand("vscode.diff", original, uri, title, options);
+    // At most ten times a second, since the editor compares the two sides anew each time.
     this.refreshing ??= setTimeout(() => {
       this.refreshing = undefined;
-      if (this.page) this.changes.fire(this.page.uri);
+      this.onChange(uri);
     }, 100);
+    await this.opening;
+    this.hasOpened = true;
+  }
+
+  get wasClosed(): boolean {
+    return this.hasOpened && this.tabs().length === 0;
+  }
+
+  get isInFront(): boolean {
+    return this.tabs().some((tab) => tab.isActive && tab.group.isActive);
   }
 
   async close(): Promise<void> {
-    const tabs = this.tabs();
-    this.page = undefined;
-    await vscode.window.tabGroups.close(tabs);
+    await this.opening;
+    await vscode.window.tabGroups.close(this.tabs(), !this.isInFront);
   }
 
   private tabs(): vscode.Tab[] {
     const isOurs = ({ input }: vscode.Tab): boolean =>
-      input instanceof vscode.TabInputTextDiff && input.modified.toString() === this.page?.uri.toString();
+      input instanceof vscode.TabInputTextDiff && input.modified.toString() === this.uri.toString();
     return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.filter(isOurs));
   }
 }

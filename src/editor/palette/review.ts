@@ -1,142 +1,149 @@
-// The life of one answer: streamed into the preview, then accepted, discarded or tried again. There is one at a time.
+// The life of one answer: streamed into its preview, then accepted, discarded or tried again.
 import * as vscode from "vscode";
 import type { Task } from "../../generation/tasks";
-import { describeProblem, toProblemData } from "../../protocol/problem";
-import { plainNotice } from "../notice";
+import { showProblem } from "../notice";
 import type { Destination } from "./destinations";
 import type { Generator, Outcome } from "./generator";
-import { Preview, PREVIEW_SCHEME } from "./preview";
+import { Preview } from "./preview";
 
-interface Proposal {
-  readonly task: Task;
-  readonly input: string;
+export interface ReviewHooks {
+  onPageChange(uri: vscode.Uri): void;
+  onStateChange(): void;
+}
+
+interface Answer extends Outcome {
   readonly destination: Destination;
-  attempt: number;
-  abort: AbortController;
-  /** Undefined until the first text arrives, which is when the preview opens. */
-  soFar?: string;
-  outcome?: Outcome;
-  opening?: Promise<void>;
-  isShown?: boolean;
 }
 
 export class Review {
-  private readonly preview = new Preview();
-  private proposal: Proposal | undefined;
-  private readonly subscriptions = vscode.Disposable.from(
-    vscode.workspace.registerTextDocumentContentProvider(PREVIEW_SCHEME, this.preview),
-    vscode.workspace.onDidChangeTextDocument(({ document }) => {
-      if (document === this.proposal?.destination.original) this.preview.refresh();
-    }),
-    vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
-      if (closed.length > 0 && this.proposal?.isShown && !this.preview.isOpen) void this.discard();
-    }),
-  );
+  readonly preview: Preview;
+  isOver = false;
+  /** The last whole answer. Only another whole answer takes its place. */
+  private answer: Answer | undefined;
+  private running: { readonly abort: AbortController; soFar?: Answer } | undefined;
+  private attempts = 0;
+  private isApplying = false;
+  private closeNotice: (() => void) | undefined;
 
-  constructor(private readonly generator: Generator) {}
-
-  async start(task: Task, input: string, destination: Destination): Promise<void> {
-    await this.discard();
-    this.proposal = { task, input, destination, attempt: 0, abort: new AbortController() };
-    await this.generate(this.proposal);
+  constructor(
+    private readonly task: Task,
+    private readonly input: string,
+    private destination: Destination,
+    private readonly generator: Generator,
+    private readonly hooks: ReviewHooks,
+  ) {
+    const { selection, original } = destination;
+    this.preview = new Preview(task.title, selection.path, original?.uri, (uri) => hooks.onPageChange(uri));
   }
 
-  async tryAgain(): Promise<void> {
-    const { proposal } = this;
-    if (!proposal) return;
-    proposal.abort.abort();
-    Object.assign(proposal, { attempt: proposal.attempt + 1, abort: new AbortController(), outcome: undefined });
-    await this.generate(proposal);
+  get isRunning(): boolean {
+    return this.running !== undefined;
+  }
+
+  get isReady(): boolean {
+    return this.answer !== undefined && !this.running;
+  }
+
+  /** The preview's right side. */
+  get page(): string {
+    const shown = this.running?.soFar ?? this.answer;
+    return shown?.destination.withAnswer(shown.text + (shown.isCutOff ? CUT_OFF_MARK : "")) ?? "";
+  }
+
+  async generate(): Promise<void> {
+    this.running?.abort.abort();
+    const running: NonNullable<Review["running"]> = (this.running = { abort: new AbortController() });
+    this.update();
+    try {
+      const attempt = this.attempts++;
+      const destination = attempt === 0 ? this.destination : await this.renewDestination();
+      const order = { task: this.task, input: this.input, selection: destination.selection, attempt };
+      const outcome = await this.generator.run(order, running.abort, (text) => {
+        if (text === "" || running !== this.running) return;
+        running.soFar = { text, isCutOff: false, destination };
+        void this.preview.show();
+      });
+      if (outcome && running === this.running) this.keep({ ...outcome, destination });
+    } catch (error) {
+      if (!running.abort.signal.aborted) void showProblem(error);
+    }
+    if (running === this.running) await this.stop();
+  }
+
+  /** Ends the attempt that is under way, and goes back to the last whole answer if there is one. */
+  async stop(): Promise<void> {
+    if (!this.answer) return this.discard();
+    this.running?.abort.abort();
+    this.running = undefined;
+    this.update();
   }
 
   async accept(): Promise<void> {
-    const { proposal } = this;
-    const outcome = proposal?.outcome;
-    if (!proposal || !outcome) return;
-    if (outcome.isCutOff) {
-      const detail = "Whatever should have followed is missing from it.";
-      const warning = "This answer was cut off by the length limit.";
-      if (!(await vscode.window.showWarningMessage(warning, { modal: true, detail }, "Accept Anyway"))) return;
-    }
-    if (proposal !== this.proposal || outcome !== proposal.outcome) return;
-    const conflict = proposal.destination.conflict();
-    if (conflict) return void this.offerAnotherTry(proposal, `${conflict} Nothing was overwritten.`);
+    const { answer } = this;
     // A second click must not apply it twice.
-    this.setOutcome(proposal, undefined);
+    if (!answer || !this.isReady || this.isApplying) return;
+    this.isApplying = true;
     try {
-      await proposal.destination.apply(outcome.text);
+      if (answer.isCutOff && !(await acceptsCutOff())) return;
+      await answer.destination.apply(answer.text);
       await this.discard();
-    } catch (error) {
-      this.setOutcome(proposal, outcome);
-      report(error);
+    } finally {
+      this.isApplying = false;
     }
   }
 
   async discard(): Promise<void> {
-    const { proposal } = this;
-    if (!proposal) return;
-    this.proposal = undefined;
-    this.setOutcome(proposal, undefined);
-    proposal.abort.abort();
-    proposal.destination.dispose();
-    await proposal.opening;
+    this.isOver = true;
+    this.running?.abort.abort();
+    this.destination.dispose();
+    this.answer?.destination.dispose();
+    this.running = this.answer = undefined;
+    this.update();
     await this.preview.close();
   }
 
-  dispose(): void {
-    this.proposal?.abort.abort();
-    this.subscriptions.dispose();
+  noteEdit(document: vscode.TextDocument): void {
+    if (document === this.destination.original && (this.answer ?? this.running?.soFar)) void this.preview.show();
   }
 
-  private async generate(proposal: Proposal): Promise<void> {
-    const { task, input, destination, attempt, abort } = proposal;
-    const isCurrent = (): boolean => proposal === this.proposal && abort === proposal.abort;
-    this.setOutcome(proposal, undefined);
-    try {
-      const order = { task, input, attempt, selection: destination.begin() };
-      const outcome = await this.generator.run(
-        order,
-        abort,
-        (text) => isCurrent() && text !== "" && this.show(proposal, text),
-      );
-      if (!isCurrent()) return;
-      if (!outcome) return await this.discard();
-      this.setOutcome(proposal, outcome);
-      this.show(proposal, outcome.text);
-      if (outcome.isCutOff) void this.offerAnotherTry(proposal, "The answer was cut off by the length limit.");
-    } catch (error) {
-      if (!isCurrent()) return;
-      if (!abort.signal.aborted) report(error);
-      await this.discard();
-    }
+  private async renewDestination(): Promise<Destination> {
+    const renewed = await this.destination.renewed();
+    if (this.destination !== this.answer?.destination) this.destination.dispose();
+    if (this.isOver) renewed.dispose();
+    return (this.destination = renewed);
   }
 
-  private show(proposal: Proposal, text: string): void {
-    const { task, destination } = proposal;
-    proposal.soFar = text;
-    const page = (): string =>
-      destination.withAnswer(`${proposal.soFar}${proposal.outcome?.isCutOff ? CUT_OFF_MARK : ""}`);
-    proposal.opening ??= this.preview.open(task.title, destination.path, destination.original?.uri, page).then(() => {
-      proposal.isShown = true;
+  private keep(answer: Answer): void {
+    if (this.answer?.destination !== answer.destination) this.answer?.destination.dispose();
+    this.answer = answer;
+  }
+
+  private update(): void {
+    this.closeNotice?.();
+    if (this.answer) void this.preview.show();
+    if (this.isReady) this.showNotice();
+    this.hooks.onStateChange();
+  }
+
+  /** The editor hides the buttons of a preview that lacks the keyboard. Only a progress notice can be closed again. */
+  private showNotice(): void {
+    const page = encodeURIComponent(JSON.stringify([this.preview.uri.toString()]));
+    const links = Object.entries(CHOICES).map(([label, name]) => `[${label}](command:draftline.${name}?${page})`);
+    const title = `${this.task.title}${this.answer?.isCutOff ? " (cut off)" : ""}`;
+    const closed = new Promise<void>((close) => (this.closeNotice = close));
+    void vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, (progress) => {
+      progress.report({ message: links.join(" · "), increment: 100 });
+      return closed;
     });
-    this.preview.refresh();
-  }
-
-  private setOutcome(proposal: Proposal, outcome: Outcome | undefined): void {
-    proposal.outcome = outcome;
-    void vscode.commands.executeCommand("setContext", "draftline.answerIsReady", outcome !== undefined);
-    void vscode.commands.executeCommand("setContext", "draftline.isReviewing", this.proposal !== undefined);
-  }
-
-  private async offerAnotherTry(proposal: Proposal, message: string): Promise<void> {
-    const choice = await vscode.window.showWarningMessage(message, "Try Again", "Discard");
-    if (choice && proposal === this.proposal) await (choice === "Discard" ? this.discard() : this.tryAgain());
   }
 }
 
-export function report(error: unknown): void {
-  void vscode.window.showErrorMessage(plainNotice(`Draftline: ${describeProblem(toProblemData(error))}`));
+async function acceptsCutOff(): Promise<boolean> {
+  const options = { modal: true, detail: "Whatever should have followed is missing from it." };
+  const warning = "This answer was cut off by the length limit.";
+  return (await vscode.window.showWarningMessage(warning, options, "Accept Anyway")) !== undefined;
 }
 
+const CHOICES = { Accept: "acceptAnswer", Discard: "discardAnswer", "Try Again": "tryAgain" };
 /** In the preview only. */
 const CUT_OFF_MARK = " ⋯ cut off by the length limit ⋯\n";
