@@ -1,10 +1,20 @@
 // The four test suites, from the one that needs nothing to the one that needs an editor.
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const MINUTE_MS = 60_000;
 
+// The editor suite ends with the whole product, in a window that every other scenario has used before.
+class WholeProductLast extends BaseSequencer {
+  async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const isLast = ({ moduleId }: TestSpecification): number => Number(moduleId.endsWith("inHand.test.ts"));
+    return (await super.sort(files)).sort((a, b) => isLast(a) - isLast(b));
+  }
+}
+
 export default defineConfig({
   test: {
+    sequence: { sequencer: WholeProductLast },
     projects: [
       {
         test: {

@@ -19,7 +19,7 @@ test("the editor and the command line have the same defaults", () => {
   for (const [name, value] of Object.entries(DEFAULT_SAMPLING)) expect(defaultOf(`sampling.${name}`)).toBe(value);
 });
 
-test("no key is taken over outside our own preview", () => {
+test("a key is ours only in our preview, or while Draftline has said so", () => {
   for (const { when } of manifest.contributes.keybindings)
-    expect(when).toMatch(/^resourceScheme == 'draftline-preview' &&/);
+    expect(when).toMatch(/^(?:resourceScheme == 'draftline-preview'|draftline\.\w+) &&/);
 });

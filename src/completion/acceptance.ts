@@ -1,27 +1,25 @@
 // Counts what the user does with suggestions. The editor reports only a whole accept, so the rest is read from edits.
 import type { Counts } from "../metrics/dailyTotals";
 import type { AcceptanceCounts } from "../metrics/sessionSummary";
-
-export interface Edit {
-  readonly offset: number;
-  readonly removedLength: number;
-  readonly text: string;
-}
+import { piecesAfter, type Edit, type Insertion, type Piece } from "./pieces";
 
 /** One appearance of a suggestion. Typing through it shows its rest again, and that is still the same suggestion. */
-export interface Showing {
+interface Showing {
   readonly uri: string;
   readonly languageId: string;
-  readonly suggestion: { outcome: "none" | "part" | "whole" };
+  outcome: "none" | "part" | "whole";
   offset: number;
-  rest: string;
-  /** The last edit, if it was taken for a key. */
-  lastTyped: string;
+  /** What is left of each alternative that the user has followed so far. */
+  rests: readonly string[];
+  isBeingTaken: boolean;
 }
 
-interface Insertion {
+/** What an edit added. Whether it was typed or taken is known only when the cursor follows it. */
+interface Addition extends Piece {
   readonly uri: string;
-  pieces: { offset: number; text: string }[];
+  /** How much of the text the document had already, as a closer that was stepped over. */
+  readonly replacedLength: number;
+  readonly showing?: Showing;
 }
 
 /** Gets only increments, since the day that an earlier count went to may already be stored. */
@@ -37,31 +35,21 @@ export class AcceptanceTracker {
     keptChars: 0,
   };
   private current: Showing | undefined;
-  private readonly watched = new Map<Insertion, ReturnType<typeof setTimeout>>();
+  private latest: { readonly addition: Addition; isCounted: boolean } | undefined;
+  private readonly watched = new Map<Insertion & { readonly uri: string }, ReturnType<typeof setTimeout>>();
 
   constructor(
     private readonly onChange: () => void = () => undefined,
     private readonly onCount: OnCount = () => undefined,
   ) {}
 
-  show(uri: string, offset: number, text: string, languageId = "plaintext"): Showing {
-    const { current } = this;
+  show(uri: string, offset: number, texts: readonly string[], languageId: string): void {
     // A closer that the editor inserted meanwhile may have changed the end of the text.
-    const goesOn =
-      current?.uri === uri &&
-      current.offset === offset &&
-      current.rest !== "" &&
-      (current.rest.startsWith(text) || text.startsWith(current.rest));
-    // The same object goes on, since the editor may keep the earlier item and run its command on Tab.
-    this.current = goesOn
-      ? Object.assign(current, { rest: text, lastTyped: "" })
-      : { uri, languageId, offset, rest: text, lastTyped: "", suggestion: { outcome: "none" } };
-    if (!goesOn) {
-      this.counts.shown++;
-      this.onCount(languageId, { shown: 1 });
-    }
-    this.onChange();
-    return this.current;
+    const isAlike = (rest: string): boolean =>
+      rest !== "" && texts.some((text) => text.startsWith(rest) || rest.startsWith(text));
+    const here = this.showingAt(uri, offset);
+    this.current = here?.rests.some(isAlike) ? here : this.begin(uri, offset, languageId);
+    this.current.rests = texts;
   }
 
   /** The editor showed nothing, so the next edit cannot be an accept. */
@@ -69,71 +57,98 @@ export class AcceptanceTracker {
     this.current = undefined;
   }
 
-  edit(uri: string, edit: Edit): void {
-    for (const insertion of this.watched.keys()) {
-      if (insertion.uri === uri) insertion.pieces = insertion.pieces.flatMap((piece) => surviving(piece, edit));
-    }
-    const { current } = this;
-    if (current?.uri !== uri) return;
-    current.lastTyped = "";
-    const typed = AUTO_CLOSED.includes(edit.text) ? edit.text.charAt(0) : edit.text;
-    if (typed === "" || edit.offset !== current.offset || !current.rest.startsWith(typed)) return this.hide();
-    // One key gives one character, or a line break with its indentation; any more came from the suggestion.
-    current.lastTyped = /^(?:.|\s+)$/su.test(typed) ? typed : "";
-    if (current.lastTyped === "") this.accept(current, typed, "part");
-    current.offset += typed.length;
-    current.rest = current.rest.slice(typed.length);
+  /** Whether the cursor has come here by a word or a line of a suggestion that has more. */
+  isBeingTaken(uri: string, offset: number): boolean {
+    const showing = this.showingAt(uri, offset);
+    return showing !== undefined && showing.isBeingTaken && showing.rests.some((rest) => rest !== "");
   }
 
-  /** Called after the edit that it made, which may have looked like typing. */
-  acceptWhole(showing: Showing): void {
-    const uncounted = showing.lastTyped + showing.rest;
-    this.accept({ ...showing, offset: showing.offset - showing.lastTyped.length }, uncounted, "whole");
-    showing.rest = showing.lastTyped = "";
+  edit(uri: string, edit: Edit): void {
+    for (const insertion of this.watched.keys()) {
+      if (insertion.uri === uri) insertion.pieces = piecesAfter(insertion, edit);
+    }
+    const current = this.current?.uri === uri ? this.current : undefined;
+    // The editor writes again what was typed or taken since the suggestion appeared.
+    const rewritten = current ? current.offset - edit.offset : -1;
+    const showing = rewritten >= 0 && rewritten <= edit.removedLength && !edit.isUndoOrRedo ? current : undefined;
+    const skipped = showing ? rewritten : 0;
+    const [offset, text] = [edit.offset + skipped, edit.text.slice(skipped)];
+    const addition = { uri, offset, text, replacedLength: edit.removedLength - skipped, showing };
+    this.latest = { addition, isCounted: false };
+    if (current && !showing) this.hide();
+  }
+
+  /** A key and a word of the suggestion can be the same edit. Only the cursor's event says which it was. */
+  cursorMoved(uri: string, offset: number, isByKey: boolean): void {
+    const { latest, current } = this;
+    if (current?.uri !== uri || offset === current.offset) return;
+    if (latest?.addition.showing !== current || latest.addition.offset !== current.offset) return this.hide();
+    const { text } = latest.addition;
+    // A typed bracket comes with its closer, which stays ahead of the cursor.
+    const passed = isByKey ? text.slice(0, Math.max(0, offset - current.offset)) : text;
+    const followed = current.rests.filter((rest) => passed !== "" && rest.startsWith(passed));
+    if (followed.length === 0) return this.hide();
+    current.offset += passed.length;
+    current.rests = followed.map((rest) => rest.slice(passed.length));
+    current.isBeingTaken = !isByKey;
+    if (!isByKey) this.accept(current, "part");
+  }
+
+  /** Called after the edit that it made. A suggestion beside the IntelliSense list counts as shown only now. */
+  acceptWhole(languageId: string): void {
+    const addition = this.latest?.addition;
+    if (addition) this.accept(addition.showing ?? this.begin(addition.uri, addition.offset, languageId), "whole");
+    this.latest = this.current = undefined;
   }
 
   dispose(): void {
     for (const timer of this.watched.values()) clearTimeout(timer);
   }
 
-  private accept({ uri, languageId, offset, suggestion }: Showing, text: string, outcome: "part" | "whole"): void {
+  private showingAt(uri: string, offset: number): Showing | undefined {
+    return this.current?.uri === uri && this.current.offset === offset ? this.current : undefined;
+  }
+
+  private begin(uri: string, offset: number, languageId: string): Showing {
+    this.counts.shown++;
+    this.onCount(languageId, { shown: 1 });
+    this.onChange();
+    return { uri, languageId, offset, outcome: "none", rests: [], isBeingTaken: false };
+  }
+
+  private accept(showing: Showing, outcome: "part" | "whole"): void {
+    const { languageId } = showing;
     this.onCount(languageId, {
-      accepted: Number(suggestion.outcome === "none"),
-      acceptedWhole: Number(outcome === "whole" && suggestion.outcome !== "whole"),
-      insertedChars: text.length,
+      accepted: Number(showing.outcome === "none"),
+      acceptedWhole: Number(outcome === "whole"),
     });
-    if (suggestion.outcome === "part") this.counts.acceptedInPart--;
-    if (suggestion.outcome === "whole") this.counts.acceptedWhole--;
+    if (showing.outcome === "part") this.counts.acceptedInPart--;
     this.counts[outcome === "whole" ? "acceptedWhole" : "acceptedInPart"]++;
-    suggestion.outcome = outcome;
-    this.counts.insertedChars += text.length;
-    const insertion = { uri, pieces: [{ offset, text }] };
+    showing.outcome = outcome;
+    if (this.latest && !this.latest.isCounted) {
+      this.latest.isCounted = true;
+      this.countInserted(this.latest.addition, languageId);
+    }
+    this.onChange();
+  }
+
+  private countInserted({ uri, offset, text, replacedLength }: Addition, languageId: string): void {
+    const chars = Math.max(0, text.length - replacedLength);
+    this.counts.insertedChars += chars;
+    this.onCount(languageId, { insertedChars: chars });
+    const insertion = { uri, text, pieces: [{ offset, text }] };
     const insertedAt = Date.now();
     const check = (): void => {
       this.watched.delete(insertion);
-      this.counts.checkedChars += text.length;
-      const keptChars = insertion.pieces.reduce((sum, piece) => sum + piece.text.length, 0);
+      const left = insertion.pieces.reduce((sum, piece) => sum + piece.text.length, 0);
+      const keptChars = Math.max(0, left - replacedLength);
+      this.counts.checkedChars += chars;
       this.counts.keptChars += keptChars;
-      this.onCount(languageId, { checkedChars: text.length, keptChars }, insertedAt);
+      this.onCount(languageId, { checkedChars: chars, keptChars }, insertedAt);
       this.onChange();
     };
     this.watched.set(insertion, setTimeout(check, KEPT_AFTER_MS));
-    this.onChange();
   }
 }
 
-function surviving(piece: Insertion["pieces"][number], { offset, removedLength, text }: Edit): Insertion["pieces"] {
-  const [cutFrom, cutTo] = [offset - piece.offset, offset + removedLength - piece.offset];
-  const shift = text.length - removedLength;
-  if (cutTo <= 0) return [{ ...piece, offset: piece.offset + shift }];
-  if (cutFrom >= piece.text.length) return [piece];
-  // A formatter replaces a stretch with much the same text.
-  const foundAt = cutFrom <= 0 && cutTo >= piece.text.length ? text.indexOf(piece.text) : -1;
-  if (foundAt >= 0) return [{ ...piece, offset: offset + foundAt }];
-  const head = { offset: piece.offset, text: piece.text.slice(0, Math.max(0, cutFrom)) };
-  const tail = { offset: offset + text.length, text: piece.text.slice(cutTo) };
-  return [head, tail].filter((part) => part.text !== "");
-}
-
 const KEPT_AFTER_MS = 30_000;
-const AUTO_CLOSED = ["()", "[]", "{}", '""', "''", "``"];

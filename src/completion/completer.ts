@@ -12,8 +12,8 @@ import { restOf, typedSince, type Entry } from "./suggestionCache";
 export interface CompleterHooks extends RunHooks {
   /** Passages of other files that have been gathered for this document. Must not wait for any. */
   contextFor?(snapshot: Snapshot): readonly Passage[];
-  /** A request that showed nothing has a suggestion now, which asking again will give. */
-  onLateAnswer?(snapshot: Snapshot): void;
+  /** Work goes on for a request that showed nothing. If `comes` turns out true, asking again gives a suggestion. */
+  onPendingAnswer?(snapshot: Snapshot, comes: Promise<boolean>): void;
 }
 
 interface KeystrokeRun {
@@ -168,11 +168,11 @@ export class Completer {
 
     const soFar = this.running && answerAt(place, this.running.soFar);
     if (soFar?.suggestion) return soFar;
-    void pending.then((late) => {
-      if (place !== this.latest) return;
-      if (late.suggestion) this.hooks.onLateAnswer?.(place.snapshot);
-      else this.show(late, place);
+    const comes = pending.then((late) => {
+      if (place === this.latest && !late.suggestion) this.show(late, place);
+      return place === this.latest && late.suggestion !== undefined;
     });
+    this.hooks.onPendingAnswer?.(place.snapshot, comes);
     return { reason: "deadline" };
   }
 
@@ -181,10 +181,9 @@ export class Completer {
     const shown = (this.shown = entryOf(answer, place));
     this.runs.stopFollowUps();
     if (answer.answeredBy === "draft" && place.options.answerFrom === "auto" && !answer.problem) {
-      void this.runs.followUp(place, { purpose: "check", answerFrom: "target", shownDraft: shown?.text }).then(() => {
-        const isLate = !shown && place === this.latest && this.runs.cached(place)?.suggestion;
-        if (isLate) this.hooks.onLateAnswer?.(place.snapshot);
-      });
+      const check = this.runs.followUp(place, { purpose: "check", answerFrom: "target", shownDraft: shown?.text });
+      const hasCome = (): boolean => place === this.latest && this.runs.cached(place)?.suggestion !== undefined;
+      if (!shown) this.hooks.onPendingAnswer?.(place.snapshot, check.then(hasCome));
     }
     const next = answer.suggestion && afterAccepting(answer.suggestion, place);
     if (next?.anchor === place.anchor && !this.runs.cached(next))

@@ -1,6 +1,7 @@
 // One state of a document with its prompt, and what a model's text amounts to there.
 import type { Passage, Prompt } from "../protocol/backend";
 import type { Suggestion } from "../protocol/suggestion";
+import { offerOf } from "../text/offer";
 import { polish } from "../text/polish";
 import { anchorAt, classicAnchorAt, splitAt, withLf, type Anchor, type PromptText, type Snapshot } from "./anchor";
 import type { Answer, CompleterOptions } from "./answer";
@@ -46,7 +47,9 @@ export function answerAt(place: Place, entry: Entry): Answer {
   const { answeredBy, brokenOffBefore, implausible } = entry;
   if (implausible) return { reason: "implausible", answeredBy };
   const result = polish({ text: restOf(entry, place) ?? "", brokenOffBefore }, place.snapshot);
-  return "reason" in result ? { ...result, answeredBy } : { suggestion: result, answeredBy };
+  if ("reason" in result) return { ...result, answeredBy };
+  const suggestion = offerOf(result, place.snapshot);
+  return suggestion ? { suggestion, answeredBy } : { reason: "already-there", answeredBy };
 }
 
 export function entryOf({ suggestion, answeredBy = "target" }: Answer, { anchor, typed }: Position): Entry | undefined {

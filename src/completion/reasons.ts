@@ -24,6 +24,7 @@ export const EXPLANATIONS = {
   repetition: "The model only repeated itself.",
   implausible: "The model did not recognise the word before the cursor. It may be a typo or a new name.",
   deadline: "The model had not finished in time. If the cursor stays, the suggestion appears when it is ready.",
+  dismissed: "You pressed Escape before the suggestion was ready.",
   superseded: "Another key came first.",
   error: "The engine failed on this request. The log says why.",
 } satisfies Record<FilterReason, string> & Record<string, string>;

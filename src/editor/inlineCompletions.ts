@@ -1,6 +1,6 @@
 // Connects inline completion to the editor's events: registers the provider, follows edits and notices a resting cursor.
 import * as vscode from "vscode";
-import type { AcceptanceTracker, Showing } from "../completion/acceptance";
+import type { AcceptanceTracker } from "../completion/acceptance";
 import { REST_MS } from "../completion/answer";
 import { Completer, type CompleterHooks } from "../completion/completer";
 import { ContextGatherer } from "../completion/context/gatherer";
@@ -8,7 +8,9 @@ import type { Backend } from "../protocol/backend";
 import { canAnswer } from "../protocol/supervisor";
 import type { Recorder } from "../metrics/recorder";
 import type { EngineService } from "../service/engineService";
+import { contextKey } from "./contextKey";
 import { writableSchemes, type Gate } from "./gate";
+import { LateAnswers } from "./lateAnswers";
 import type { Pause } from "./pause";
 import { projectAround } from "./project";
 import { ACCEPTED_COMMAND, Provider } from "./provider";
@@ -39,9 +41,11 @@ export function offerCompletions({
   const completer = new Completer(backend, {
     ...hooks,
     contextFor: (snapshot) => gatherer.passagesFor(snapshot),
-    onLateAnswer: (snapshot) => provider.showLateAnswer(snapshot),
+    onPendingAnswer: (snapshot, comes) => provider.awaitLateAnswer(snapshot, comes),
   });
-  const provider: Provider = new Provider(completer, gate, acceptance, recorder);
+  const late = new LateAnswers();
+  const provider: Provider = new Provider(completer, gate, late, acceptance, recorder);
+  const setOffering = contextKey("isOffering");
   let registration: vscode.Disposable | undefined;
   let resting: NodeJS.Timeout | undefined;
   let edited: vscode.Uri[] = [];
@@ -53,6 +57,7 @@ export function offerCompletions({
     registration?.dispose();
     const selector = writableSchemes().map((scheme) => ({ scheme }));
     const isOn = pause.until === undefined && isEnabledAnywhere();
+    setOffering(isOn);
     registration = isOn ? vscode.languages.registerInlineCompletionItemProvider(selector, provider) : undefined;
     onCursorMoved();
   }
@@ -73,11 +78,14 @@ export function offerCompletions({
       completer.rest(snapshot, readCompleterOptions(document));
   }
 
-  function onEdit({ document: { uri }, contentChanges }: vscode.TextDocumentChangeEvent): void {
+  function onEdit({ document, contentChanges, reason }: vscode.TextDocumentChangeEvent): void {
+    const { uri } = document;
     if (contentChanges.length === 0 || !writableSchemes().includes(uri.scheme)) return;
-    for (const { rangeOffset, rangeLength, text } of contentChanges) {
-      acceptance.edit(uri.toString(), { offset: rangeOffset, removedLength: rangeLength, text });
+    for (const { rangeOffset: offset, rangeLength: removedLength, text } of contentChanges) {
+      acceptance.edit(uri.toString(), { offset, removedLength, text, isUndoOrRedo: reason !== undefined });
     }
+    provider.setListItemIsTyped(false);
+    if (registration && document === vscode.window.activeTextEditor?.document) late.noteKey();
     gatherer.noteEdit(uri.toString());
     edited = [uri, ...edited.filter((other) => other.toString() !== uri.toString())].slice(0, RECENTLY_EDITED);
   }
@@ -89,13 +97,18 @@ export function offerCompletions({
     if ((state.kind === "ready" && draftWasAnswering) || servers.state?.kind === "ready") onCursorMoved();
     else startAfresh();
     draftWasAnswering = state.kind === "loading" && state.draftAnswers;
-    if (canAnswer(state)) provider.answerWaitingKey();
+    if (canAnswer(state) || state.kind === "failed") provider.answerWaitingKey(canAnswer(state));
   });
   startAfresh();
   return vscode.Disposable.from(
-    vscode.commands.registerCommand(ACCEPTED_COMMAND, (showing: Showing) => acceptance.acceptWhole(showing)),
-    vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
-      if (textEditor === vscode.window.activeTextEditor) onCursorMoved();
+    vscode.commands.registerCommand(ACCEPTED_COMMAND, (languageId: string) => acceptance.acceptWhole(languageId)),
+    vscode.commands.registerCommand("_draftline.dismiss", () => provider.dismiss()),
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
+      if (textEditor !== vscode.window.activeTextEditor) return;
+      const { document, selection } = textEditor;
+      const isByKey = kind === vscode.TextEditorSelectionChangeKind.Keyboard;
+      acceptance.cursorMoved(document.uri.toString(), document.offsetAt(selection.active), isByKey);
+      onCursorMoved();
     }),
     vscode.window.onDidChangeActiveTextEditor(onCursorMoved),
     vscode.window.onDidChangeWindowState(onCursorMoved),
@@ -106,7 +119,7 @@ export function offerCompletions({
     servers.onDidChange(() => {
       if (servers.state?.kind !== "ready") return;
       onCursorMoved();
-      provider.answerWaitingKey();
+      provider.answerWaitingKey(true);
     }),
     new vscode.Disposable(() => {
       clearTimeout(resting);

@@ -4,10 +4,13 @@ import type { AcceptanceTracker } from "../completion/acceptance";
 import type { Snapshot } from "../completion/anchor";
 import type { Answer } from "../completion/answer";
 import type { Completer } from "../completion/completer";
+import type { Reason } from "../completion/reasons";
 import type { Recorder } from "../metrics/recorder";
 import type { Suggestion } from "../protocol/suggestion";
-import { insideClosers } from "../text/polish";
+import { insertionOf } from "../text/offer";
+import { contextKey } from "./contextKey";
 import type { Gate } from "./gate";
+import { stateOf, type Asked, type LateAnswers } from "./lateAnswers";
 import { readCompleterOptions } from "./settings";
 import { takeSnapshot, withListItem } from "./snapshot";
 
@@ -15,13 +18,15 @@ import { takeSnapshot, withListItem } from "./snapshot";
 export const ACCEPTED_COMMAND = "_draftline.accepted";
 
 export class Provider implements vscode.InlineCompletionItemProvider {
-  private last: { readonly state: string; readonly snapshot: Snapshot; readonly askedAt: number } | undefined;
-  private retriggeredState: string | undefined;
-  private awaitingModels: { readonly state: string; readonly isExplicit: boolean } | undefined;
+  /** Tab on a list item that is typed out already would seem to do nothing, so there it takes the suggestion too. */
+  readonly setListItemIsTyped = contextKey("listItemIsTyped");
+  private last: { readonly asked: Asked; readonly snapshot: Snapshot } | undefined;
+  private settleWaitingKey: ((canAnswer: boolean) => void) | undefined;
 
   constructor(
     private readonly completer: Completer,
     private readonly gate: Gate,
+    private readonly late: LateAnswers,
     private readonly acceptance: AcceptanceTracker,
     private readonly recorder: Recorder,
   ) {}
@@ -32,113 +37,121 @@ export class Provider implements vscode.InlineCompletionItemProvider {
     { triggerKind, selectedCompletionInfo: listItem }: vscode.InlineCompletionContext,
     token: vscode.CancellationToken,
   ): Promise<vscode.InlineCompletionItem[]> {
-    const state = stateOf(document, position);
-    const isExplicit = triggerKind === vscode.InlineCompletionTriggerKind.Invoke && state !== this.retriggeredState;
-    // A late answer comes out of the cache, but the user has waited for it since the first request.
-    const lateSince = state === this.retriggeredState && state === this.last?.state ? this.last.askedAt : undefined;
-    const askedAt = lateSince ?? performance.now();
-    this.retriggeredState = undefined;
-    const refusal = await this.gate.refusal(document, isExplicit);
-    this.awaitingModels = refusal === "loading" || refusal === "unloaded" ? { state, isExplicit } : undefined;
-    let answers: Answer[] = refusal ? [{ reason: refusal }] : [];
-    let hasWaited = lateSince !== undefined;
-    if (!refusal) {
-      const snapshot = listItem ? withListItem(document, listItem) : takeSnapshot(document, position);
-      this.last = { state, snapshot, askedAt };
-      const asking = this.ask(document, snapshot, isExplicit, token);
-      // Only the cache can answer before the event loop turns.
-      const turn = setImmediate(() => (hasWaited = true));
-      answers = await asking;
-      clearImmediate(turn);
-    }
+    const [uri, offset] = [document.uri.toString(), document.offsetAt(position)];
+    const asked = this.late.begin(
+      stateOf(document, position),
+      triggerKind === vscode.InlineCompletionTriggerKind.Invoke,
+    );
+    // The editor keeps what it is taking piece by piece. Any answer could only take its place, and end elsewhere.
+    if (!asked.isExplicit && !listItem && this.acceptance.isBeingTaken(uri, offset)) return [];
+
+    const snapshot = listItem ? withListItem(document, listItem) : takeSnapshot(document, position);
+    let hasWaited = asked.isRepeat;
+    // Only the cache can answer before the event loop turns.
+    const turn = setImmediate(() => (hasWaited = true));
+    const answers = await this.late.during(this.ask(document, snapshot, asked, token));
+    clearImmediate(turn);
     if (token.isCancellationRequested) {
       this.recorder.silence("superseded");
       return [];
     }
+    if (this.late.isDismissed(asked)) return this.showNothing("dismissed");
 
     const suggestions = answers.flatMap(({ suggestion }) => suggestion ?? []);
-    const items = listItem
-      ? suggestions.flatMap((each) => afterListItem(each, listItem, document))
-      : this.atCursor(suggestions, document, position);
+    const items = suggestions.flatMap((suggestion) =>
+      listItem
+        ? afterListItem(listItem, insertionOf(suggestion, snapshot), document)
+        : itemAt(position, suggestion, document),
+    );
     const [first] = answers;
-    const reason = items.length > 0 ? undefined : first && !first.suggestion ? first.reason : "already-there";
-    this.gate.record(reason);
-    if (reason) this.recorder.silence(reason);
+    if (items.length === 0) return this.showNothing(first && !first.suggestion ? first.reason : "already-there");
+    this.gate.record(undefined);
     // An explicit request searches for alternatives with no deadline, so its time says nothing about typing.
-    else if (!isExplicit) this.recorder.suggestion(performance.now() - askedAt, !hasWaited && !first?.completion);
-    if (listItem || items.length === 0) this.acceptance.hide();
+    if (!asked.isExplicit) this.recorder.suggestion(performance.now() - asked.at, !hasWaited && !first?.completion);
+    this.setListItemIsTyped(listItem !== undefined && document.getText(listItem.range) === listItem.text);
+    if (listItem) this.acceptance.hide();
+    else
+      this.acceptance.show(
+        uri,
+        offset,
+        suggestions.map(({ text }) => text),
+        document.languageId,
+      );
     return items;
   }
 
   /** What the completer was last asked about here, which includes any item selected in the IntelliSense list. */
   snapshotAt(document: vscode.TextDocument, position: vscode.Position): Snapshot {
-    return this.last?.state === stateOf(document, position) ? this.last.snapshot : takeSnapshot(document, position);
+    const isSame = this.last?.asked.state === stateOf(document, position);
+    return this.last && isSame ? this.last.snapshot : takeSnapshot(document, position);
   }
 
-  /** Makes the editor come back for an answer that was too late, if nothing has moved. */
-  showLateAnswer(snapshot: Snapshot): void {
-    if (this.last?.snapshot === snapshot) this.askAgainIn(this.last.state);
+  awaitLateAnswer(snapshot: Snapshot, comes: Promise<boolean>): void {
+    const { last } = this;
+    if (last?.snapshot !== snapshot) return;
+    const stillWanted = comes.then((hasCome) => hasCome && last === this.last);
+    void this.late.askAgainWhen(stillWanted, last.asked);
   }
 
-  /** Likewise for the key that came before the models had loaded. */
-  answerWaitingKey(): void {
-    if (this.awaitingModels) this.askAgainIn(this.awaitingModels.state, this.awaitingModels.isExplicit);
+  dismiss(): void {
+    this.late.dismiss();
+    this.gate.record("dismissed");
   }
 
-  private askAgainIn(state: string, isExplicit = false): void {
-    const editor = vscode.window.activeTextEditor;
-    if (!editor || state !== stateOf(editor.document, editor.selection.active)) return;
-    // The only command that asks again marks the request as explicit.
-    this.retriggeredState = isExplicit ? undefined : state;
-    void vscode.commands.executeCommand("editor.action.inlineSuggest.trigger");
+  /** For the key that came before the models had loaded. */
+  answerWaitingKey(canAnswer: boolean): void {
+    this.settleWaitingKey?.(canAnswer);
   }
 
   private async ask(
     document: vscode.TextDocument,
     snapshot: Snapshot,
-    isExplicit: boolean,
+    asked: Asked,
     token: vscode.CancellationToken,
   ): Promise<Answer[]> {
+    this.answerWaitingKey(false);
+    const refusal = this.late.isDismissed(asked) ? "dismissed" : await this.gate.refusal(document, asked.isExplicit);
+    if (refusal === "loading" || refusal === "unloaded") {
+      this.answerWaitingKey(false);
+      void this.late.askAgainWhen(new Promise((settle) => (this.settleWaitingKey = settle)), asked);
+    }
+    if (refusal) return [{ reason: refusal }];
+    if (token.isCancellationRequested) return [{ reason: "superseded" }];
+    this.last = { asked, snapshot };
     const options = readCompleterOptions(document);
     // The editor cancels on every key. The completer knows better which automatic runs are still of use.
-    if (!isExplicit) return [await this.completer.suggest(snapshot, options)];
+    if (!asked.isExplicit) return [await this.completer.suggest(snapshot, options)];
     const abort = new AbortController();
     token.onCancellationRequested(() => abort.abort());
     return this.completer.suggestDeeply(snapshot, options, abort.signal);
   }
 
-  private atCursor(
-    suggestions: Suggestion[],
-    document: vscode.TextDocument,
-    position: vscode.Position,
-  ): vscode.InlineCompletionItem[] {
-    const [first] = suggestions;
-    const showing =
-      first &&
-      this.acceptance.show(document.uri.toString(), document.offsetAt(position), first.text, document.languageId);
-    return suggestions.map(({ text, replaceAfter }, i) => {
-      const accepted = i === 0 ? showing : { ...showing, rest: text };
-      const command = { title: "Count the accepted suggestion", command: ACCEPTED_COMMAND, arguments: [accepted] };
-      return new vscode.InlineCompletionItem(
-        text,
-        new vscode.Range(position, position.translate(0, replaceAfter)),
-        command,
-      );
-    });
+  private showNothing(reason: Reason): [] {
+    this.gate.record(reason);
+    this.recorder.silence(reason);
+    this.acceptance.hide();
+    return [];
   }
+}
+
+function itemAt(
+  position: vscode.Position,
+  { text, replaceAfter }: Suggestion,
+  document: vscode.TextDocument,
+): vscode.InlineCompletionItem {
+  return itemOf(text, new vscode.Range(position, position.translate(0, replaceAfter)), document);
 }
 
 /** With the list open, the editor shows only a text that starts with the list's item and has exactly its range. */
 function afterListItem(
-  suggestion: Suggestion,
-  { range, text: itemText }: vscode.SelectedCompletionInfo,
+  { range, text }: vscode.SelectedCompletionInfo,
+  insertion: string,
   document: vscode.TextDocument,
 ): vscode.InlineCompletionItem[] {
-  const closers = document.getText(new vscode.Range(range.end, range.end.translate(0, suggestion.replaceAfter)));
-  const inside = insideClosers(suggestion, closers);
-  return inside === "" ? [] : [new vscode.InlineCompletionItem(itemText + inside, range)];
+  return insertion.trim() === "" ? [] : [itemOf(text + insertion, range, document)];
 }
 
-function stateOf({ uri, version }: vscode.TextDocument, { line, character }: vscode.Position): string {
-  return `${uri.toString()} ${version} ${line}:${character}`;
+function itemOf(text: string, range: vscode.Range, { languageId }: vscode.TextDocument): vscode.InlineCompletionItem {
+  const command = { title: "Count the accepted suggestion", command: ACCEPTED_COMMAND, arguments: [languageId] };
+  return new vscode.InlineCompletionItem(text, range, command);
 }

@@ -3,7 +3,8 @@ import type { GenerationPrompt } from "../protocol/backend";
 import type { ModelText } from "../protocol/suggestion";
 import { indentOf } from "../text/indentation";
 import { lineComment } from "../text/languages";
-import { insideClosers, polish } from "../text/polish";
+import { insertionOf } from "../text/offer";
+import { polish } from "../text/polish";
 import { lastLineOf, type Placement, type Selection } from "./placement";
 
 export function planFill(
@@ -19,14 +20,15 @@ export function planFill(
   const { open, close } = lineComment(languageId);
   const comment = instruction.split("\n").map((line) => `${`${indentOf(typed)}${open} ${line} ${close}`.trimEnd()}\n`);
   const commented = above.slice(0, above.length - typed.length) + comment.join("");
+  const cursor = { languageId, before: commented + typed, after: suffix };
   return {
     prompt: {
       kind: "fill",
       document: { path, languageId, context: [], before: commented, typed, closers: "", suffix },
     },
     textOf({ text }) {
-      const result = polish({ text }, { languageId, before: commented + typed, after: suffix });
-      const code = "reason" in result ? "" : insideClosers(result, suffix);
+      const result = polish({ text }, cursor);
+      const code = "reason" in result ? "" : insertionOf(result, cursor);
       return code === "" ? "" : lead + code.replaceAll("\n", eol) + trail;
     },
   };

@@ -20,11 +20,6 @@ export function polish(model: ModelText, cursor: Cursor): Suggestion | { reason:
   return { text: candidate.text, replaceAfter: candidate.replaceAfter };
 }
 
-/** For where nothing after the cursor can be replaced: the text up to the closers that it would have written again. */
-export function insideClosers({ text, replaceAfter }: Suggestion, after: string): string {
-  return text.slice(0, Math.max(0, text.lastIndexOf(after.slice(0, replaceAfter))));
-}
-
 const FILTERS: readonly Filter[] = [
   stopAsWhileDecoding,
   unfenceAndIndent,

@@ -3,7 +3,21 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { AcceptanceTracker } from "../../src/completion/acceptance";
 
 let tracker;
-const insert = (offset, text, removedLength = 0) => tracker.edit("a", { offset, removedLength, text });
+const show = (offset, text, languageId = "go") => tracker.show("a", offset, [text], languageId);
+const insert = (offset, text, removedLength = 0, isUndoOrRedo = false) =>
+  tracker.edit("a", { offset, removedLength, text, isUndoOrRedo });
+function type(offset, text, cursor = offset + text.length, removedLength = 0) {
+  insert(offset, text, removedLength);
+  tracker.cursorMoved("a", cursor, true);
+}
+function take(offset, text, removedLength = 0) {
+  insert(offset, text, removedLength);
+  tracker.cursorMoved("a", offset + text.length, false);
+}
+function tab(...edit) {
+  take(...edit);
+  tracker.acceptWhole("go");
+}
 beforeEach(() => {
   vi.useFakeTimers();
   tracker = new AcceptanceTracker();
@@ -11,64 +25,95 @@ beforeEach(() => {
 afterEach(() => vi.useRealTimers());
 
 test("typing through a suggestion shows it once and accepts nothing", () => {
-  tracker.show("a", 10, "f(x)\n  g()");
-  for (const [offset, key, rest] of [
-    [10, "f", "(x)\n  g()"],
-    [11, "()", "x)\n  g()"],
-    [12, "x", ")\n  g()"],
-    [13, ")", "\n  g()"],
-    [14, "\n  ", "g()"],
+  show(10, "f(x)\n  g()");
+  for (const [offset, key, cursor, overtyped, rest] of [
+    [10, "f", 11, 0, "(x)\n  g()"],
+    [11, "()", 12, 0, "x)\n  g()"],
+    [12, "x", 13, 0, ")\n  g()"],
+    [13, ")", 14, 1, "\n  g()"],
+    [14, "\n  ", 17, 0, "g()"],
   ]) {
-    insert(offset, key);
-    tracker.show("a", offset + (key === "()" ? 1 : key.length), rest);
+    type(offset, key, cursor, overtyped);
+    expect(tracker.isBeingTaken("a", cursor)).toBe(false);
+    show(cursor, rest);
   }
   expect(tracker.counts).toMatchObject({ shown: 1, acceptedWhole: 0, acceptedInPart: 0, insertedChars: 0 });
 });
 
-test("words are a partial accept, which becomes a whole one when the rest is taken", () => {
-  tracker.show("a", 0, "one two three");
-  insert(0, "one");
-  insert(3, " two");
-  expect(tracker.counts).toMatchObject({ acceptedInPart: 1, insertedChars: 7 });
-  const rest = tracker.show("a", 7, " three");
-  insert(7, " three");
-  tracker.acceptWhole(rest);
-  expect(tracker.counts).toMatchObject({ shown: 1, acceptedWhole: 1, acceptedInPart: 0, insertedChars: 13 });
+test("taken by words, however short, a suggestion counts once, with every character that it added", () => {
+  const text = "a, b) {\n  f();\n}";
+  show(0, text);
+  let offset = 0;
+  for (const word of ["a", ", ", "b", ") ", "{\n  ", "f", "();\n"]) {
+    take(offset, word, Number(word === ") "));
+    offset += word.length;
+    expect(tracker.isBeingTaken("a", offset)).toBe(true);
+  }
+  expect(tracker.counts).toMatchObject({ acceptedWhole: 0, acceptedInPart: 1, insertedChars: text.length - 2 });
+  // For the last word the editor writes all of it again.
+  tab(0, text, offset);
+  vi.runAllTimers();
+  const chars = text.length - 1;
+  expect(tracker.counts).toEqual({
+    shown: 1,
+    acceptedWhole: 1,
+    acceptedInPart: 0,
+    insertedChars: chars,
+    checkedChars: chars,
+    keptChars: chars,
+  });
 });
 
 test.each([
-  ["one character", ";", [0, ";"]],
-  ["a text whose edit the editor trimmed", "a, b)", [0, "a, b"]],
-  ["a text whose edit looks like no part of it", "a\n\tb", [0, "a\n    b"]],
-])("Tab on %s counts each character once", (_name, text, edit) => {
-  const showing = tracker.show("a", 0, text);
-  insert(...edit);
-  tracker.acceptWhole(showing);
-  expect(tracker.counts).toMatchObject({ acceptedWhole: 1, acceptedInPart: 0, insertedChars: text.length });
+  ["one character", ";", ";"],
+  ["a text whose edit looks like no part of it", "a\n\tb", "a\n    b"],
+])("Tab on %s counts each character once", (_name, text, written) => {
+  show(0, text);
+  tab(0, written);
+  expect(tracker.counts).toMatchObject({
+    shown: 1,
+    acceptedWhole: 1,
+    acceptedInPart: 0,
+    insertedChars: written.length,
+  });
 });
 
-test("a key typed just before Tab is not counted as inserted, though the editor writes it again", () => {
-  const showing = tracker.show("a", 0, "left");
-  insert(0, "l");
-  insert(0, "left", 1);
-  tracker.acceptWhole(showing);
-  expect(tracker.counts).toMatchObject({ acceptedWhole: 1, insertedChars: 3 });
+test.each([
+  ["writes it again", [0, "left", 1]],
+  ["leaves it", [1, "eft"]],
+])("a key typed just before Tab is not counted as inserted, if the editor %s", (_name, edit) => {
+  show(0, "left");
+  type(0, "l");
+  tab(...edit);
+  expect(tracker.counts).toMatchObject({ shown: 1, acceptedWhole: 1, insertedChars: 3 });
 });
 
-test("Tab on the item from before a typed key counts only the rest, once", () => {
-  const earlier = tracker.show("a", 0, "left");
-  insert(0, "l");
-  tracker.show("a", 1, "eft");
-  insert(1, "eft");
-  tracker.acceptWhole(earlier);
-  expect(tracker.counts).toMatchObject({ acceptedWhole: 1, insertedChars: 3 });
+test("of several alternatives, the one that is taken goes on", () => {
+  tracker.show("a", 0, ["one two", "three four"], "go");
+  take(0, "three");
+  expect(tracker.isBeingTaken("a", 5)).toBe(true);
 });
 
-test("a paste after the suggestion has gone is no accept", () => {
-  tracker.show("a", 0, "value");
-  tracker.hide();
-  insert(0, "value");
-  expect(tracker.counts.insertedChars).toBe(0);
+test("a suggestion beside the IntelliSense list counts once it is taken", () => {
+  tab(0, "return x", 6);
+  expect(tracker.counts).toMatchObject({ shown: 1, acceptedWhole: 1, insertedChars: 2 });
+});
+
+test("pasting what the suggestion says is no accept", () => {
+  show(0, "value");
+  type(0, "value");
+  expect(tracker.counts).toMatchObject({ acceptedInPart: 0, insertedChars: 0 });
+});
+
+test("redo is no second accept, and what it brings back counts as kept", () => {
+  show(0, "value");
+  tab(0, "value");
+  insert(0, "", 5, true);
+  show(0, "value");
+  insert(0, "value", 0, true);
+  tracker.cursorMoved("a", 5, false);
+  vi.runAllTimers();
+  expect(tracker.counts).toMatchObject({ acceptedWhole: 1, acceptedInPart: 0, insertedChars: 5, keptChars: 5 });
 });
 
 test.each([
@@ -93,9 +138,8 @@ test.each([
   ["undo", [[10, "", 10]], 0],
   ["a formatter", [[0, "x 0123456789 y", 30]], 10],
 ])("after %s, the characters still there are counted at 30 seconds", (_name, edits, keptChars) => {
-  const showing = tracker.show("a", 10, "0123456789");
-  insert(10, "0123456789");
-  tracker.acceptWhole(showing);
+  show(10, "0123456789");
+  tab(10, "0123456789");
   tracker.edit("another", { offset: 0, removedLength: 99, text: "" });
   for (const edit of edits) insert(...edit);
   vi.advanceTimersByTime(29_999);
@@ -107,12 +151,10 @@ test.each([
 test("counts by language only ever go up, and stay with the language that was shown", () => {
   const counted = [];
   tracker = new AcceptanceTracker(undefined, (languageId, counts) => counted.push([languageId, counts]));
-  tracker.show("a", 0, "one two", "python");
-  insert(0, "one");
-  const rest = tracker.show("a", 3, " two", "python");
-  insert(3, " two");
-  tracker.acceptWhole(rest);
-  tracker.show("b", 0, "x", "go");
+  show(0, "one two", "python");
+  take(0, "one");
+  tab(3, " two");
+  tracker.show("b", 0, ["x"], "go");
   insert(0, "", 1);
   vi.runAllTimers();
   const sum = (language, key) => counted.reduce((n, [id, counts]) => n + (id === language ? (counts[key] ?? 0) : 0), 0);

@@ -5,14 +5,6 @@ import { bringUpSum, SUM, useScriptedModel } from "./harness/scriptedModel";
 
 const END = "<|endoftext|>";
 
-async function whyNot(workbench) {
-  await workbench.command("Draftline: Why No Suggestion?");
-  await expect.poll(() => workbench.notifications()).toHaveLength(1);
-  const [reason] = await workbench.notifications();
-  await workbench.command("Notifications: Clear All Notifications");
-  return reason;
-}
-
 scenario("a closer that the editor inserted appears once", async ({ workbench }) => {
   await useScriptedModel(workbench, { chains: [[" print", "(", "left", ");", END]] });
   await workbench.open("closer.js", "if (a) print▮\n");
@@ -32,8 +24,7 @@ scenario("several lines take the file's CRLF", async ({ workbench }) => {
 });
 
 scenario("with the IntelliSense list open, the suggestion goes on from its item", async ({ workbench }) => {
-  const settings = { "editor.quickSuggestions": { other: "on" }, "editor.wordBasedSuggestions": "currentDocument" };
-  await useScriptedModel(workbench, { chains: [["e", " zebrafish", " swims", END]], settings });
+  await useScriptedModel(workbench, { chains: [["e", " zebrafish", " swims", END]] });
   await workbench.open("list.txt", "zebrafish\nthe ▮");
   await workbench.type("zeb");
   await workbench.suggestList.waitFor();
@@ -93,7 +84,7 @@ scenario("in manual mode only an explicit trigger suggests, and a language can o
   await useScriptedModel(workbench, { settings: { "[python]": { "draftline.trigger": "manual" } } });
   await workbench.open("manual.py", "x▮");
   await workbench.type(" return");
-  expect(await whyNot(workbench)).toContain("only on request");
+  expect(await workbench.whyNoSuggestion()).toContain("only on request");
   expect(workbench.log.text()).not.toContain("Generated");
   await workbench.command("Trigger Inline Suggestion");
   await expect.poll(() => workbench.ghostText()).toBe(SUM);
@@ -108,7 +99,7 @@ scenario("pause and resume are in the status menu", async ({ workbench }) => {
   await expect.poll(() => workbench.status()).toContain("paused");
   await workbench.open("paused.js", "x▮");
   await workbench.type(" return");
-  expect(await whyNot(workbench)).toContain("paused");
+  expect(await workbench.whyNoSuggestion()).toContain("paused");
   expect(workbench.log.text()).not.toContain("Generated");
   await workbench.openMenu();
   await workbench.choose(/Resume/);
@@ -126,12 +117,12 @@ scenario(
     ]) {
       await workbench.open(name, "x▮");
       await workbench.type(" return");
-      expect(await whyNot(workbench)).toContain(reason);
+      expect(await workbench.whyNoSuggestion()).toContain(reason);
     }
     await workbench.open("cursors.txt", "x▮\ny");
     await workbench.command("Add Cursor Below");
     await workbench.type(" return");
-    expect(await whyNot(workbench)).toContain("several cursors");
+    expect(await workbench.whyNoSuggestion()).toContain("several cursors");
     expect(workbench.log.text()).not.toContain("Generated");
   },
 );

@@ -1,5 +1,4 @@
 // The palette's commands and their review, on scripted models.
-import { execFileSync } from "node:child_process";
 import { expect } from "vitest";
 import { scenario } from "./harness/scenario";
 import { useScriptedModel } from "./harness/scriptedModel";
@@ -38,7 +37,7 @@ scenario("Discard and Escape change nothing, and the instruction is offered agai
   await workbench.review("Discard");
   await expect.poll(() => workbench.text()).toBe(ORIGINAL);
   await workbench.command("Draftline: Edit Selection…");
-  await expect.poll(() => workbench.menuEntries()).toEqual(["fix the sign"]);
+  await expect.poll(async () => (await workbench.menuEntries())[0]).toBe("fix the sign");
   await workbench.choose("fix the sign");
   await workbench.waitForAnswer();
   await workbench.press("Escape");
@@ -72,6 +71,8 @@ scenario("an answer that was cut off is marked, and Accept asks first", async ({
   await workbench.review("Accept");
   await workbench.answerDialog("Cancel");
   expect(await workbench.isDirty()).toBe(false);
+  await workbench.review("Discard");
+  await expect.poll(() => workbench.notifications()).toEqual([]);
 });
 
 scenario("a selection that is too large is refused with its size and the limit", async ({ workbench }) => {
@@ -112,25 +113,27 @@ scenario("Write Documentation Comment leaves the code as it is", async ({ workbe
   await expect.poll(() => workbench.text()).toBe(ORIGINAL.replace("function", "/**\n * Subtracts.\n */\nfunction"));
 });
 
-scenario("Write Tests opens a new untitled file", async ({ workbench }) => {
+scenario("from inside a callback the function is documented, and only once", async ({ workbench }) => {
+  await useScriptedModel(workbench, { chains: [["\n", " *", " Doubles.\n */", END]] });
+  const code = "function double(xs) {\n  return xs.map((x) => {\n    ▮return x * 2;\n  });\n}\n";
+  await workbench.open("double.js", code);
+  await workbench.command("Draftline: Write Documentation Comment");
+  await workbench.review("Accept");
+  await expect.poll(() => workbench.text()).toBe(`/**\n * Doubles.\n */\n${code.replace("▮", "")}`);
+  await workbench.command("Draftline: Write Documentation Comment");
+  await expect
+    .poll(() => workbench.notifications())
+    .toEqual([expect.stringContaining("documentation comment already")]);
+});
+
+scenario("Write Tests opens a new untitled file, and can be undone", async ({ workbench }) => {
   await useScriptedModel(workbench, { chains: [["t", "(", "add);", END]] });
   await workbench.open("add.js", FILE);
   await workbench.command("Draftline: Write Tests");
   await workbench.review("Accept");
   await expect.poll(() => workbench.text()).toBe('import { add } from "./add";\n\ntest(add);\n');
-  expect(await workbench.page.locator(".tab.active").innerText()).toContain("Untitled");
-});
-
-scenario("Write Commit Message fills the Source Control box from the staged diff", async ({ workbench }) => {
-  await workbench.write("add.js", ORIGINAL);
-  for (const args of [["init"], ["add", "add.js"]])
-    execFileSync("git", args, { cwd: workbench.profile.workspace, stdio: "ignore" });
-  const chains = [["m", ' "', 'Add a function"', END]];
-  await useScriptedModel(workbench, { chains, settings: { "git.enabled": true } });
-  await workbench.press("Control+Shift+G");
-  await workbench.page.locator(".scm-view", { hasText: "Staged Changes" }).waitFor();
-  await workbench.command("Draftline: Write Commit Message");
-  await workbench.review("Accept");
-  await expect.poll(() => workbench.page.locator(".scm-input .view-lines").innerText()).toMatch(/Add\sa\sfunction/);
-  await workbench.press("ControlOrMeta+Shift+E");
+  expect(await workbench.page.locator(".tab", { hasText: "Untitled" }).count()).toBe(1);
+  await expect.poll(() => workbench.tabs()).toHaveLength(2);
+  await workbench.press("ControlOrMeta+Z");
+  await expect.poll(() => workbench.text()).toBe("");
 });

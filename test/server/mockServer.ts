@@ -31,6 +31,9 @@ export async function mockServer(options: MockOptions = {}) {
     url: "",
     requests: [],
     completions: [],
+    next,
+    /** What it returns is awaited before each token. */
+    beforeToken: undefined as ((count: number) => unknown) | undefined,
     /** Answers every completion while it is set. */
     fault: undefined as ((response: ServerResponse, body) => unknown) | undefined,
   };
@@ -58,10 +61,11 @@ export async function mockServer(options: MockOptions = {}) {
     reply(dialect === "vllm" ? { tokens: [], token_strs: pieces } : { tokens: pieces.map((piece) => ({ piece })) });
   });
 
-  function complete(response: ServerResponse, { prompt, max_tokens: limit }) {
+  async function complete(response: ServerResponse, { prompt, max_tokens: limit }) {
     beginStream(response);
     for (let text = prompt, count = 0; ; count++) {
-      const [key] = Object.keys(next)
+      if (mock.beforeToken) await mock.beforeToken(count);
+      const [key] = Object.keys(mock.next)
         .filter((end) => text.endsWith(end))
         .sort((a, b) => b.length - a.length);
       if (key === undefined || count === limit) {
@@ -70,7 +74,7 @@ export async function mockServer(options: MockOptions = {}) {
         );
         return response.end("data: [DONE]\n\n");
       }
-      const row = next[key].map(([token, probability]) => ({ token, logprob: Math.log(probability) }));
+      const row = mock.next[key].map(([token, probability]) => ({ token, logprob: Math.log(probability) }));
       const [{ token, logprob }] = row;
       const logprobs =
         dialect === "vllm"

@@ -11,7 +11,7 @@ import { launchCodeServer } from "./codeServer";
 import { launchDesktop } from "./desktop";
 import type { Launcher, Profile } from "./launcher";
 import { installStandInRival, privateHome } from "./profile";
-import { writeSettings } from "./settings";
+import { writeKeybindings, writeSettings } from "./settings";
 import { Workbench } from "./workbench";
 
 export const scenario = test
@@ -31,6 +31,7 @@ export const scenario = test
   })
   .extend("sharedWorkbench", { scope: "worker" }, async ({ profile, refusingHub }, { onCleanup }) => {
     await writeSettings(profile, {});
+    await writeKeybindings(profile);
     await installStandInRival(profile);
     const env = { ...process.env, ...(await privateHome(profile)), HF_ENDPOINT: refusingHub };
     const editor = await chosenLauncher()(profile, VSIX_PATH, env);

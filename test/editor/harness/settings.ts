@@ -13,6 +13,15 @@ export async function writeSettings({ userData }: Profile, settings: Settings): 
   }
 }
 
+/** The editor has no key for taking a line of a suggestion, and opening the palette dismisses it. */
+export const NEXT_LINE_KEY = "F6";
+
+export async function writeKeybindings({ userData }: Profile): Promise<void> {
+  const binding = { key: NEXT_LINE_KEY, command: "editor.action.inlineSuggest.acceptNextLine" };
+  await writeFile(path.join(userData, "User", "keybindings.json"), JSON.stringify([binding]));
+}
+
+/** Nothing here changes how typing behaves: that is left at the editor's defaults. */
 const QUIET_WINDOW: Settings = {
   // No model loads until a scenario has named one.
   "draftline.enabled": false,
@@ -20,10 +29,6 @@ const QUIET_WINDOW: Settings = {
   "continue.enableTabAutocomplete": false,
 
   "chat.disableAIFeatures": true,
-  "editor.minimap.enabled": false,
-  "editor.quickSuggestions": { other: "off", comments: "off", strings: "off" },
-  "editor.suggestOnTriggerCharacters": false,
-  "editor.parameterHints.enabled": false,
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",

@@ -6,7 +6,7 @@ import type { Locator, Page } from "playwright-core";
 import { expect, vi } from "vitest";
 import { START_TIMEOUT_MS, type Profile } from "./launcher";
 import { ExtensionLog } from "./log";
-import { writeSettings, type Settings } from "./settings";
+import { NEXT_LINE_KEY, writeSettings, type Settings } from "./settings";
 
 export class Workbench {
   readonly log: ExtensionLog;
@@ -82,7 +82,7 @@ export class Workbench {
   async goTo(name: string, line: number, column: number): Promise<void> {
     await this.ask("ControlOrMeta+P", `${path.join(this.profile.workspace, name)}:${line}:${column}`);
     await this.choose(path.basename(name));
-    await this.page.locator(".tab.active", { hasText: path.basename(name) }).waitFor();
+    await this.page.locator(".editor-group-container.active .tab.active", { hasText: path.basename(name) }).waitFor();
     await this.waitForEditor();
   }
 
@@ -139,13 +139,25 @@ export class Workbench {
     await this.press("Enter");
   }
 
-  async waitForAnswer(): Promise<void> {
-    await this.reviewButton("Accept").waitFor();
+  async waitForAnswer(count = 1): Promise<void> {
+    await this.reviewLink("Accept")
+      .nth(count - 1)
+      .waitFor();
   }
 
-  /** Clicks a button above the preview, once it can be clicked. */
+  /** Clicks a choice in the notice of a finished answer. */
   async review(label: string): Promise<void> {
-    await this.reviewButton(label).click();
+    await this.reviewLink(label).click();
+  }
+
+  async focusPreview(): Promise<void> {
+    const preview = this.page.locator(".monaco-diff-editor .editor.modified");
+    await preview.click();
+    await preview.locator(".monaco-editor.focused").waitFor();
+  }
+
+  async clickAbovePreview(label: string): Promise<void> {
+    await this.page.locator(".editor-actions .action-item:not(.disabled)").getByText(label, { exact: true }).click();
   }
 
   /** The preview's right side, or "" when there is no preview. */
@@ -190,6 +202,14 @@ export class Workbench {
     if (process.env.DRAFTLINE_SCREENSHOT) await this.page.screenshot({ path: `.vscode-test/${name}.png` });
   }
 
+  tabs(): Promise<string[]> {
+    return this.page.locator(".tabs-container .tab .label-name").allInnerTexts();
+  }
+
+  activeTab(): Promise<string> {
+    return this.page.locator(".editor-group-container.active .tab.active .label-name").innerText();
+  }
+
   async isDirty(): Promise<boolean> {
     return (await this.page.locator(".tab.dirty").count()) > 0;
   }
@@ -208,6 +228,32 @@ export class Workbench {
   /** The suggestion on screen, or "" when there is none. */
   async ghostText(): Promise<string> {
     return (await this.visibleLines()).flatMap(({ ghost }) => (ghost === undefined ? [] : [ghost])).join("\n");
+  }
+
+  /** Takes the suggestion on screen, until none is left. */
+  async take(way: keyof typeof TAKING_KEYS): Promise<void> {
+    while ((await this.ghostText()) !== "") await this.takePiece(way);
+  }
+
+  async takePiece(way: keyof typeof TAKING_KEYS): Promise<void> {
+    const before = await this.text();
+    await this.press(TAKING_KEYS[way]);
+    await expect.poll(() => this.text(), { interval: 10 }).not.toBe(before);
+  }
+
+  /** This window's counts, from the status bar's tooltip. */
+  async acceptance(): Promise<{ whole: number; inPart: number; inserted: number }> {
+    const [, whole = 0, inPart = 0, inserted = 0] =
+      /\b(\d+) whole, (\d+) in part\s+Characters inserted: (\d+)/.exec(await this.tooltip())?.map(Number) ?? [];
+    return { whole, inPart, inserted };
+  }
+
+  async whyNoSuggestion(): Promise<string> {
+    await this.command("Draftline: Why No Suggestion?");
+    await expect.poll(() => this.notifications()).toHaveLength(1);
+    const [reason] = await this.notifications();
+    await this.command("Notifications: Clear All Notifications");
+    return reason;
   }
 
   /** Types a key while no suggestion shows, and times the next one by the page's clock. Undefined if none comes. */
@@ -267,8 +313,12 @@ export class Workbench {
     return this.page.locator(".suggest-widget.visible");
   }
 
-  private reviewButton(label: string): Locator {
-    return this.page.locator(".editor-actions .action-item:not(.disabled)").getByText(label, { exact: true });
+  get commitBox(): Locator {
+    return this.page.locator(".scm-input .view-lines");
+  }
+
+  private reviewLink(label: string): Locator {
+    return this.page.locator(".notification-list-item-message a").getByText(label, { exact: true });
   }
 
   private get statusItem(): Locator {
@@ -308,6 +358,7 @@ export class Workbench {
   }
 }
 
+const TAKING_KEYS = { Tab: "Tab", words: "ControlOrMeta+ArrowRight", lines: NEXT_LINE_KEY };
 const ACTIVE_EDITOR = ":is(.editor-group-container.active .editor-instance, .notebookOverlay .focused)";
 const STEP_TIMEOUT_MS = 45_000;
 

@@ -1,0 +1,50 @@
+// Cuts a suggestion down to what an editor can also take by words or by lines, and end where Tab would.
+import type { Cursor, Suggestion } from "../protocol/suggestion";
+import { indentOf, isBlank } from "./indentation";
+import { landing } from "./landing";
+import { passageOf, type Passage } from "./passage";
+import { surroundingsOf } from "./surroundings";
+
+/** Undefined if nothing is left. What is held back comes with the next request. */
+export function offerOf(suggestion: Suggestion, cursor: Cursor): Suggestion | undefined {
+  const passage = passageOf(suggestion.text, surroundingsOf(cursor));
+  const { lineAfter } = passage.around;
+  const indented = firstIndentedLine(passage);
+  // The editor takes blanks after the cursor for the indentation of the line that it is about to insert.
+  const mistakesBlanks = indented !== undefined && /[ \t]/.test(lineAfter);
+  if (!mistakesBlanks && !hasLookAlike(passage, lineAfter.slice(0, suggestion.replaceAfter))) return suggestion;
+
+  const inserted = insertionOf(suggestion, cursor);
+  const isCut = indented !== undefined && indented < inserted.length && indentOf(lineAfter) !== "";
+  const text = isCut ? inserted.slice(0, landing(passage, indented, "")) : inserted;
+  return isBlank(text) ? undefined : { text, replaceAfter: 0 };
+}
+
+/** For where nothing after the cursor can be replaced: the text up to what it would have written again. */
+export function insertionOf({ text, replaceAfter }: Suggestion, cursor: Cursor): string {
+  const replaced = cursor.after.slice(0, replaceAfter);
+  if (replaced === "") return text;
+  const { around, closings, ownAt } = passageOf(text, surroundingsOf(cursor));
+  const first = replaced.trimStart().charAt(0);
+  const closing = closings.find(({ closed }) => around.closers.has(closed.at));
+  let end = closing?.start ?? text.indexOf(first);
+  while (!closing && end >= 0 && ownAt(end)) end = text.indexOf(first, end + 1);
+  const inserted = text.slice(0, Math.max(0, end));
+  return inserted.endsWith(indentOf(replaced))
+    ? inserted.slice(0, inserted.length - indentOf(replaced).length)
+    : inserted;
+}
+
+/** The editor gives each replaced character to the first one like it, so a function's `}` could become an `if`'s. */
+function hasLookAlike({ text, ownAt }: Passage, replaced: string): boolean {
+  let index = -1;
+  return replaced.split("").some((character) => {
+    index = text.indexOf(character, index + 1);
+    return /[)\]}"'`;,]/.test(character) && ownAt(index) !== undefined;
+  });
+}
+
+function firstIndentedLine({ text, around, lines }: Passage): number | undefined {
+  return lines.find(({ start }) => (start > 0 || isBlank(around.lineBefore)) && /[ \t]/.test(text.charAt(start)))
+    ?.start;
+}

@@ -1,0 +1,135 @@
+// Taking a suggestion by Tab, by words and by lines, beside the IntelliSense list, and turning it down.
+import { expect } from "vitest";
+import { chain, mockServer, QWEN_MARKERS } from "../server/mockServer";
+import { scenario } from "./harness/scenario";
+import { bringUpSum, SUM, useScriptedModel } from "./harness/scriptedModel";
+import { holdAnswers, useServer } from "./harness/server";
+import { NEXT_LINE_KEY } from "./harness/settings";
+
+const END = "<|endoftext|>";
+const BODY = '\n  if (!user.phone) {\n    return "";\n  }\n  return user.phone.replace(/ /g, "").trim();\n}';
+// Nothing on the screen marks either moment.
+const PAST_THE_DEADLINE_MS = 800;
+const TIME_TO_APPEAR_MS = 500;
+const WAYS = ["Tab", "words", "lines"] as const;
+
+// prettier-ignore
+scenario.for([
+  ["a body that holds an if", "js", "function getPhone(user) ▮\n", "{", [")", " {", BODY], `function getPhone(user) {${BODY}\n`],
+  ["an indented body", "js", "class A {\n  go(a) ▮\n}\n", "{", [")", " {", "\n    if (a) {\n      b();\n    }\n  }"], "class A {\n  go(a) {\n    if (a) {\n      b();\n    }\n  }\n}\n"],
+  ["text that goes on past a closer", "py", "def biggest▮\n", "(", ["t", "(", "readings", "):\n    return max(readings)"], "def biggest(readings):\n    return max(readings)\n"],
+  ["text that starts past a closer", "py", "def biggest(n▮)\n", "1", ["n", "1", "):\n    return max(n1)"], "def biggest(n1):\n    return max(n1)\n"],
+  ["a body in a CRLF file", "js", "// a\r\nfunction getPhone(user) ▮\r\n", "{", [")", " {", BODY], `// a\nfunction getPhone(user) {${BODY}\n`],
+])("%s ends the same by Tab, words and lines", async ([, ending, marked, key, tokens, expected], { workbench }) => {
+  await useScriptedModel(workbench, { chains: [[...tokens, END]] });
+  for (const way of WAYS) {
+    await workbench.open(`${way}.${ending}`, marked);
+    const before = await workbench.acceptance();
+    await workbench.type(key);
+    await expect.poll(() => workbench.ghostText()).not.toBe("");
+    const typed = await workbench.text();
+    await workbench.take(way);
+    expect([way, await workbench.text()]).toEqual([way, expected]);
+    const lineEnds = marked.includes("\r") ? expected.split("\n").length - typed.split("\n").length : 0;
+    const inserted = before.inserted + expected.length - typed.length + lineEnds;
+    await expect.poll(() => workbench.acceptance()).toMatchObject({ whole: before.whole + 1, inPart: before.inPart, inserted });
+  }
+});
+
+scenario("a body taken halfway leaves the function its own brace", async ({ workbench }) => {
+  await useScriptedModel(workbench, { chains: [[")", " {", BODY, END]] });
+  await workbench.open("halfway.js", "function getPhone(user) ▮\n");
+  await workbench.type("{");
+  await expect.poll(() => workbench.ghostText()).toContain("user.phone");
+  for (let line = 0; line < 4; line++) await workbench.press(NEXT_LINE_KEY);
+  await workbench.page.waitForTimeout(TIME_TO_APPEAR_MS);
+  expect(await workbench.ghostText()).toContain("return user.phone");
+  await workbench.press("Escape");
+  await expect.poll(() => workbench.ghostText()).toBe("");
+  expect(await workbench.text()).toBe('function getPhone(user) {\n  if (!user.phone) {\n    return "";\n  }\n}\n');
+});
+
+scenario(
+  "with the list open, the suggestion goes on from its item up to the editor's closer",
+  async ({ workbench }) => {
+    const chains = [[":", " Userdata", ", strict", ") {\n  return format(user.phone);\n}", END]];
+    await useScriptedModel(workbench, { chains });
+    await workbench.open("list.ts", "interface Userdata {}\nfunction getPhone(user: ▮)\n");
+    await workbench.type("Userd");
+    await workbench.suggestList.waitFor();
+    await expect.poll(() => workbench.ghostText()).toBe("ata, strict");
+    await workbench.press("Tab");
+    await expect.poll(() => workbench.ghostText()).toContain("return format");
+    await workbench.press("Tab");
+    await expect
+      .poll(() => workbench.text())
+      .toBe("interface Userdata {}\nfunction getPhone(user: Userdata, strict) {\n  return format(user.phone);\n}\n");
+  },
+);
+
+scenario("when the list's item is typed out already, one Tab takes the suggestion", async ({ workbench }) => {
+  await useScriptedModel(workbench);
+  await workbench.open("typed.py", "def same(left):\n    return left\n\ndef add(left, right):\n    ▮");
+  const before = await workbench.acceptance();
+  await workbench.type("return");
+  await workbench.suggestList.waitFor();
+  await expect.poll(() => workbench.ghostText()).toBe(SUM);
+  await workbench.picture("list-item-typed");
+  await workbench.press("Tab");
+  await expect.poll(() => workbench.text()).toContain(`right):\n    return${SUM}`);
+  await expect
+    .poll(() => workbench.acceptance())
+    .toMatchObject({ whole: before.whole + 1, inserted: before.inserted + SUM.length });
+});
+
+scenario("undo and redo are no accept", async ({ workbench }) => {
+  await useScriptedModel(workbench);
+  await bringUpSum(workbench);
+  const before = await workbench.acceptance();
+  await workbench.press("Tab");
+  const once = { whole: before.whole + 1, inPart: before.inPart, inserted: before.inserted + SUM.length };
+  await expect.poll(() => workbench.acceptance()).toMatchObject(once);
+  await workbench.press("ControlOrMeta+Z");
+  await expect.poll(() => workbench.ghostText()).toBe(SUM);
+  await workbench.press("ControlOrMeta+Shift+Z");
+  await expect.poll(() => workbench.text()).toContain(SUM);
+  expect(await workbench.acceptance()).toMatchObject(once);
+});
+
+scenario.for([
+  ["with nothing else open", "x = 1\n▮", "ok = ", false],
+  ["that also closes the list", "okay = 1\n▮", "ok", true],
+])(
+  "after an Escape %s, a late answer stays away until the next key",
+  async ([, marked, keys, hasList], { workbench }) => {
+    const next = { ...chain("<|fim_middle|>", "ok", " =", " late", "()"), okay: [[" late", 0.99]] };
+    const mock = await mockServer({ markers: QWEN_MARKERS, next });
+    await useServer(workbench, mock, { "draftline.latencyBudgetMs": 200 });
+    await workbench.open("late.py", marked);
+    const release = holdAnswers(mock);
+    await workbench.type(keys);
+    if (hasList) await workbench.suggestList.waitFor();
+    await expect.poll(() => mock.completions.some(({ isOpen }) => isOpen)).toBe(true);
+    await workbench.page.waitForTimeout(PAST_THE_DEADLINE_MS);
+    await workbench.press("Escape");
+    await workbench.suggestList.waitFor({ state: "hidden" });
+    release();
+    await expect.poll(() => workbench.log.text()).toContain("Generated");
+    await workbench.page.waitForTimeout(TIME_TO_APPEAR_MS);
+    expect(await workbench.ghostText()).toBe("");
+    expect(await workbench.whyNoSuggestion()).toContain("You pressed Escape");
+    await workbench.type(hasList ? " " : "l");
+    await expect.poll(() => workbench.ghostText()).toContain("ate");
+  },
+);
+
+scenario("without Escape, a late answer appears", async ({ workbench }) => {
+  const mock = await mockServer({ markers: QWEN_MARKERS, next: chain("<|fim_middle|>", "ok", " =", " late", "()") });
+  await useServer(workbench, mock, { "draftline.latencyBudgetMs": 200 });
+  await workbench.open("late.py", "x = 1\n▮");
+  const release = holdAnswers(mock);
+  await workbench.type("ok = ");
+  await workbench.page.waitForTimeout(PAST_THE_DEADLINE_MS);
+  release();
+  await expect.poll(() => workbench.ghostText()).toBe("late()");
+});
