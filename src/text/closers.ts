@@ -1,31 +1,69 @@
 // Reconciles a model's closers with those that the document already has.
 import type { Suggestion } from "../protocol/suggestion";
-import { indentOf } from "./indentation";
+import { isBlank } from "./indentation";
 import type { Passage, Stop } from "./passage";
-import type { Change, Frame } from "./scanner";
-import { lastLineOf, leadingClosers, type Surroundings } from "./surroundings";
+import type { Frame } from "./scanner";
+import { leadingClosers, levelOf, type Surroundings } from "./surroundings";
 
-/** Stops before a closer that the document has where it cannot be replaced: on a later line, or next to code. */
-export function atExistingCloser({ around, closings }: Passage): Stop | undefined {
-  const { closers, lineAfter, oneLine } = around;
-  for (const { closed, start, end } of closings) {
-    const existing = closers.get(closed.at);
-    if (!existing) continue;
-    const fixed =
-      existing.end > lineAfter.length
-        ? reallyCloses(existing, closed, around)
-        : oneLine && !/[)\]}]/.test(leadingClosers(lineAfter).slice(existing.end));
-    if (fixed) return { keep: Math.max(0, start), seen: end, reason: "already-there" };
+/** Stops before a closer that the document has where it cannot be replaced, unless its line opens another like it. */
+export function atExistingCloser({ text, around, gaps }: Passage, ended: boolean): Stop | undefined {
+  let lineEnd = -1;
+  for (const { frame, start, end } of gaps) {
+    if (start > lineEnd) lineEnd = text.includes("\n", start) ? text.indexOf("\n", start) : text.length;
+    if (end < lineEnd || !hasFixedCloser(frame, around)) continue;
+    if (lineEnd === text.length && !ended) return undefined;
+    // What the cursor's own line opened again stands. A later `} else {` whose block ends was not meant for what follows.
+    const from = text.lastIndexOf("\n", start) < 0 ? 0 : text.indexOf("\n");
+    const keep = gaps.find((gap) => gap.frame === frame && gap.start >= from)?.start ?? start;
+    // Without its closer, `f(a)` would run into the content that the bracket has below.
+    const runsOn =
+      from === 0 && !frame.quoting && isBlank(around.lineAfter) && !/^\s*(?:[)\]}]|$)/.test(around.following[0] ?? "");
+    const isWhole = !runsOn || /[,;]$/.test(text.slice(0, keep).trimEnd());
+    return { keep: isWhole ? keep : 0, seen: lineEnd + 1, reason: "already-there" };
   }
   return undefined;
 }
 
-/** Lets the text's closers take the place of the editor's. `end` is where in the text the last of them ends. */
-export function replaceClosers({ text, around, closings }: Passage): Suggestion & { readonly end: number } {
-  const { closers, lineAfter } = around;
+/** Whether the document closes a frame on a later line, or next to code. */
+export function hasFixedCloser(frame: Frame, around: Surroundings): boolean {
+  const { closers, lineAfter, oneLine, cursor, language } = around;
+  const existing = closers.get(frame.at);
+  if (!existing) return false;
+  const { start, end } = existing;
+  if (end <= lineAfter.length) return oneLine && !/[)\]}]/.test(leadingClosers(lineAfter).slice(end));
+  // The scanner pairs a frame with the next closer of its kind, which may be an outer frame's or a later string's.
+  const { quoting } = frame;
+  const between = cursor.after.slice(0, start);
+  if (!quoting) return !language.prose && !lacksCloser(frame, between, around);
+  if (quoting.open !== quoting.close) return !between.includes(quoting.open);
+  const looksLikeOpener =
+    /(?:[=(,] ?|:\r?\n[ \t]{1,16}|\n\r?\n)$/.test(between.slice(-20)) || /[\w$]/.test(cursor.after.charAt(end));
+  return !looksLikeOpener && cursor.after.split(quoting.close).length % 2 === 0;
+}
+
+/** Going by indentation: the supposed closer stands too far left, or the lines below have left the block already. */
+function lacksCloser({ at }: Frame, between: string, { cursor, following }: Surroundings): boolean {
+  const level = levelOf(cursor.before.slice(0, at));
+  if (levelOf(between) < level) return true;
+  // A namespace's body is often not indented.
+  const body = /\n[ \t]*[^\s#]/.exec(cursor.before.slice(at))?.[0];
+  const next = following.find((line) => !/^\s*(?:[#/*]|\w+:$)/.test(line)) ?? "}";
+  return (body === undefined || levelOf(body) > level) && levelOf(next) <= level && !/^\s*[)\]}]/.test(next);
+}
+
+/** Lets the text's closers take the place of the editor's. */
+export function replaceClosers({ text, around, closings, gaps, ownAt }: Passage): Replaced {
+  const { closers, contested, lineAfter, lineBefore, following, oneLine } = around;
+  // In `a).then(b` the closer after the cursor goes to the heir, unless that one's content and closer lie below.
+  const goesOnBelow = text.trimEnd().includes("\n") || levelOf(following[0] ?? "") > levelOf(lineBefore);
+  // An outer bracket's closer cannot come after a text that ends the line.
+  const endsLine =
+    !oneLine && (text.trimEnd().includes("\n") || ownAt(text.length) !== undefined || text.endsWith(";"));
+  const lastGaps = new Map(gaps.map(({ frame, end }) => [frame, end]));
   let replaced = { text, replaceAfter: 0, end: 0 };
   for (const { closed, start, end } of closings) {
-    const replaceAfter = closers.get(closed.at)?.end;
+    if ((lastGaps.get(closed) ?? Infinity) < Infinity && (oneLine || !goesOnBelow)) continue;
+    const replaceAfter = (closers.get(closed.at) ?? (endsLine ? contested.get(closed.at) : undefined))?.end;
     if (replaceAfter === undefined || replaceAfter > lineAfter.length) continue;
     // VS Code drops a suggestion that would delete a character.
     if (!isSubsequence(lineAfter.slice(0, replaceAfter), text.slice(0, end))) {
@@ -36,14 +74,9 @@ export function replaceClosers({ text, around, closings }: Passage): Suggestion 
   return replaced;
 }
 
-/** The scanner pairs a frame with the next closer of its kind, which may be an outer frame's or a later string's. */
-function reallyCloses({ start, end }: Change, { at, quoting }: Frame, { cursor, language }: Surroundings): boolean {
-  const between = cursor.after.slice(0, start);
-  if (!quoting && language.prose) return false;
-  if (!quoting) return indentOf(lastLineOf(between)).length >= indentOf(lastLineOf(cursor.before.slice(0, at))).length;
-  if (quoting.open !== quoting.close) return !between.includes(quoting.open);
-  const looksLikeOpener = /[=(,] ?$/.test(between.slice(-2)) || /[\w$]/.test(cursor.after.charAt(end));
-  return !looksLikeOpener && cursor.after.split(quoting.close).length % 2 === 0;
+export interface Replaced extends Suggestion {
+  /** Where in the text the last of those closers ends. */
+  readonly end: number;
 }
 
 function isSubsequence(part: string, text: string): boolean {

@@ -1,20 +1,30 @@
 // The stop rule for text that writes out again the lines below the cursor.
 import { startsWithCloser } from "./blockEnd";
+import { hasFixedCloser } from "./closers";
 import { indentOf, isBlank } from "./indentation";
 import { closesPartOf, opensBlock, widthOf, type Line, type Passage, type Stop } from "./passage";
 import type { Surroundings } from "./surroundings";
 
-export function atCopyOfFollowing({ text, around, lines, ownAt }: Passage, ended: boolean): Stop | undefined {
-  const { following } = around;
+export function atCopyOfFollowing(passage: Passage, ended: boolean): Stop | undefined {
+  const { text, around, lines, ownAt, openAt, heirs } = passage;
+  const { following, closers, contested, lineAfter } = around;
   if (around.oneLine || following.length === 0) return undefined;
   const written = lines.filter(({ start, end }) => !isBlank(text.slice(start, end)));
   const needed = linesThatProveACopy(around);
   for (const [index, first] of written.entries()) {
-    if (ownAt(first.start)) continue;
+    const own = ownAt(first.start);
+    const closerOfHeir = own && closers.get(heirs.get(own)?.at ?? 0);
+    if (own && (closerOfHeir?.end ?? 0) <= lineAfter.length) continue;
+    // A closer that the document lacks is no copy of the next one.
+    const block = openAt(first.start);
+    const closes = block && first.content.startsWith(block.close);
+    if (closes && (block.quoting ? !hasFixedCloser(block, around) : contested.has(block.at))) continue;
     const copy = written.slice(index, index + needed);
     const mayBeHalf = ({ start, end }: Line): boolean => ended && start > 0 && end === text.length;
     if (!copy.every((line, offset) => isSame(line, following[offset] ?? "", mayBeHalf(line), around))) continue;
     if (first.content.startsWith("</") && closesPartOf(text.slice(0, first.start), first.content)) continue;
+    // Any comment may end on an empty line, as the next one starts.
+    if (copy.every(({ content }) => /^[#/*]+$/.test(content) && content !== "*/")) continue;
     const end = copy.at(-1)?.end ?? 0;
     const certain = ended || (copy.length === needed && end < text.length);
     return certain ? { keep: first.start, seen: end + 1, reason: "already-there" } : undefined;
@@ -24,19 +34,23 @@ export function atCopyOfFollowing({ text, around, lines, ownAt }: Passage, ended
 
 const MOST_LINES_NEEDED = 4;
 const DECLARATION = /^(?:(?:export|pub|async|public|private|static) ){0,3}(?:def|class|function|func|fn) \w/;
-const PREAMBLE = /^(?:@|#\[|\[\w+\]$|\/\*|\*|\W{1,3}$)/;
+const PREAMBLE = /^(?:@|#\[|\[\w+\]$|\/\*|\*|<!--|\W{1,3}$)/;
 
-/** One statement is proof. A new list item or test may well start like the next one, so there it takes the whole. */
+/** One statement is proof. A new item may well have the comment or the start of the next one, so those are not. */
 function linesThatProveACopy(around: Surroundings): number {
-  const { following } = around;
+  const { following, language } = around;
   const widths = following.map((line) => widthOf(indentOf(line), around));
+  const isPreamble = (content: string): boolean =>
+    PREAMBLE.test(content) || language.lineComments.some((open) => content.startsWith(open));
+  let statements = 0;
   const index = following.findIndex((line, offset) => {
     const content = line.trimStart();
     if (DECLARATION.test(content) || (offset === 0 && startsWithCloser(content))) return true;
+    if (isPreamble(content)) return false;
     const goesOn = (widths[offset + 1] ?? 0) > (widths[0] ?? 0);
-    return !goesOn && !opensBlock(content) && !PREAMBLE.test(content);
+    return ++statements === MOST_LINES_NEEDED || (!goesOn && !opensBlock(content));
   });
-  return Math.min(index < 0 ? following.length : index + 1, MOST_LINES_NEEDED);
+  return index < 0 ? following.length : index + 1;
 }
 
 function isSame({ start, indent, content }: Line, existing: string, mayBeHalf: boolean, around: Surroundings): boolean {

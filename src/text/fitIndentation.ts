@@ -8,11 +8,17 @@ export function fitIndentation({ text, around, lines, openAt }: Passage, fenced:
   const parts = text.split("\n");
   const movable = lines.map(({ start, content }) => {
     const open = openAt(start);
-    return content !== "" && (start > 0 || isBlank(lineBefore)) && (!open?.quoting || open.comment);
+    return (
+      content !== "" &&
+      (start > 0 || isBlank(lineBefore)) &&
+      (!open?.quoting || (open.comment && content.startsWith("*")))
+    );
   });
   const modelUnit = parts.some((part, index) => movable[index] && /^(?: {4})* {2}[^\s*]/.test(part)) ? "  " : "    ";
   const inDocumentUnit = (indent: string): string => {
-    if (indentUnit === undefined || (around.language.prose && indentUnit === "\t")) return indent;
+    // Spaces after tabs align something, and were measured for this document.
+    if (indentUnit === undefined || indent.includes("\t ") || (around.language.prose && indentUnit === "\t"))
+      return indent;
     if (indentUnit !== "\t") return indent.replaceAll("\t", indentUnit);
     return indent.includes("\t") ? indent : convertIndent(indent, modelUnit, "\t");
   };
@@ -40,6 +46,23 @@ export function fitIndentation({ text, around, lines, openAt }: Passage, fenced:
     );
     return origin === lineBefore + first ? undefined : origin;
   }
+}
+
+/** Tokens carry their space in front, so a model may write one that is typed already, or that no line starts with. */
+export function withoutStraySpace(text: string, around: Surroundings): string {
+  const { lineBefore, previousLine, following, open, language } = around;
+  if (!/^ \S/.test(text) || (open?.quoting && !open.comment)) return text;
+  const neighbours = [previousLine, following[0] ?? ""];
+  if (lineBefore === "") {
+    const isOdd = neighbours.some((line) => /^ (?: {2})*\S/.test(line)) || opensBlock(previousLine.trimStart());
+    return isOdd || open || language.prose ? text : text.slice(1);
+  }
+  // Two spaces are usual before a comment and after a sentence, and more of them align something.
+  const hasColumns = (line: string): boolean => /\S(?: {2}|\t)/.test(line);
+  const isAligned =
+    hasColumns(lineBefore) || neighbours.some((line) => hasColumns(line) && /^ \S/.test(line.slice(lineBefore.length)));
+  const isWanted = isAligned || language.lineComments.some((opener) => text.startsWith(opener, 1));
+  return /^[^\s.] $/.test(lineBefore.slice(-2)) && !isWanted ? text.slice(1) : text;
 }
 
 /** How much of the indentation that the model adds to what is typed is called for by the line above. */

@@ -15,6 +15,12 @@ export function detectIndentUnit(document: string): string | undefined {
   return [...votes].sort(([a, aVotes], [b, bVotes]) => bVotes - aVotes || a.length - b.length)[0]?.[0];
 }
 
+/** Whether tabs and spaces each indent a fair share of the lines, as where a tab stands for eight spaces. */
+export function mixesIndentation(document: string): boolean {
+  const [tabs = 0, spaces = 0] = [/^\t/gm, /^ {2,80}[^\s*]/gm].map((start) => document.match(start)?.length);
+  return Math.min(tabs, spaces) > (tabs + spaces) / 30 && Math.min(tabs, spaces) > 1;
+}
+
 /** A tab is one level in any unit. Spaces short of a level are alignment, and stay. */
 export function convertIndent(indent: string, from: string, to: string): string {
   const spaces = indent.replaceAll("\t", "").length;

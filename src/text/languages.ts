@@ -4,6 +4,9 @@ export function languageOf(languageId: string): Language {
   return BY_ID.get(languageId) ?? DEFAULT;
 }
 
+/** The identifier for a line of a comment, a string or a fence, in which only brackets and quotes are known. */
+export const LOOSE_TEXT = "loose-text";
+
 /** How to write one line as a comment; `close` is empty where the line's end does that. */
 export function lineComment(languageId: string): { open: string; close: string } {
   const { lineComments, blockComments } = languageOf(languageId);
@@ -27,8 +30,9 @@ export interface Language {
   /** `'` quotes one character; any other is a lifetime, a prime or a symbol. */
   readonly characterLiterals?: boolean;
   readonly regexLiterals?: boolean;
-  /** `<<NAME` starts a string that ends at a line holding NAME. */
-  readonly heredocs?: boolean;
+  readonly namedString?: NamedString;
+  /** A backslash takes the meaning from a quote or bracket outside strings too. */
+  readonly escapesInCode?: boolean;
   /** A comment starts only after whitespace, as `$#` and `url#part` are none. */
   readonly spaceBeforeComment?: boolean;
   /** Has `<tags>`, with free text between them. */
@@ -45,8 +49,16 @@ export interface Delimiters {
   readonly multiline?: boolean;
   /** A backslash is an ordinary character. */
   readonly raw?: boolean;
-  /** Starts code inside the string, which runs to the matching `}`. */
-  readonly interpolation?: string;
+  /** Starts code inside the string, which runs to the closer of its last character. */
+  readonly interpolations?: readonly string[];
+}
+
+/** A string whose opener says what closes it, as a here-document's does. */
+export interface NamedString {
+  readonly firstCharacter: string;
+  /** Sticky. The name is its first group that matched. */
+  readonly opener: RegExp;
+  readonly closer: (name: string) => string;
 }
 
 const quote = (mark: string, rest?: Partial<Delimiters>): Delimiters => ({ open: mark, close: mark, ...rest });
@@ -55,9 +67,22 @@ const verbatim = (open: string, close: string): Delimiters => ({ open, close, mu
 
 const DOUBLE = quote('"');
 const SINGLE = quote("'");
+const LONG_DOUBLE = long('"');
+const LONG_SINGLE = long("'");
+const LONG_RAW = verbatim("'", "'");
 const TRIPLE = long('"""');
 const TRIPLES = [TRIPLE, long("'''"), DOUBLE, SINGLE];
 const SLASH_STAR = [verbatim("/*", "*/")];
+
+const named = (firstCharacter: string, opener: RegExp, closer = (name: string) => name): NamedString => ({
+  firstCharacter,
+  opener,
+  closer,
+});
+/** Where `<<` is also an operator, a name needs quotes, or capitals and no space before it. */
+const HEREDOC = named("<", /<<[-~<]?(?: ?['"](\w{1,30})['"]|([A-Z][A-Z\d_]{1,30}))/y);
+/** In `$((1 << n))` it is a shift. */
+const SHELL_HEREDOC = named("<", /(?<!<|\(\([^)\n]{0,30})<<-? ?['"\\]?([A-Za-z_][\w-]{0,30})['"]?/y);
 
 const BARE: Language = { lineComments: [], blockComments: [], strings: [DOUBLE, SINGLE] };
 const DEFAULT: Language = { ...BARE, lineComments: ["//", "#"], blockComments: SLASH_STAR, spaceBeforeComment: true };
@@ -65,16 +90,21 @@ const SLASHES: Language = { ...BARE, lineComments: ["//"], blockComments: SLASH_
 const C: Language = { ...SLASHES, strings: [TRIPLE, DOUBLE], characterLiterals: true };
 const SCRIPT: Language = {
   ...SLASHES,
-  strings: [DOUBLE, SINGLE, long("`", { interpolation: "${" })],
+  strings: [DOUBLE, SINGLE, long("`", { interpolations: ["${"] })],
   regexLiterals: true,
 };
 const HASH: Language = { ...BARE, lineComments: ["#"] };
 const CONFIG: Language = { ...HASH, spaceBeforeComment: true };
 const DASHES: Language = { ...BARE, lineComments: ["--"] };
-const ML: Language = { ...BARE, blockComments: [verbatim("(*", "*)")], strings: [DOUBLE], characterLiterals: true };
+const ML: Language = {
+  ...BARE,
+  blockComments: [verbatim("(*", "*)")],
+  strings: [LONG_DOUBLE],
+  characterLiterals: true,
+};
 const MARKUP: Language = { ...BARE, blockComments: [verbatim("<!--", "-->")], tags: true };
 const PROSE: Language = { ...BARE, strings: [verbatim("```", "```"), quote("`", { raw: true }), DOUBLE], prose: true };
-const HASH_BRACE = quote('"', { interpolation: "#{" });
+const HASH_BRACE = long('"', { interpolations: ["#{"] });
 
 /** A syntax, then the identifiers that share it, each with its extensions and whole file names. */
 const TABLE: readonly (readonly [Language, Readonly<Record<string, string>>])[] = [
@@ -86,17 +116,20 @@ const TABLE: readonly (readonly [Language, Readonly<Record<string, string>>])[] 
   [C, { c: ".c .h", java: ".java", kotlin: ".kt .kts", scala: ".scala", swift: ".swift", zig: ".zig" }],
   [C, { "objective-c": ".m", "objective-cpp": ".mm" }],
   [
-    { ...C, strings: [verbatim('R"(', ')"'), DOUBLE] },
+    { ...C, namedString: named("R", /R"([\w"]{0,16})\(/y, (name) => `)${name}"`), strings: [DOUBLE] },
     { cpp: ".cpp .cc .cxx .hpp .hh .hxx", "cuda-cpp": ".cu .cuh" },
   ],
-  [{ ...C, strings: [verbatim('"""', '"""'), verbatim('@"', '"'), DOUBLE] }, { csharp: ".cs" }],
+  [{ ...C, strings: [verbatim('"""', '"""'), verbatim('@"', '"'), verbatim('@$"', '"'), DOUBLE] }, { csharp: ".cs" }],
   [{ ...C, strings: [DOUBLE, verbatim("`", "`")], indentUnit: "\t" }, { go: ".go" }],
-  [{ ...C, strings: [verbatim('r#"', '"#'), quote('"', { open: 'r"', raw: true }), DOUBLE] }, { rust: ".rs" }],
+  [{ ...C, namedString: named("r", /r(#{0,8})"/y, (name) => `"${name}`), strings: [LONG_DOUBLE] }, { rust: ".rs" }],
   [
     { ...SLASHES, strings: TRIPLES },
     { dart: ".dart", groovy: ".groovy .gradle jenkinsfile" },
   ],
-  [{ ...SLASHES, lineComments: ["//", "# "], heredocs: true, tags: true }, { php: ".php" }],
+  [
+    { ...SLASHES, lineComments: ["//", "# "], strings: [LONG_DOUBLE, LONG_SINGLE], namedString: HEREDOC, tags: true },
+    { php: ".php" },
+  ],
   [SLASHES, { json: ".json", jsonc: ".jsonc", jsonl: ".jsonl", proto: ".proto", solidity: ".sol" }],
   [
     { ...SLASHES, spaceBeforeComment: true },
@@ -108,7 +141,7 @@ const TABLE: readonly (readonly [Language, Readonly<Record<string, string>>])[] 
     { python: ".py .pyi .pyw", toml: ".toml", graphql: ".graphql .gql" },
   ],
   [
-    { ...HASH, strings: [HASH_BRACE, SINGLE], regexLiterals: true, heredocs: true },
+    { ...HASH, strings: [HASH_BRACE, LONG_SINGLE], regexLiterals: true, namedString: HEREDOC },
     { ruby: ".rb .rake gemfile rakefile" },
   ],
   [
@@ -116,20 +149,26 @@ const TABLE: readonly (readonly [Language, Readonly<Record<string, string>>])[] 
     { elixir: ".ex .exs", coffeescript: ".coffee" },
   ],
   [
-    { ...HASH, strings: [TRIPLE, DOUBLE], characterLiterals: true },
+    { ...HASH, strings: [TRIPLE, LONG_DOUBLE], characterLiterals: true },
     { julia: ".jl", nim: ".nim" },
   ],
-  [HASH, { r: ".r" }],
-  [{ ...CONFIG, regexLiterals: true, heredocs: true }, { perl: ".pl .pm" }],
+  [{ ...HASH, strings: [LONG_DOUBLE, LONG_SINGLE] }, { r: ".r" }],
+  [{ ...CONFIG, strings: [LONG_DOUBLE], escapesInCode: true }, { tcl: ".tcl" }],
+  [{ ...CONFIG, strings: [LONG_DOUBLE, LONG_SINGLE], regexLiterals: true, namedString: HEREDOC }, { perl: ".pl .pm" }],
   [
-    { ...CONFIG, strings: [DOUBLE, quote("'", { raw: true })], heredocs: true },
+    {
+      ...CONFIG,
+      strings: [long('"', { interpolations: ["$(", "${"] }), LONG_RAW],
+      namedString: SHELL_HEREDOC,
+      escapesInCode: true,
+    },
     { shellscript: ".sh .bash .zsh .bashrc .zshrc" },
   ],
   [
     {
       ...CONFIG,
       blockComments: [verbatim("<#", "#>")],
-      strings: [quote('"', { raw: true }), quote("'", { raw: true })],
+      strings: [verbatim('"', '"'), LONG_RAW],
     },
     { powershell: ".ps1 .psm1" },
   ],
@@ -138,12 +177,25 @@ const TABLE: readonly (readonly [Language, Readonly<Record<string, string>>])[] 
     { yaml: ".yaml .yml", dockercompose: "", "github-actions-workflow": "" },
   ],
   [{ ...CONFIG, indentUnit: "\t" }, { makefile: ".mk makefile gnumakefile" }],
-  [CONFIG, { dockerfile: ".dockerfile dockerfile", cmake: ".cmake cmakelists.txt", properties: ".properties" }],
-  [{ ...DEFAULT, lineComments: ["#", "//"], heredocs: true }, { terraform: ".tf .hcl" }],
-  [{ ...CONFIG, lineComments: [";", "#"] }, { ini: ".ini .cfg" }],
-  [{ ...DASHES, blockComments: SLASH_STAR, strings: [quote("'", { raw: true }), DOUBLE] }, { sql: ".sql" }],
+  [CONFIG, { dockerfile: ".dockerfile dockerfile", properties: ".properties" }],
   [
-    { ...DASHES, blockComments: [verbatim("--[[", "]]")], strings: [DOUBLE, SINGLE, verbatim("[[", "]]")] },
+    {
+      ...CONFIG,
+      blockComments: [verbatim("#[[", "]]"), verbatim("#[=", "=]")],
+      strings: [LONG_DOUBLE],
+      escapesInCode: true,
+    },
+    { cmake: ".cmake cmakelists.txt" },
+  ],
+  [{ ...DEFAULT, lineComments: ["#", "//"], namedString: HEREDOC }, { terraform: ".tf .hcl" }],
+  [{ ...CONFIG, lineComments: [";", "#"] }, { ini: ".ini .cfg" }],
+  [{ ...DASHES, blockComments: SLASH_STAR, strings: [LONG_RAW, DOUBLE] }, { sql: ".sql" }],
+  [
+    {
+      ...DASHES,
+      blockComments: [verbatim("--[[", "]]")],
+      namedString: named("[", /\[(={0,8})\[/y, (name) => `]${name}]`),
+    },
     { lua: ".lua" },
   ],
   [
@@ -153,7 +205,7 @@ const TABLE: readonly (readonly [Language, Readonly<Record<string, string>>])[] 
   [ML, { ocaml: ".ml .mli" }],
   [{ ...ML, lineComments: ["//"] }, { fsharp: ".fs .fsx" }],
   [
-    { ...BARE, lineComments: [";"], strings: [long('"')] },
+    { ...BARE, lineComments: [";"], strings: [LONG_DOUBLE] },
     { clojure: ".clj .cljs .edn", lisp: ".lisp .el", scheme: ".scm" },
   ],
   [
@@ -168,6 +220,7 @@ const TABLE: readonly (readonly [Language, Readonly<Record<string, string>>])[] 
     { markdown: ".md .markdown", mdx: ".mdx", quarto: ".qmd", rmd: ".rmd" },
   ],
   [{ ...PROSE, lineComments: ["%"], strings: [] }, { latex: ".tex" }],
+  [{ ...BARE, strings: [...TRIPLES, quote("`")] }, { [LOOSE_TEXT]: "" }],
   [PROSE, { plaintext: ".txt", restructuredtext: ".rst", asciidoc: ".adoc", "git-commit": "commit_editmsg" }],
 ];
 

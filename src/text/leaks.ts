@@ -1,46 +1,71 @@
 // Stop rules for what leaks out of a model and is not code: control markers, chat fences and broken characters.
-import { isBlank } from "./indentation";
+import type { Cursor } from "../protocol/suggestion";
 import type { Passage, Stop } from "./passage";
 import type { Surroundings } from "./surroundings";
 
 /** A marker is real code inside a string that closes on its line, or in text where the document uses it too. */
-export function atMarker({ text, around, openAt }: Passage, ended: boolean): Stop | undefined {
+export function atMarker(passage: Passage, ended: boolean): Stop | undefined {
+  const { text, around, openAt } = passage;
   const { language, cursor } = around;
-  for (const { 0: marker, index } of text.matchAll(MARKER)) {
+  for (const { 0: marker, index, groups } of text.matchAll(MARKER)) {
     const open = openAt(index);
-    if (marker === "</s>" && (language.tags || language.prose)) continue;
+    const name = groups?.tag ?? groups?.index;
+    let seen = index + marker.length;
+    if (name !== undefined) {
+      seen += 2;
+      if (seen > text.length && !ended) return undefined;
+      if (readsAsCode(passage, index, marker, name)) continue;
+    }
     if ((open?.quoting || language.prose) && cursor.before.includes(marker)) continue;
-    if (!open?.quoting || open.comment) return { keep: index, seen: index + marker.length };
+    if (!open?.quoting || open.comment) return { keep: index, seen };
     let end = index;
     while (end < text.length && text[end] !== "\n" && (openAt(end)?.at ?? -Infinity) >= open.at) end++;
     if ((openAt(end)?.at ?? -Infinity) < open.at) continue;
-    return end < text.length || ended ? { keep: index, seen: end + 1, ragged: open.at >= 0 } : undefined;
+    if (end === text.length && !ended) return undefined;
+    return { keep: index, seen: Math.max(seen, end + 1), ragged: open.at >= 0 };
   }
   const half = ended ? HALF_MARKER.exec(text) : null;
   return half ? { keep: half.index, seen: text.length } : undefined;
 }
 
+/** Those in a named group are also spelled like a tag, a type argument, a placeholder or an index. */
 const MARKER =
-  /<[|｜][\p{L}\d_▁-]{3,30}[|｜]>|<(?:fim_[a-z]{3,6}|file_sep|repo_name|(?:end|start)_of_turn|EOT|SUF|MID|eos|\/s)>/gu;
-const HALF_MARKER = /<(?:[|｜][a-z_▁]{2,30}[|｜]?|fim_[a-z]{0,6})$/;
+  /<[|｜][\p{L}\d_▁-]{3,30}[|｜]>|<\[[a-z_▁-]{3,30}\]>|<<\/?SYS>>|\[\/INST\]|<(?:fim[_-][a-z]{3,6}|file_sep(?:arator)?|repo_?name|gh_stars|(?:end|start)_of_turn|EOT|SUF|MID|[be]os)>|<(?<tag>PRE|filename|\/s)>|\[(?<index>PREFIX|SUFFIX|MIDDLE|INST)\]/gu;
+const HALF_MARKER = /<(?:[|｜][a-z_▁]{2,30}[|｜]?|\[?fim[_-][a-z]{0,6}\]?)$/;
+
+function readsAsCode({ text, around, openAt }: Passage, index: number, marker: string, name: string): boolean {
+  const { language, lineBefore } = around;
+  if (marker.startsWith("<") && (language.tags || language.prose)) return true;
+  if (name === "/s") return false;
+  const lead = (lineBefore.slice(-40) + text.slice(Math.max(0, index - 40), index)).slice(-40);
+  const next = text.slice(index + marker.length, index + marker.length + 2);
+  // A placeholder among words, as in `usage: run <filename>`.
+  if (openAt(index)?.quoting || language.prose) return /^\s?$/.test(lead.slice(-1));
+  const isKnown = (word: string): boolean => namesIn(around).has(word);
+  if (/^(?:\w|\[[A-Z])/.test(next)) return false;
+  if (name !== "filename" && (isKnown(name) || text.lastIndexOf(name, index) >= 0)) return true;
+  const subject = /\b[A-Za-z_]\w{0,39}$/.exec(lead)?.[0];
+  const inExpression = subject !== undefined || (marker.startsWith("[") && /(?:[)\]]|[=(,] ?)$/.test(lead.slice(-2)));
+  if (inExpression && /^(?:[;,.:()[\]}>=]| [^\w\s])/.test(next)) return true;
+  // Names that the document has never seen may come from elsewhere. One of its own is seldom indexed by a stranger.
+  return subject !== undefined && !isKnown(subject);
+}
+
+const names = new WeakMap<Cursor, ReadonlySet<string>>();
+
+function namesIn({ cursor }: Surroundings): ReadonlySet<string> {
+  const known = names.get(cursor) ?? new Set(`${cursor.before} ${cursor.after}`.split(/\W/));
+  names.set(cursor, known);
+  return known;
+}
 
 /** Fences are content in prose, strings and comments. */
-export function atFence({ text, around, openAt }: Passage, ended: boolean): Stop | undefined {
+export function atFence({ text, around, openAt }: Passage): Stop | undefined {
   if (around.language.prose) return undefined;
-  if (!ended && mayOpenFence(around) && /^[ \t]*```[\w+#-]*\r?$/.test(text)) return undefined;
   for (const { index } of text.matchAll(/```/g)) {
     if (!openAt(index)?.quoting) return { keep: index, seen: index + 3 };
   }
   return undefined;
-}
-
-/** The length of a first line such as "```python", inside which a chat model has put its answer. */
-export function openingFenceLength(text: string, around: Surroundings): number {
-  return mayOpenFence(around) ? (/^[ \t]*```[\w+#-]+\r?\n/.exec(text)?.[0].length ?? 0) : 0;
-}
-
-function mayOpenFence({ language, open, lineBefore, oneLine }: Surroundings): boolean {
-  return !language.prose && !open?.quoting && !oneLine && isBlank(lineBefore);
 }
 
 /** U+FFFD or half a surrogate pair. At the very end, the next token may still complete it. */

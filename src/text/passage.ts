@@ -12,9 +12,9 @@ export function passageOf(text: string, around: Surroundings): Passage {
 let latest: Passage | undefined;
 
 function read(text: string, around: Surroundings): Passage {
-  const { changes } = around.changesIn(text);
+  const { first, changes } = around.changesIn(text);
   const frames = new Array<Frame | undefined>(text.length + 1);
-  let open = around.open;
+  let open = first;
   let filled = 0;
   for (const change of changes) {
     // Inside a token of several characters, such as `"""`, its frame counts as open.
@@ -28,6 +28,7 @@ function read(text: string, around: Surroundings): Passage {
     around,
     lines: linesOf(text, around.lineBefore),
     closings: changes.filter((change): change is Closing => !!change.closed && change.closed.at < 0 && change.end > 0),
+    ...gapsIn(changes, around),
     openAt: (index) => frames[index],
     ownAt: (index) => ((frames[index]?.at ?? -1) >= 0 ? frames[index] : undefined),
   };
@@ -39,6 +40,10 @@ export interface Passage {
   readonly lines: readonly Line[];
   /** Where the text closes what the document opened. */
   readonly closings: readonly Closing[];
+  /** Each time that the text closes a frame whose closer the document has, or the heir of one. */
+  readonly gaps: readonly Gap[];
+  /** The frames that the text opened in place of those, as in `} else {`, each with the document's. */
+  readonly heirs: ReadonlyMap<Frame, Frame>;
   /** The innermost frame after this many characters. */
   readonly openAt: (index: number) => Frame | undefined;
   /** The same, but only if the text itself opened it. */
@@ -46,6 +51,14 @@ export interface Passage {
 }
 
 export type Closing = Change & { readonly closed: Frame };
+
+/** From a closer in the text to the opener of its heir, the document's own closer has nothing to close. */
+export interface Gap {
+  readonly frame: Frame;
+  readonly start: number;
+  /** Infinity if there is no heir. */
+  end: number;
+}
 
 /** The first line's `indent` and `content` include what is typed before the cursor. */
 export interface Line {
@@ -74,7 +87,7 @@ export type StopRule = (passage: Passage, ended: boolean) => Stop | undefined;
 export function widthOf(indent: string, { indentUnit }: Surroundings): number {
   const tabs = indent.lastIndexOf("\t") + 1;
   const spaces = indent.length - tabs;
-  if (indentUnit !== "\t") return tabs * (indentUnit?.length ?? 4) + spaces;
+  if (indentUnit !== "\t") return tabs * (indentUnit?.length ?? 8) + spaces;
   const levelsOfTwo = tabs === 0 && spaces % 4 === 2;
   return tabs * 4 + (levelsOfTwo ? spaces * 2 : spaces);
 }
@@ -97,6 +110,26 @@ export function closesPartOf(text: string, closer: string): boolean {
   if (first === '"' || first === "`") return (count(first) - count(`\\${first}`)) % 2 === 1;
   const opener = { ")": "(", "]": "[", "}": "{", ">": "<" }[first];
   return opener !== undefined && count(opener) > count(first);
+}
+
+function gapsIn(changes: readonly Change[], { closers }: Surroundings): Pick<Passage, "gaps" | "heirs"> {
+  const gaps: Gap[] = [];
+  const unfilled: Gap[] = [];
+  const heirs = new Map<Frame, Frame>();
+  for (const { open, closed, start, end } of changes) {
+    const frame = closed && (heirs.get(closed) ?? closed);
+    const last = unfilled.at(-1);
+    if (frame && end > 0 && closers.has(frame.at)) {
+      const gap = { frame, start: Math.max(0, start), end: Infinity };
+      gaps.push(gap);
+      unfilled.push(gap);
+    } else if (last && open?.at === start && open.close === last.frame.close) {
+      heirs.set(open, last.frame);
+      last.end = start;
+      unfilled.pop();
+    }
+  }
+  return { gaps, heirs };
 }
 
 function linesOf(text: string, lineBefore: string): Line[] {

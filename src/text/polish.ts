@@ -1,9 +1,9 @@
 // Turns a model's text into the suggestion shown at the cursor, or the reason for none.
 import type { Cursor, FilterReason, ModelText, Suggestion } from "../protocol/suggestion";
-import { fitIndentation } from "./fitIndentation";
+import { fitIndentation, withoutStraySpace } from "./fitIndentation";
 import { isBlank } from "./indentation";
 import { landing } from "./landing";
-import { openingFenceLength } from "./leaks";
+import { leadInOf } from "./leadIn";
 import { passageOf } from "./passage";
 import { joinRestOfLine } from "./restOfLine";
 import { findStop } from "./stopRules";
@@ -22,7 +22,7 @@ export function polish(model: ModelText, cursor: Cursor): Suggestion | { reason:
 
 const FILTERS: readonly Filter[] = [
   stopAsWhileDecoding,
-  unfenceAndIndent,
+  dropLeadInAndIndent,
   stopAtEndOfText,
   landIfBrokenOff,
   joinToLine,
@@ -43,10 +43,10 @@ function stopAsWhileDecoding(candidate: Candidate, around: Surroundings): Candid
   return { text: candidate.text.slice(0, stop.keep), replaceAfter: 0, reason: stop.reason ?? "blank" };
 }
 
-function unfenceAndIndent(candidate: Candidate, around: Surroundings): Candidate {
-  const fence = openingFenceLength(candidate.text, around);
-  const text = candidate.text.slice(fence).replaceAll("\r", "");
-  return { ...candidate, text: fitIndentation(passageOf(text, around), fence > 0) };
+function dropLeadInAndIndent(candidate: Candidate, around: Surroundings): Candidate {
+  const { length = 0, fenced = false } = leadInOf(candidate.text, around, true) ?? {};
+  const text = candidate.text.slice(length).replaceAll("\r", "");
+  return { ...candidate, text: fitIndentation(passageOf(withoutStraySpace(text, around), around), fenced) };
 }
 
 /** The end settles what the rules were waiting for, such as half a marker or half a copy; one cut may bare another. */
@@ -62,7 +62,9 @@ function landIfBrokenOff(candidate: Candidate, around: Surroundings): Candidate 
   const { text, brokenOffBefore } = candidate;
   if (brokenOffBefore === undefined) return candidate;
   const length = landing(passageOf(text, around), text.length, brokenOffBefore);
-  return { ...candidate, text: text.slice(0, length), reason: "unsure" };
+  const landed = { text: text.slice(0, length), replaceAfter: 0, reason: "unsure" } as const;
+  // Backing off from `a).then(b` bares a closer that the document has.
+  return length < text.length ? stopAtEndOfText(landed, around) : landed;
 }
 
 function joinToLine(candidate: Candidate, around: Surroundings): Candidate {

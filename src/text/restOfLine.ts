@@ -1,16 +1,31 @@
 // Joins a text to what follows the cursor on its line, so that nothing is doubled, stranded or commented out.
 import type { Suggestion } from "../protocol/suggestion";
-import { replaceClosers } from "./closers";
+import { replaceClosers, type Replaced } from "./closers";
 import { indentOf, isBlank } from "./indentation";
 import { isWordCharacter } from "./landing";
-import { closesPartOf, type Passage } from "./passage";
+import { LOOSE_TEXT } from "./languages";
+import { closesPartOf, passageOf, type Passage } from "./passage";
+import { surroundingsOf } from "./surroundings";
 
 export function joinRestOfLine(passage: Passage): Suggestion {
-  const { text, replaceAfter, end } = replaceClosers(passage);
+  const { text, replaceAfter, end } = withLooseClosers(replaceClosers(passage), passage);
   const rest = passage.around.lineAfter.slice(replaceAfter).trimEnd();
   if (rest === "") return { text: text.trimEnd(), replaceAfter };
   const joint = { passage, text, replaceAfter, from: end, rest };
   return withoutOverlap(joint) ?? wrappingRest(joint) ?? withCloserOnItsOwnLine(joint) ?? leadingIntoRest(joint);
+}
+
+/** The editor also closes pairs where the scanner sees none, as in comments and fences. There the line is read alone. */
+function withLooseClosers(replaced: Replaced, { text, around }: Passage): Replaced {
+  const { open, closers, lineBefore, lineAfter, oneLine, language } = around;
+  if (oneLine || !/^[)\]}"'`]/.test(lineAfter.slice(replaced.replaceAfter))) return replaced;
+  const isPaired = [...closers.values()].some(({ start }) => start === replaced.replaceAfter);
+  if (isPaired && !open?.quoting && !language.tags) return replaced;
+  const before = open?.quoting
+    ? lineBefore.slice(Math.max(0, lineBefore.length + open.at + open.quoting.open.length))
+    : lineBefore;
+  const loose = replaceClosers(passageOf(text, surroundingsOf({ languageId: LOOSE_TEXT, before, after: lineAfter })));
+  return loose.replaceAfter > replaced.replaceAfter ? loose : replaced;
 }
 
 /** A suggestion whose text from `from` on has yet to be reconciled with `rest`. */
@@ -49,6 +64,10 @@ function findOverlap({ passage, text, from, rest }: Joint): { start: number; goe
     const goesOn = end < textEnd;
     const enough = finishesLine ? Math.min(wanted.length, 4) : wanted.length;
     if (goesOn && (matched < enough || splitsWord(text[end - 1], text[end]))) continue;
+    // A space after it, where the rest has none, shows that it leads into the rest.
+    if (!goesOn && text[end] === " " && /\S/.test(wanted.charAt(matched))) continue;
+    // In `a).then(b`, the closer after the cursor is for the bracket that is opened again.
+    if (goesOn && passage.gaps.some((gap) => gap.start === start && gap.end < Infinity && gap.end >= end)) continue;
     // A lone comma after the cursor is the one that ends the line, not one between items.
     if (goesOn && wanted === "," && text[end] !== "\n") continue;
     // A quote that the scanner did not pair, with more after it, opens something.
@@ -66,6 +85,13 @@ function isNeeded({ text, around, closings, openAt, ownAt }: Passage, start: num
   if (ownAt(start)) return true;
   const closing = closings.find((candidate) => candidate.start === start);
   if (closing) return !around.closers.has(closing.closed.at);
+  // What is escaped is not the closer that follows the cursor.
+  if (text[start - 1] === "\\" && /^\W/.test(wanted)) return true;
+  const closer = ")]}"["([{".indexOf(wanted.charAt(0))];
+  if (closer)
+    return (
+      !closesPartOf(`${around.lineBefore}${wanted.charAt(0)}${around.lineAfter}`, closer) && wanted.includes(closer)
+    );
   const unscanned = openAt(start)?.quoting !== undefined || /^[<>]/.test(wanted);
   return unscanned && closesPartOf(text.slice(0, start), wanted);
 }
@@ -105,8 +131,10 @@ function leadingIntoRest({ passage, text, replaceAfter, from, rest }: Joint): Su
   let kept = text.slice(0, statementEnd?.start);
   const comment = ownAt(kept.trimEnd().length);
   const wholeLineIsComment = isBlank(around.lineBefore + kept.slice(0, comment?.at)) && around.oneLine;
-  if (comment?.close === "\n" && !wholeLineIsComment) kept = kept.slice(0, comment.at).trimEnd();
-  if (kept.includes("\n") || /^[\s)\]};,]/.test(rest)) kept = kept.trimEnd();
+  // A comment with no words of its own is meant for the rest of the line.
+  const hidesRest = comment?.close === "\n" && /\w/.test(kept.slice(comment.at)) && !wholeLineIsComment;
+  if (hidesRest) kept = kept.slice(0, comment.at).trimEnd();
+  if (kept.includes("\n") || !takesSpaceBefore(rest, around.lineBefore + kept, passage)) kept = kept.trimEnd();
   const expressionGoesOn = around.oneLine && !around.open?.quoting && /^\s*[-+*%&|?.,=]/.test(rest);
   if (expressionGoesOn && kept.endsWith(";")) kept = kept.slice(0, -1);
 
@@ -114,6 +142,14 @@ function leadingIntoRest({ passage, text, replaceAfter, from, rest }: Joint): Su
   const word = isWordCharacter(around.lineBefore.at(-1)) ? undefined : /^\w+/.exec(rest)?.[0];
   const rewrites = word !== undefined && /^\w+/.exec(kept)?.[0] === word && /[\w)\];]$/.test(kept.slice(-1));
   return rewrites ? { text: "", replaceAfter: 0 } : { text: kept, replaceAfter };
+}
+
+/** A closer does if the line pads its opener too, as in `{ a }`. In a string, every space is content. */
+function takesSpaceBefore(rest: string, line: string, { text, openAt }: Passage): boolean {
+  const open = openAt(text.length);
+  if (open?.quoting && !open.comment && !/^\s/.test(rest)) return true;
+  const opener = "([{"[")]}".indexOf(rest.charAt(0))];
+  return opener ? line.includes(`${opener} `) || !line.includes(opener) : !/^[\s;,]/.test(rest);
 }
 
 function matchIgnoringSpaces(text: string, start: number, wanted: string): { end: number; matched: number } {

@@ -4,18 +4,20 @@ import type { Passage, Stop } from "./passage";
 
 /** Where runaway repetition starts: the beginning of the second copy. */
 export function findRunaway(text: string): number | undefined {
-  const loop = findLoop(text);
+  const loop = findLoopOrCount(text);
   return loop && loop.start + loop.period;
 }
 
 /** Keeps one copy of repeated lines, and nothing of a line that loops within itself. */
 export function atRunaway({ text, around }: Passage): Stop | undefined {
-  const loop = findLoop(text);
+  const loop = findLoopOrCount(text);
   if (!loop) return undefined;
   const { period, seen } = loop;
   const verdict = { seen, reason: "repetition", ragged: true } as const;
   const lineStart = (index: number): number => (index > 0 ? text.lastIndexOf("\n", index - 1) + 1 : 0);
   if (!text.slice(loop.start, loop.start + period).includes("\n")) return { ...verdict, keep: lineStart(loop.start) };
+
+  if (loop.counts) return { ...verdict, keep: lineStart(loop.start + period) };
 
   // The first copy may have begun before the cursor.
   let second = loop.start + period;
@@ -28,6 +30,8 @@ interface Loop {
   readonly start: number;
   readonly period: number;
   readonly seen: number;
+  /** The copies differ in their numbers, and `start` is the first of those. */
+  readonly counts?: boolean;
 }
 
 const MAX_PERIOD = 200;
@@ -45,6 +49,44 @@ function loopLength(unit: string): number {
   if (isData) return Math.max(unit.length * 12, unit.includes("\n") ? MIN_LENGTH : 128);
   const copies = unit.length >= 40 ? MIN_COPIES : unit.includes("\n") ? 5 : 8;
   return Math.max(unit.length * copies, MIN_LENGTH);
+}
+
+function findLoopOrCount(text: string): Loop | undefined {
+  const [loop, count] = [findLoop(text), findCount(text)];
+  return count && count.seen < (loop?.seen ?? Infinity) ? count : loop;
+}
+
+const MAX_NUMBERS_PER_ITEM = 4;
+/** Real lists run to the twelve months or function keys, and real data to the days of a month or the bits of a word. */
+const COUNTED_ITEMS = { named: 13, bare: 40 };
+
+/** Items that differ only in numbers, of which one goes up by one and the others keep their step. */
+function findCount(text: string): Loop | undefined {
+  let end = 0;
+  // A number is not known until something follows it.
+  const numbers = [...text.replace(/(?<!\d)\d+$/, "").matchAll(/\d+/g)].map(({ 0: digits, index }) => {
+    const lead = text.slice(end, index);
+    end = index + digits.length;
+    return { lead, value: Number(digits), start: index, end };
+  });
+  let soonest: Loop | undefined;
+  for (let size = 1; size <= MAX_NUMBERS_PER_ITEM; size++) {
+    const stepAt = (index: number): number => (numbers[index]?.value ?? NaN) - (numbers[index - size]?.value ?? NaN);
+    let first = 0;
+    for (const [index, { lead, end }] of numbers.entries()) {
+      // What leads up to the first item is not part of the loop.
+      if (index > first + size && lead !== numbers[index - size]?.lead) first = index - size;
+      if (index >= first + 2 * size && stepAt(index) !== stepAt(index - size)) first = index - 2 * size + 1;
+      const items = (index - first + 1) / size;
+      if (items !== COUNTED_ITEMS.named && items !== COUNTED_ITEMS.bare) continue;
+      const [start = 0, second = 0] = [numbers[first]?.start, numbers[first + size]?.start];
+      const countsByOne = Array.from({ length: size }, (_, back) => stepAt(index - back)).includes(1);
+      const isLoop = items === COUNTED_ITEMS.bare || NAME.test(text.slice(start, second).repeat(2));
+      if (countsByOne && isLoop && end < (soonest?.seen ?? Infinity))
+        soonest = { start, period: second - start, seen: end + 1, counts: true };
+    }
+  }
+  return soonest;
 }
 
 function findLoop(text: string): Loop | undefined {

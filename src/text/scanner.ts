@@ -23,14 +23,17 @@ export function scan(source: string, language: Language, { from, until, open, or
       } else if (code === NEWLINE && !inside.multiline) {
         open = open?.parent;
       } else if (closesQuotes(source, start, inside.close)) {
-        closed = open;
+        if (open && at < 0 && isOpenerAfterAll(source, start, open.at + origin, inside)) {
+          open = frame(at, inside.close, open.parent, inside);
+        } else closed = open;
         index = start + inside.close.length;
-      } else if (inside.interpolation && source.startsWith(inside.interpolation, start)) {
-        open = frame(at, "}", open);
-        index = start + inside.interpolation.length;
+      } else if (inside.interpolations?.some((opener) => source.startsWith(opener, start))) {
+        open = frame(at, CLOSER_OF[source.charCodeAt(index++)] ?? "", open);
       } else if (inside === REGEX && code === LEFT_SQUARE) {
         open = frame(at, "]", open, CHARACTER_CLASS);
       }
+    } else if (code === BACKSLASH) {
+      index++;
     } else {
       const mayQuote = kinds[code] === MAY_QUOTE;
       const comment = mayQuote ? commentAt(source, start, language) : undefined;
@@ -88,7 +91,6 @@ const BACKSLASH = 92;
 const CLOSER_OF = Array.from({ length: 128 }, (_, code) => ")]}"["([{".indexOf(String.fromCharCode(code))]);
 const REGEX: Delimiters = { open: "/", close: "/" };
 const CHARACTER_CLASS: Delimiters = { open: "[", close: "]" };
-const HEREDOC = /<<[-~<]?['"]?([A-Z][A-Z_]{1,30})['"]?/y;
 
 function frame(at: number, close: string, parent: Frame | undefined, quoting?: Delimiters, comment = false): Frame {
   return { at, close, quoting, comment, parent };
@@ -102,9 +104,9 @@ function skipCode(source: string, index: number, until: number, kinds: Uint8Arra
   return index;
 }
 
-function skipQuoted(source: string, index: number, until: number, { close, interpolation }: Delimiters): number {
+function skipQuoted(source: string, index: number, until: number, { close, interpolations }: Delimiters): number {
   const closeCode = close.charCodeAt(0);
-  const interpolationCode = (interpolation ?? close).charCodeAt(0);
+  const interpolationCode = (interpolations?.[0] ?? close).charCodeAt(0);
   for (; index < until; index++) {
     const code = source.charCodeAt(index);
     if (code === closeCode || code === interpolationCode) break;
@@ -115,8 +117,14 @@ function skipQuoted(source: string, index: number, until: number, { close, inter
 
 function closesQuotes(source: string, index: number, close: string): boolean {
   if (!source.startsWith(close, index)) return false;
-  const isHeredocName = close.length > 1 && /^[A-Z]/.test(close);
+  const isHeredocName = /^\w/.test(close);
   return !isHeredocName || /\n[ \t]*$/.test(lookBack(source, index, 24));
+}
+
+/** One stray quote above would turn every later string inside out, so a quote that plainly starts a string does. */
+function isOpenerAfterAll(source: string, index: number, openedAt: number, { open, close }: Delimiters): boolean {
+  if (open !== close || !/^[\s=(,[{].[\w$]/.test(source.slice(index - 1, index + 2)) || close.length > 1) return false;
+  return openedAt < 0 || source.slice(openedAt, index).includes("\n");
 }
 
 /** A closer may skip a forgotten bracket or two. One that matches nothing, such as `1)` in a list, is ignored. */
@@ -144,18 +152,20 @@ function stringAt(source: string, index: number, language: Language): Delimiters
   for (const string of language.strings) if (source.startsWith(string.open, index)) return string;
   if (character === "'" && language.characterLiterals) return CHARACTER;
   if (character === "/" && language.regexLiterals && expectsValue(source, index)) return REGEX;
-  if (character !== "<" || !language.heredocs) return undefined;
-  HEREDOC.lastIndex = index;
-  const [open, close] = HEREDOC.exec(source) ?? [];
-  return open && close ? { open, close, multiline: true, raw: true } : undefined;
+  const { namedString } = language;
+  if (!namedString || character !== namedString.firstCharacter) return undefined;
+  namedString.opener.lastIndex = index;
+  const [open, first, name = first] = namedString.opener.exec(source) ?? [];
+  return open ? { open, close: namedString.closer(name ?? ""), multiline: true, raw: true } : undefined;
 }
 
 const CHARACTER: Delimiters = { open: "'", close: "'" };
 
-/** As in `don't`, `x'`, `1'000` and `&'a`. The quotes of `'a'` hide no bracket, so they may pass as apostrophes too. */
+/** As in `don't`, `x'`, `1'000` and `&'a`. Until its second quote comes, `'a'` passes for one too. */
 function isApostrophe(source: string, index: number, { characterLiterals }: Language): boolean {
   const previous = source[index - 1] ?? " ";
-  if (characterLiterals && (previous === "&" || /\w/.test(source.charAt(index + 1)))) return true;
+  const startsName = /^\w(?!')/.test(source.slice(index + 1, index + 3));
+  if (characterLiterals && (previous === "&" || startsName)) return true;
   if (previous < "0" || !/[\w\u00c0-\u024f]/.test(previous)) return false;
   return !(characterLiterals ? /\b[bL]$/ : /\b(?:[rbfuNE]|rb|br|rf|fr)$/).test(lookBack(source, index, 3));
 }
@@ -182,10 +192,12 @@ function characterKinds(language: Language): Uint8Array {
   let table = tables.get(language);
   if (table) return table;
   tables.set(language, (table = new Uint8Array(128)));
-  const { lineComments, blockComments, strings, characterLiterals, regexLiterals, heredocs } = language;
+  const { lineComments, blockComments, strings, characterLiterals, regexLiterals, namedString, escapesInCode } =
+    language;
   const openers = [...lineComments, ...[...blockComments, ...strings].map(({ open }) => open)];
   for (const bracket of "()[]{}") table[bracket.charCodeAt(0)] = BRACKET;
-  for (const opener of [...openers, characterLiterals && "'", regexLiterals && "/", heredocs && "<"]) {
+  if (escapesInCode) table[BACKSLASH] = BRACKET;
+  for (const opener of [...openers, characterLiterals && "'", regexLiterals && "/", namedString?.firstCharacter]) {
     if (opener) table[opener.charCodeAt(0)] = MAY_QUOTE;
   }
   return table;

@@ -2,10 +2,12 @@
 import type { Cursor } from "../protocol/suggestion";
 import { atBlankLines, atBlockEnd } from "./blockEnd";
 import { atExistingCloser } from "./closers";
+import { atCopyOfAbove } from "./copyOfAbove";
 import { atCopyOfFollowing } from "./copies";
 import { isBlank } from "./indentation";
 import { landing } from "./landing";
-import { atBrokenCharacter, atFence, atMarker, openingFenceLength } from "./leaks";
+import { leadInOf } from "./leadIn";
+import { atBrokenCharacter, atFence, atMarker } from "./leaks";
 import { passageOf, type Passage, type Stop, type StopRule } from "./passage";
 import { atRunaway } from "./runaway";
 import { surroundingsOf, type Surroundings } from "./surroundings";
@@ -30,6 +32,7 @@ const STOP_RULES: readonly StopRule[] = [
   atLineEnd,
   atExistingCloser,
   atCopyOfFollowing,
+  atCopyOfAbove,
   atBlockEnd,
   atBlankLines,
   atRunaway,
@@ -37,15 +40,18 @@ const STOP_RULES: readonly StopRule[] = [
 
 /** The stop that was certain soonest; of two at once, the shorter. */
 export function findStop(text: string, around: Surroundings, ended: boolean): Stop | undefined {
-  const fence = openingFenceLength(text, around);
+  // At the end, `polish` has taken the lead-in off.
+  const leadIn = ended ? { length: 0, fenced: false } : leadInOf(text, around, false);
+  if (!leadIn) return undefined;
+  const { length, fenced } = leadIn;
   // Code in a fence may start from column 0, whatever is typed before the cursor.
-  const passage = passageOf(text.slice(fence), fence > 0 ? { ...around, lineBefore: "", following: [] } : around);
+  const passage = passageOf(text.slice(length), fenced ? { ...around, lineBefore: "", following: [] } : around);
   const [stop] = STOP_RULES.flatMap((rule) => rule(passage, ended) ?? []).sort(
     (a, b) => a.seen - b.seen || a.keep - b.keep,
   );
   if (!stop) return undefined;
   const keep = stop.ragged ? landing(passage, stop.keep, "") : stop.keep;
-  return { ...stop, keep: keep > 0 ? fence + keep : 0, seen: fence + stop.seen };
+  return { ...stop, keep: keep > 0 ? length + keep : 0, seen: length + stop.seen };
 }
 
 /** One line only, when code follows the cursor or the line ends inside a string that the editor has closed. */

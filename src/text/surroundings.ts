@@ -1,6 +1,6 @@
 // Everything the rules need to know about a cursor, worked out once.
 import type { Cursor } from "../protocol/suggestion";
-import { detectIndentUnit, indentOf } from "./indentation";
+import { detectIndentUnit, indentOf, mixesIndentation } from "./indentation";
 import { languageOf, type Language } from "./languages";
 import { scan, type Change, type Frame, type Scanned } from "./scanner";
 
@@ -30,7 +30,7 @@ function survey(cursor: Cursor): Surroundings {
     oneLine: isOneLine(cursor),
     indentUnit: indentUnitAt(cursor, indentOf(lineBefore), language),
     open,
-    closers: closersAfter(after, open, lineAfter.length, changesIn, -lineBefore.length),
+    ...closersAfter(cursor, open, changesIn),
     changesIn,
   };
 }
@@ -50,6 +50,8 @@ export interface Surroundings {
   readonly open: Frame | undefined;
   /** Where the document already closes the frames that are open at the cursor, by their `at`. */
   readonly closers: ReadonlyMap<number, Change>;
+  /** The closers that went to an outer frame, as one of the two lacks its own, by the `at` of the inner one. */
+  readonly contested: ReadonlyMap<number, Change>;
   /** Scans text as though it stood at the cursor. */
   readonly changesIn: (text: string) => Continuation;
 }
@@ -66,14 +68,18 @@ export function leadingClosers(line: string): string {
 }
 
 interface Continuation {
+  /** The innermost frame before the first change, which may lie just before the cursor. */
+  readonly first: Frame | undefined;
   readonly changes: readonly Change[];
   readonly open: Frame | undefined;
 }
 
-const FOLLOWING_LINES = 6;
+const FOLLOWING_LINES = 12;
 /** A token such as `"""` or `//` may straddle the cursor, so this much is read again with each text. */
 const SEAM = 4;
 const LOOK_BACK = 32;
+/** A shorter text after the cursor is all that the document has. */
+const CUT_SUFFIX = 3000;
 /** A window this long was probably cut from a longer document. */
 const CUT_WINDOW = 8000;
 
@@ -85,7 +91,11 @@ function continuationScanner(before: string, language: Language): (text: string)
     const changes: Change[] = [];
     const source = tail + text;
     const stretch = { from: next - kept, until: source.length, open, origin: tail.length };
-    return { changes, open: scan(source, language, { ...stretch, onChange: (change) => changes.push(change) }).open };
+    return {
+      first: open,
+      changes,
+      open: scan(source, language, { ...stretch, onChange: (change) => changes.push(change) }).open,
+    };
   };
 }
 
@@ -104,38 +114,54 @@ function scanUpToSeam(before: string, language: Language): Scanned {
 }
 
 function closersAfter(
-  after: string,
+  { before, after }: Cursor,
   open: Frame | undefined,
-  lineLength: number,
   changesIn: (text: string) => Continuation,
-  lineStart: number,
-): Map<number, Change> {
-  const closers = new Map<number, Change>();
-  if (!open) return closers;
-  const collect = (missing: string): void => {
-    for (const change of changesIn(missing + after).changes) {
-      const { closed, start, end } = change;
-      if (!closed || closed.at >= 0 || end <= missing.length) continue;
-      closers.set(closed.at, { ...change, start: start - missing.length, end: end - missing.length });
-    }
-  };
-  // In `print("▮)` the quote is still to come, and the bracket is not part of the string.
-  const unfinished = open?.quoting && !open.quoting.multiline && !after.slice(0, lineLength).includes(open.close);
-  collect(unfinished && !open.comment ? open.close : "");
+): Pick<Surroundings, "closers" | "contested"> {
+  const [closers, contested] = [new Map<number, Change>(), new Map<number, Change>()];
+  const [lineBefore, lineAfter] = [lastLineOf(before), restOfLine(after)];
+  if (!open && lineAfter === "") return { closers, contested };
+  // In `print("▮)` the quote is still to come, and the bracket is not part of the string. So is what `\\▮` escapes.
+  const missing =
+    (before.endsWith("\\") ? " " : "") + (open && lacksQuote(open, lineBefore, lineAfter) ? open.close : "");
+  for (const change of changesIn(missing + after).changes) {
+    const { closed, start, end } = change;
+    if (!closed || closed.at >= 0 || end <= missing.length) continue;
+    closers.set(closed.at, { ...change, start: start - missing.length, end: end - missing.length });
+  }
 
   // In `f(g(▮)` the one closer is f's: g's is still to come.
-  for (let frame = open, depth = 0; frame?.parent && depth < 8; frame = frame.parent, depth++) {
-    const { parent } = frame;
-    const closer = closers.get(frame.at);
-    if (!closer || closers.has(parent.at) || parent.close !== frame.close) continue;
-    // Blocks and long lists may well close beyond the window.
-    if (frame.close !== ")" && (frame.close === "}" || parent.at < lineStart)) continue;
-    closers.set(parent.at, closer).delete(frame.at);
+  const frames: Frame[] = [];
+  for (let frame = open; frame && frames.length < 12; frame = frame.parent) frames.unshift(frame);
+  for (const { at, close, parent } of frames) {
+    const closer = closers.get(at);
+    if (!closer || !parent || closers.has(parent.at) || parent.close !== close) continue;
+    // Blocks and long lists may well close beyond the window, and indentation tells most blocks apart.
+    const isSure =
+      close === "}"
+        ? after.length < CUT_SUFFIX && levelOf(before.slice(0, at)) === levelOf(before.slice(0, parent.at))
+        : close === ")" || -parent.at <= lineBefore.length;
+    if (!isSure) continue;
+    closers.set(parent.at, closer).delete(at);
+    contested.set(at, closer);
   }
-  return closers;
+  return { closers, contested };
+}
+
+/** The columns by which the last line of some of the document is indented. */
+export function levelOf(text: string): number {
+  return indentOf(lastLineOf(text)).replaceAll("\t", " ".repeat(8)).length;
+}
+
+/** Whether a string that should end on the cursor's line does not: any quotes there are those of other strings. */
+function lacksQuote({ quoting, comment, close, at }: Frame, lineBefore: string, lineAfter: string): boolean {
+  if (!quoting || comment || (quoting.multiline && (!/^["']$/.test(close) || -at > lineBefore.length))) return false;
+  const [, quoted, ...rest] = (quoting.raw ? lineAfter : lineAfter.replaceAll(/\\./g, "_")).split(close);
+  return quoted === undefined || (rest.length % 2 === 1 && !/^(?:[\s,;:)\]}]|>(?!=)|\.(?: |\w+\()|$)/.test(quoted));
 }
 
 function indentUnitAt({ before, after }: Cursor, typed: string, language: Language): string | undefined {
+  if (mixesIndentation(before.slice(-4000) + after.slice(0, 2000))) return undefined;
   if (typed.startsWith("\t") || (language.indentUnit === "\t" && typed === "")) return "\t";
   // The stand-in for the cursor makes its line count, even if only indentation is typed.
   const unit = detectIndentUnit(`${before.slice(-1500)}▮${after.slice(0, 500)}`) ?? language.indentUnit;

@@ -7,7 +7,7 @@ import { parseCases } from "./cases";
 
 test.each([
   ["a newline before code", "f(", ", b)", "a\n", 1],
-  ["a closer that is below", "f(\n  ", "\n)", "a)", 1],
+  ["a closer that is below", "f(\n  ", "\n)", "a)\n", 1],
   ["a line left of the block", "if a:\n  ", "", "b\nx", 2],
   ["a word that is not else after all", "if a:\n  ", "", "b\nelx", 2],
   ["a copied line", "", "\ngo()\n", "a\ngo()\n", 2],

@@ -33,6 +33,9 @@ test.each(parseCases(readFileSync(new URL("model-labelled-cases.jsonl", import.m
   ({ model, cursor, accepted }) => expect(accepted).toContain(documentAfterTab(model, cursor)),
 );
 
+const counted = (count: number, item: (n: number) => string, separator: string): string =>
+  Array.from({ length: count }, (_, index) => item(index + 1)).join(separator);
+
 // prettier-ignore
 kind("closers", [
   ["only the inner pair", "go", "f(g(▮))\n", "a), b", "a), b)"],
@@ -129,6 +132,7 @@ kind("whitespace and characters", [
   ["spaces in a raw string", "go", "func f() {\n\t▮\n}\n", "s := `\n    a\nb`", AS_WRITTEN],
   ["doubled indentation on every line", "python", "def f():\n    a = 1\n    ▮\n", "    b = 2\n        c = 3", "b = 2\n    c = 3"],
   ["indentation that is called for", "python", "def f(a):\n    if a:\n    ▮\n", "    go()", AS_WRITTEN],
+  ["a document with both", "c", "{\n    if (a)\n\tb();\n    if (c)\n\td();\n    ▮\n}\n", "if (e)\n\tf();", AS_WRITTEN],
   ["a trailing newline", "python", "def f():\n    ▮\n", "go()\n    ", "go()"],
   ["half an emoji", "javascript", "// ▮\n", "done \ud83c", "done"],
   ["a broken character in a new string", "python", "x = ▮\n", '"caf\uFFFD', null],
@@ -193,6 +197,167 @@ kind("look-alikes", [
 ]);
 
 // prettier-ignore
+kind("spaces next to the cursor", [
+  ["a padded table", "lua", "t = { ▮}\r\n", "1, 2 }", "1, 2 }"],
+  ["a padded test", "shellscript", "while [[ ▮]]; do\n", "-n $a ", AS_WRITTEN],
+  ["a padded placeholder in a string", "yaml", 'a: "{{ ▮}}"\n', "name ", AS_WRITTEN],
+  ["a padded expression", "yaml", "os: ${{ ▮}}\n", "matrix.os }}", "matrix.os }}"],
+  ["a block", "ruby", "a.map { |x| ▮}.sum\n", "x * 2 }.sum", "x * 2 }.sum"],
+  ["padding that the text starts", "rust", "let p = Point {▮};\n", " x, y ", AS_WRITTEN],
+  ["a padded call", "php", "if ( ▮) {\n", "$ok ) {", "$ok ) {"],
+  ["a call that is not padded", "python", "f(▮)\n", "a ", "a)"],
+  ["a space before a quote", "python", 'input("▮")\n', "Name: ", AS_WRITTEN],
+  ["a space that is typed", "go", "\tx := ▮\r\n", " 1", "1"],
+  ["a space that is typed, in a comment", "c", "// Reads the ▮\n", " file", "file"],
+  ["a space that is typed, in prose", "markdown", "Run the ▮\n", " tests", "tests"],
+  ["a space that is typed, below aligned code", "go", "a  := 1\nreturn ▮\n", " a", "a"],
+  ["a space at the left edge", "yaml", "a: 1\n▮\n", " b: 2", "b: 2"],
+  ["a space after indentation", "python", "def f():\n\ta = 1\n\t▮\n", " return a", "return a"],
+  ["a space that is not typed", "python", "for row in▮\n", " rows:", AS_WRITTEN],
+  ["two spaces before a comment", "python", "a = 1 ▮\n", " # one", AS_WRITTEN],
+  ["two spaces in a string", "python", 'a = "b ▮"\n', " c", AS_WRITTEN],
+  ["aligned columns", "c", "int  a;\nint ▮\n", " b;", AS_WRITTEN],
+  ["a comment's star", "java", "/**\n▮\n */\n", " * Adds.", AS_WRITTEN],
+]);
+
+// prettier-ignore
+kind("quotes", [
+  ["single quotes in a comment", "ruby", "# Use '▮'\r\n", "fast' here", "fast' here"],
+  ["backticks in a comment", "rust", "/// Returns `▮`\n", "None` if empty.", "None` if empty."],
+  ["a call in a comment", "go", '// Call open("▮")\n', 'a", 1) first.', 'a", 1) first.'],
+  ["a docstring", "python", 'def f():\n    """\n    Mode "▮"\n    """\n', 'r" reads.', 'r" reads.'],
+  ["a fence", "markdown", "```py\nprint('▮')\n```\n", "a', end='')", "a', end='')"],
+  ["an HTML comment", "html", '<!-- the "▮" -->\n', 'main" menu', 'main" menu -->'],
+  ["the middle of a comment", "c", '// "▮" is the default\n', 'auto"', 'auto" is the default'],
+  ["a quotation that the text leaves to the editor", "c", '// say "▮"\n', "it's so", AS_WRITTEN],
+  ["an escaped quote", "python", "s = '▮'\r\n", "say \\'hi\\'", AS_WRITTEN],
+  ["an escaped quote before code", "json", '{"a": "▮", "b": 1}\n', '\\"x\\"', AS_WRITTEN],
+  ["an escaped backtick", "typescript", "s = `▮`;\n", "run \\`a\\`", AS_WRITTEN],
+  ["an escaped backslash", "java", 'f("▮");\n', 'C:\\\\"', 'C:\\\\");'],
+  ["a doubled quote", "sql", "SELECT '▮';\n", "it''s", AS_WRITTEN],
+  ["half an escape", "go", 'f("a\\▮")\n', 'n")', 'n")'],
+  ["a character", "rust", "match c {\n\t'▮'\n}\n", "a' => 1,", "a' => 1,"],
+  ["a digit", "go", "if c >= '▮'\r\n", "0' && c <= '9' {", "0' && c <= '9' {"],
+  ["a character before code", "csharp", "s.Split('▮', 2);\n", "x', 2);", "x', 2);"],
+  ["a character that is typed", "kotlin", "val c = 'a▮'\n", "' + 1", "' + 1"],
+  ["a key whose quote is still to come", "json", '{\n  "na▮: "x"\n}\n', 'me"', AS_WRITTEN],
+]);
+
+// prettier-ignore
+kind("strings of several lines", [
+  ["a quoted name", "shellscript", "f() {\n\t▮\n}\n", "cat <<- 'end'\nhi\nend", AS_WRITTEN],
+  ["a name with a digit", "perl", "sub f {\n  ▮\n}\n", 'print << "P1";\nhi\nP1', AS_WRITTEN],
+  ["single quotes", "shellscript", "f() {\n  ▮\n}\n", "awk '\n{ print }\n' a", AS_WRITTEN],
+  ["Ruby", "ruby", "def f\n  ▮\nend\n", 'puts "a\nb"', AS_WRITTEN],
+  ["SQL", "sql", "BEGIN\n  ▮\nEND;\n", "SELECT 'a\nb';", AS_WRITTEN],
+  ["a C# string with both signs", "csharp", "void F() {\n  ▮\n}\n", 'var s = @$"a\nb";', AS_WRITTEN],
+  ["a C++ string with a name", "cpp", "void f() {\n  ▮\n}\n", 'auto s = R"sql(a\nb)sql";', AS_WRITTEN],
+  ["a Rust string with two hashes", "rust", "fn f() {\n    ▮\n}\n", 'r##"a "#\nb"##', AS_WRITTEN],
+  ["a Lua string with a level", "lua", "if a then\n  ▮\nend\n", "s = [=[a\nb]=]", AS_WRITTEN],
+  ["CRLF", "php", "function f() {\r\n  ▮\r\n}\r\n", "echo 'a\nb';\n}", "echo 'a\r\nb';"],
+  ["a shift", "shellscript", "f() {\n  ▮\n}\n", "a=$((1 << n))\n}\ng() {", "a=$((1 << n))"],
+  ["an append", "ruby", "def f\n  ▮\nend\n", "a << ITEM\nend\nf", "a << ITEM"],
+  ["an escaped quote in code", "shellscript", "f() {\n  ▮\n}\n", "echo it\\'s\n}\nf", "echo it\\'s"],
+  ["a stray quote above", "perl", "s/'//;\nmy $a = 'b';\nsub f {\n  ▮\n}\n", "go();\n}\nf();", "go();"],
+]);
+
+// prettier-ignore
+kind("the line's start again", [
+  ["tabs and CRLF", "go", "func f() {\r\n\tif err ▮\r\n}\r\n", "\tif err != nil {\n\t\treturn\n\t}", "!= nil {\r\n\t\treturn\r\n\t}"],
+  ["a call", "javascript", "console.log(▮)\n", 'console.log("a");', '"a");'],
+  ["a closer in it", "c", "if (a) {\n  b();\n} else ▮\n", "} else {\n  c();\n}", "{\n  c();\n}"],
+  ["a comment", "python", "# Reads the ▮\n", "# Reads the file.", "file."],
+  ["a comment's sign", "rust", "// ▮\n", "// Reads.", "Reads."],
+  ["a short keyword", "python", "if ▮\n", "if ok:", "ok:"],
+  ["nothing more", "sql", "SELECT a▮\n", "SELECT a", null],
+  ["items", "python", 'a = [\n    "x", ▮\n]\n', '"x", "y",', AS_WRITTEN],
+  ["tags", "html", "<div>▮\n", "<div>a</div></div>", AS_WRITTEN],
+  ["a selector", "css", ".menu▮\n", " .menu-item {", AS_WRITTEN],
+  ["a call within the call", "python", "max(▮)\n", "max(a, b), c)", "max(a, b), c)"],
+  ["long long", "c", "long ▮\n", "long n;", AS_WRITTEN],
+  ["a line that only starts alike", "python", "total = ▮\n", "total + 1", AS_WRITTEN],
+]);
+
+// prettier-ignore
+kind("closers that are missing, or opened again", [
+  ["a method in a namespace", "csharp", "namespace A {\r\nclass B {\r\n\t▮\r\n\r\nclass C {\r\n}\r\n}\r\n", "int a;\n}", "int a;\r\n}"],
+  ["the last function of a namespace", "cpp", "namespace a {\nint f() {\n  ▮\n}  // namespace a\n", "return 1;\n}", AS_WRITTEN],
+  ["before an else", "java", "void f() {\n  if (a) {\n    ▮\n  else {\n  }\n}\n", "b();\n  }", AS_WRITTEN],
+  ["parameters before a body", "python", "def f(\n    ▮\n    return a\n", "a,\n):", AS_WRITTEN],
+  ["a catch", "java", "try {\n\ta();\n▮\n\tb();\n}\n", "} catch (E e) {", AS_WRITTEN],
+  ["an else after a statement", "go", "if a {\n\t▮\n\tc()\n}\n", "b()\n} else {", AS_WRITTEN],
+  ["an else, then the lines below", "c", "if (a) {\n  b();\n▮\n  c();\n}\n", "} else {\n  c();\n}\nd();", "} else {"],
+  ["an else with its own body", "c", "if (a) {\n  b();\n▮\n}\n", "} else {\n  c();\n}", "} else {\n  c();"],
+  ["the next item", "json", '[{\n  "a": 1\n▮\n  "a": 2\n}]\n', "}, {", AS_WRITTEN],
+  ["a chain", "rust", "a.get(▮\r\n\tb,\r\n);\r\n", "0).unwrap_or(", AS_WRITTEN],
+  ["a chain, then the lines below", "ruby", "a.b(▮\n  c\n)\n", "1).d(\n  c\n)", "1).d("],
+  ["an index", "python", "a[▮\n    b\n]\n", "0][", AS_WRITTEN],
+  ["two brackets", "javascript", "a.then(() => {\n  b();\n▮\n  c();\n});\n", "}).catch(() => {", AS_WRITTEN],
+  ["a chain before the editor's closer", "javascript", "expect(▮);\n", "a).toBe(1", AS_WRITTEN],
+  ["a callback in the editor's closer", "javascript", "a.then((▮)\n  go();\n});\n", "b) => {", "b) => {"],
+  ["a namespace that is closed", "cpp", "namespace a {\nint b;\n▮\nint c;\n}\n", "int d;\n}", "int d;"],
+  ["an else that is not meant for the lines below", "c", "if (a) {\n  ▮\n  d();\n}\n", "b();\n} else {\n  c();\n}", "b();"],
+  ["a call whose arguments are below", "python", "f(▮\n    b,\n)\n", "a)", null],
+  ["a header that is still to come", "python", "▮\n    go()\n", "a = 1\nif a:", AS_WRITTEN],
+  ["a header that is there", "python", "def f(▮\n    go()\n", "a):\n    b()\nc()", "a):\n    b()"],
+]);
+
+// prettier-ignore
+kind("comments and definitions that come again", [
+  ["a shared comment", "go", "type A struct {\r\n\t▮\r\n\t// Deprecated.\r\n\tB int\r\n}\r\n", "// Deprecated.\n\tC int", "// Deprecated.\r\n\tC int"],
+  ["a long shared comment", "sql", "▮\n-- a\n-- b\n-- c\n-- d\nDROP TABLE x;\n", "-- a\n-- b\n-- c\n-- d\nDROP TABLE y;", AS_WRITTEN],
+  ["a shared block comment", "java", "▮\n/**\n * {@inheritDoc}\n */\n@Override\nint a();\n", "/**\n * {@inheritDoc}\n */\n@Override\nint b();", AS_WRITTEN],
+  ["a shared HTML comment", "html", "▮\n<!-- item -->\n<p>a</p>\n", "<!-- item -->\n<p>b</p>", AS_WRITTEN],
+  ["the comment and its statement", "python", "▮\n# Old.\nA = 1\n", "# Old.\nA = 1", null],
+  ["a function", "go", "func a() {\r\n\tb()\r\n}\r\n\r\n▮\r\n", "func a() {\n\tb()\n}\n\nfunc c() {", null],
+  ["a method with its comment", "csharp", "class A\n{\n  // One.\n  int B()\n  {\n    return 1;\n  }\n\n  ▮\n}\n", "// One.\n  int B()\n  {\n    return 1;\n  }", null],
+  ["one further up, half typed", "ruby", "def a\n  1\nend\n\ndef b\n  2\nend\n\ndef ▮\n", "a\n  1\nend", null],
+  ["a rule", "css", "a {\n  top: 0;\n}\n▮\n", "a {\n  top: 0;\n}", null],
+  ["one line", "typescript", "const a = (n) => n;\n▮\n", "const a = (n) => n;", null],
+  ["after a new one", "python", "class A:\n    def a(s):\n        pass\n\n    ▮\n", "b = 1\n    def a(s):\n        pass", "b = 1"],
+  ["another name", "python", "def a():\n    pass\n\n▮\n", "def b():\n    pass", AS_WRITTEN],
+  ["another class", "python", "class A:\n    def a(s):\n        pass\n\nclass B:\n    ▮\n", "def a(s):\n        pass", AS_WRITTEN],
+  ["a class of the text's own", "python", "class A:\n    def a(s):\n        pass\n\n▮\n", "class B:\n    def a(s):\n        pass", AS_WRITTEN],
+  ["a statement", "c", "if (a) {\n  b();\n}\nc();\n▮\n", "if (a) {\n  b();\n}", AS_WRITTEN],
+  ["a call", "python", "step()\n▮\n", "step()", AS_WRITTEN],
+]);
+
+// prettier-ignore
+kind("loops that count", [
+  ["lines", "python", "▮\n", counted(30, (n) => `item_${n} = ${n}`, "\n"), "item_1 = 1"],
+  ["lines after a good one", "go", "\t▮\r\n", `open(8)\n\t${counted(30, (n) => `read(b${n}, 4, ${n * 4})`, "\n\t")}`, "open(8)\r\n\tread(b1, 4, 4)"],
+  ["lines that each name the last", "javascript", "▮\n", counted(30, (n) => `const a${n} = a${n - 1};`, "\n"), "const a1 = a0;"],
+  ["names", "python", "def f(▮):\n", counted(30, (n) => `a${n}`, ", "), null],
+  ["numbers", "python", "a = [▮]\n", counted(80, String, ", "), null],
+  ["function keys", "c", "enum { ▮ };\n", counted(12, (n) => `F${n}`, ", "), AS_WRITTEN],
+  ["days", "python", "a = [▮]\n", counted(31, String, ", "), AS_WRITTEN],
+  ["a table", "python", "▮\n", counted(20, (n) => `size_${n} = ${n * n}`, "\n"), AS_WRITTEN],
+]);
+
+// prettier-ignore
+kind("other families' markers", [
+  ["Code Llama's prefix", "python", "x = ▮\n", "a + b <PRE> def f", "a + b"],
+  ["Codestral's suffix", "python", "def f(a, b):\n    return ▮\n", "a + b[SUFFIX]", "a + b"],
+  ["Codestral's prefix", "javascript", "▮\n", "go();[PREFIX]import a", "go();"],
+  ["Codestral's middle", "go", "x := ▮\n", "1\n[MIDDLE]", "1"],
+  ["one before the suffix", "c", "int INSTALL;\n▮\n", "go();[SUFFIX]}", "go();"],
+  ["two in a row", "python", "x = ▮\n", "a[SUFFIX][PREFIX]", "a"],
+  ["an instruction", "c", "▮\n", "go();\n[INST] Explain [/INST]", "go();"],
+  ["Seed-Coder's", "go", "x := ▮\n", "1<[fim-suffix]>", "1"],
+  ["SantaCoder's", "go", "x := ▮\n", "1<fim-middle>", "1"],
+  ["StarCoder's file", "python", "x = ▮\n", "1\n<filename>a.py", "1"],
+  ["one in a comment", "python", "# ▮\n", "Adds.[SUFFIX]", "Adds."],
+  ["a tag", "html", "▮\n", "<PRE>a</PRE>", AS_WRITTEN],
+  ["a tag in a comment", "java", "/**\n * ▮\n */\n", "<PRE>", AS_WRITTEN],
+  ["an index", "python", "x = ▮\n", "table[PREFIX]", AS_WRITTEN],
+  ["an index that the document names", "python", "SUFFIX = 1\nparts = []\nx = ▮\n", "parts[SUFFIX]", AS_WRITTEN],
+  ["an index in a statement", "c", "int *parts;\n▮\n", "parts[MIDDLE] = 1;", AS_WRITTEN],
+  ["a type argument", "java", "▮\n", "new Box<PRE>();", AS_WRITTEN],
+  ["strings", "python", "x = ▮\n", '["<PRE>", "[INST]", "a[SUFFIX]"]', AS_WRITTEN],
+  ["a placeholder", "shellscript", "# ▮\n", "usage: run <filename> [PREFIX]", AS_WRITTEN],
+]);
+
+// prettier-ignore
 describe("broken off", () => test.each<[...Row, hint: string]>([
   ["the rest of a name", "python", "us▮\n", "er", "er", "."],
   ["inside a word", "python", "x = ▮\n", "user.na", "user", "me"],
@@ -211,6 +376,7 @@ describe("broken off", () => test.each<[...Row, hint: string]>([
   ["a header without a body", "python", "▮\n", "a = 1\nif a:\n    ", "a = 1", "go"],
   ["an open block", "c", "▮\n", "a();\nif (a) {\n  b();\n", "a();", "}"],
   ["a body in braces", "c", "void f() {▮}\n", "\n  a();\n  b(", "\n  a();\n}", "1"],
+  ["a bracket that is opened again", "javascript", "f(▮\n);\n", "a).then(b", "a", "c"],
   ["half a tag", "html", "▮\n", 'Hi <a href="x"', "Hi", ">"],
   ["before a word", "javascript", "x = ▮fetch(u);\n", "await ", null, "f"],
 ])("%s", (name, languageId, marked, raw, expected, hint) => check([name, languageId, marked, raw, expected], hint)));

@@ -12,6 +12,7 @@ const PIECES = [
   '"', "'", "`", '"""', "/", "//", "/*", "*/", "#", "\\", ";", ",", ":", ".", " + ", "<b>", "</b>", "🎉",
 ];
 const JUNK = ["<|endoftext|>", "```", "```js\n", "\uFFFD", "\r\n", "go()\n".repeat(9), "ab, ".repeat(12)];
+JUNK.push("[SUFFIX]", "<PRE>", "\n} else {", ").a(", Array.from({ length: 14 }, (_, n) => `a${n}`).join("\n"));
 
 const source = (pieces: string[], maxLength: number): fc.Arbitrary<string> =>
   fc.array(fc.constantFrom(...pieces), { maxLength, size: "max" }).map((parts) => parts.join(""));
