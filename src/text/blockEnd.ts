@@ -44,7 +44,7 @@ export function startsWithCloser(content: string): boolean {
 const CLOSERS = ") ] } </ end endif endfor endwhile endforeach endfunction END fi done esac until ;;".split(" ");
 const CLAUSES = "else elif elsif elseif except catch finally rescue ensure when case default".split(" ");
 const DIRECTIVES = "#if #ifdef #ifndef #elif #else #endif #pragma".split(" ");
-const BEFORE_BODY = [") ", "):", "))", "} ", "}."];
+const BEFORE_BODY = [") ", "):", "))", "} ", "}.", "})", "]."];
 const KEYWORDS = [...CLOSERS, ...CLAUSES, ...DIRECTIVES];
 const LOOKED_FOR = [...KEYWORDS, ...BEFORE_BODY];
 const LONGEST_KEYWORD = Math.max(...KEYWORDS.map(({ length }) => length));

@@ -3,7 +3,7 @@ import type { Suggestion } from "../protocol/suggestion";
 import { isBlank } from "./indentation";
 import type { Passage, Stop } from "./passage";
 import type { Frame } from "./scanner";
-import { leadingClosers, levelOf, type Surroundings } from "./surroundings";
+import { lastLineOf, leadingClosers, levelOf, type Surroundings } from "./surroundings";
 
 /** Stops before a closer that the document has where it cannot be replaced, unless its line opens another like it. */
 export function atExistingCloser({ text, around, gaps }: Passage, ended: boolean): Stop | undefined {
@@ -41,10 +41,11 @@ export function hasFixedCloser(frame: Frame, around: Surroundings): boolean {
   return !looksLikeOpener && cursor.after.split(quoting.close).length % 2 === 0;
 }
 
-/** Going by indentation: the supposed closer stands too far left, or the lines below have left the block already. */
-function lacksCloser({ at }: Frame, between: string, { cursor, following }: Surroundings): boolean {
+/** Going by indentation: the supposed closer stands at another level, or the lines below have left the block already. */
+function lacksCloser({ at, close }: Frame, between: string, { cursor, following }: Surroundings): boolean {
   const level = levelOf(cursor.before.slice(0, at));
-  if (levelOf(between) < level) return true;
+  const standsAlone = close === "}" && isBlank(lastLineOf(between));
+  if (levelOf(between) < level || (standsAlone && levelOf(between) > level)) return true;
   // A namespace's body is often not indented.
   const body = /\n[ \t]*[^\s#]/.exec(cursor.before.slice(at))?.[0];
   const next = following.find((line) => !/^\s*(?:[#/*]|\w+:$)/.test(line)) ?? "}";
@@ -63,7 +64,8 @@ export function replaceClosers({ text, around, closings, gaps, ownAt }: Passage)
   let replaced = { text, replaceAfter: 0, end: 0 };
   for (const { closed, start, end } of closings) {
     if ((lastGaps.get(closed) ?? Infinity) < Infinity && (oneLine || !goesOnBelow)) continue;
-    const replaceAfter = (closers.get(closed.at) ?? (endsLine ? contested.get(closed.at) : undefined))?.end;
+    const mayTakeOuter = endsLine && !(closed.parent && lastGaps.has(closed.parent));
+    const replaceAfter = (closers.get(closed.at) ?? (mayTakeOuter ? contested.get(closed.at) : undefined))?.end;
     if (replaceAfter === undefined || replaceAfter > lineAfter.length) continue;
     // VS Code drops a suggestion that would delete a character.
     if (!isSubsequence(lineAfter.slice(0, replaceAfter), text.slice(0, end))) {

@@ -87,13 +87,14 @@ function isNeeded({ text, around, closings, openAt, ownAt }: Passage, start: num
   if (closing) return !around.closers.has(closing.closed.at);
   // What is escaped is not the closer that follows the cursor.
   if (text[start - 1] === "\\" && /^\W/.test(wanted)) return true;
-  const closer = ")]}"["([{".indexOf(wanted.charAt(0))];
-  if (closer)
-    return (
-      !closesPartOf(`${around.lineBefore}${wanted.charAt(0)}${around.lineAfter}`, closer) && wanted.includes(closer)
-    );
-  const unscanned = openAt(start)?.quoting !== undefined || /^[<>]/.test(wanted);
-  return unscanned && closesPartOf(text.slice(0, start), wanted);
+  // Without it, the line would have a bracket or quote that pairs with nothing.
+  const first = wanted.charAt(0);
+  const closer = ")]}"["([{".indexOf(first)];
+  if (closer) return wanted.includes(closer) && !closesPartOf(around.lineBefore + first + around.lineAfter, closer);
+  const unscanned = openAt(start)?.quoting !== undefined;
+  const lineWithout = around.lineBefore + text.slice(0, start) + around.lineAfter;
+  if ((unscanned ? /[)\]}]/ : /["`]/).test(first) && closesPartOf(lineWithout, first)) return true;
+  return (unscanned || /[<>]/.test(first)) && closesPartOf(text.slice(0, start), wanted);
 }
 
 function splitsWord(left: string | undefined, right: string | undefined): boolean {

@@ -78,6 +78,8 @@ const FOLLOWING_LINES = 12;
 /** A token such as `"""` or `//` may straddle the cursor, so this much is read again with each text. */
 const SEAM = 4;
 const LOOK_BACK = 32;
+/** A parenthesis that was opened further up is more likely a stray one. */
+const LONGEST_CALL = 300;
 /** A shorter text after the cursor is all that the document has. */
 const CUT_SUFFIX = 3000;
 /** A window this long was probably cut from a longer document. */
@@ -122,8 +124,9 @@ function closersAfter(
   const [lineBefore, lineAfter] = [lastLineOf(before), restOfLine(after)];
   if (!open && lineAfter === "") return { closers, contested };
   // In `print("▮)` the quote is still to come, and the bracket is not part of the string. So is what `\\▮` escapes.
-  const missing =
-    (before.endsWith("\\") ? " " : "") + (open && lacksQuote(open, lineBefore, lineAfter) ? open.close : "");
+  let missing = before.endsWith("\\") ? " " : "";
+  for (let frame = open; frame && isUnfinished(frame, lineBefore, lineAfter); frame = frame.parent)
+    missing += frame.close;
   for (const change of changesIn(missing + after).changes) {
     const { closed, start, end } = change;
     if (!closed || closed.at >= 0 || end <= missing.length) continue;
@@ -140,7 +143,7 @@ function closersAfter(
     const isSure =
       close === "}"
         ? after.length < CUT_SUFFIX && levelOf(before.slice(0, at)) === levelOf(before.slice(0, parent.at))
-        : close === ")" || -parent.at <= lineBefore.length;
+        : -parent.at <= lineBefore.length + (close === ")" ? LONGEST_CALL : 0);
     if (!isSure) continue;
     closers.set(parent.at, closer).delete(at);
     contested.set(at, closer);
@@ -153,9 +156,12 @@ export function levelOf(text: string): number {
   return indentOf(lastLineOf(text)).replaceAll("\t", " ".repeat(8)).length;
 }
 
-/** Whether a string that should end on the cursor's line does not: any quotes there are those of other strings. */
-function lacksQuote({ quoting, comment, close, at }: Frame, lineBefore: string, lineAfter: string): boolean {
-  if (!quoting || comment || (quoting.multiline && (!/^["']$/.test(close) || -at > lineBefore.length))) return false;
+/** Whether a string or comment has yet to end before the rest of the line, where any quotes are other strings'. */
+function isUnfinished({ quoting, comment, close, at }: Frame, lineBefore: string, lineAfter: string): boolean {
+  if (!quoting || -at > lineBefore.length) return false;
+  // In `{ // note▮}` the brace is the block's.
+  if (comment) return /^[)\]}]+$/.test(lineAfter) && !/[([{]/.test(lineBefore.slice(at));
+  if (quoting.multiline && !/^["']$/.test(close)) return false;
   const [, quoted, ...rest] = (quoting.raw ? lineAfter : lineAfter.replaceAll(/\\./g, "_")).split(close);
   return quoted === undefined || (rest.length % 2 === 1 && !/^(?:[\s,;:)\]}]|>(?!=)|\.(?: |\w+\()|$)/.test(quoted));
 }

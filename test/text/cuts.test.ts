@@ -9,13 +9,13 @@ const SEED = 7;
 // prettier-ignore
 test.each([
   // folder, cuts per file, least cuts in all, most wrong, most shorter
-  ["node_modules/ajv/lib", 10, 1000, 1, 25],
-  ["node_modules/eslint/lib/rules", 5, 1400, 0, 25],
-  ["node_modules/node-llama-cpp/llama/addon", 40, 800, 1, 15],
-  ["node_modules/node-llama-cpp/llama/cmake", 30, 200, 0, 10],
-  ["node_modules/undici/docs", 15, 500, 0, 10],
+  ["node_modules/ajv/lib", 10, 1200, 1, 20],
+  ["node_modules/eslint/lib/rules", 5, 1400, 0, 13],
+  ["node_modules/node-llama-cpp/llama/addon", 40, 1300, 1, 13],
+  ["node_modules/node-llama-cpp/llama/cmake", 30, 200, 0, 5],
+  ["node_modules/undici/docs", 15, 600, 0, 7],
   // These files change, and their cuts with them, so chance is given room.
-  ["src", 10, 1500, 10, 60],
+  ["src", 10, 1500, 15, 70],
 ])("%s", (folder, cutsPerFile, leastCuts, mostWrong, mostShorter) => {
   const outcomes = [...cutFolder(fileURLToPath(new URL(`../../${folder}`, import.meta.url)), SEED, cutsPerFile)];
   const { shorter, wrong } = count(outcomes);

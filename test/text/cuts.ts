@@ -121,7 +121,7 @@ function cutOut(
   }[shape];
   const whole = [text.slice(start, lineEnd), ...below.slice(0, lineCount)].join("\n").trimEnd();
   const tokens =
-    shape === "span" ? (whole.match(/\w+|\s+|[-+*/=<>!&|:.]+|./gu) ?? []).slice(0, 1 + (size % 8)) : [whole];
+    shape === "span" ? (whole.match(/\w+|\s+|[-+*/=<>!&|:.?]+|./gu) ?? []).slice(0, 1 + (size % 8)) : [whole];
   const end = start + tokens.join("").length;
   if (text.slice(start, end).trim() === "" || end - start > MAX_CUT_CHARS) return undefined;
   if (!text.slice(start, end).isWellFormed()) return undefined;
