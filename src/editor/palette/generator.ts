@@ -1,5 +1,4 @@
-// Runs one job on the engine, with a notification that shows its speed and can cancel it.
-import * as vscode from "vscode";
+// Runs one job on the engine.
 import { planJob } from "../../generation/job";
 import type { Selection } from "../../generation/placement";
 import { forAttempt } from "../../generation/sampling";
@@ -37,7 +36,7 @@ export class Generator {
   async run(
     { task, input, selection, attempt }: Order,
     abort: AbortController,
-    onText: (text: string) => void,
+    onText: (text: string, tokS: number) => void,
   ): Promise<Outcome | undefined> {
     const { instructModel, speculation, sampling } = readGenerationSettings();
     const obtain = async (name: string): Promise<ModelFile> => {
@@ -51,16 +50,10 @@ export class Generator {
     if (abort.signal.aborted) return undefined;
     const job = planJob(task, input, selection, { model, speculation, sampling: forAttempt(sampling, attempt) });
 
-    const options = { location: vscode.ProgressLocation.Notification, title: task.title, cancellable: true };
-    const generation = await vscode.window.withProgress(options, (progress, token) => {
-      token.onCancellationRequested(() => abort.abort());
-      progress.report({ message: "reading the code" });
-      const onProgress: OnProgress = ({ text, tokS }) => {
-        if (tokS > 0) progress.report({ message: `${tokS.toFixed(1)} tok/s` });
-        onText(job.textOf({ text }));
-      };
-      return this.control.withEngine(() => this.backend.generate(job.request, abort.signal, onProgress));
-    });
+    const onProgress: OnProgress = ({ text, tokS }) => onText(job.textOf({ text }), tokS);
+    const generation = await this.control.withEngine(() =>
+      this.backend.generate(job.request, abort.signal, onProgress),
+    );
     this.onGeneration(generation);
     const { problem, summary } = generation;
     if (problem) throw new Problem(problem.message, problem);

@@ -5,6 +5,7 @@ import { showProblem } from "../notice";
 import type { Destination } from "./destinations";
 import type { Generator, Outcome } from "./generator";
 import { Preview } from "./preview";
+import { ReviewNotice } from "./reviewNotice";
 
 export interface ReviewHooks {
   onPageChange(uri: vscode.Uri): void;
@@ -23,7 +24,7 @@ export class Review {
   private running: { readonly abort: AbortController; soFar?: Answer } | undefined;
   private attempts = 0;
   private isApplying = false;
-  private closeNotice: (() => void) | undefined;
+  private readonly notice: ReviewNotice;
 
   constructor(
     private readonly task: Task,
@@ -34,6 +35,7 @@ export class Review {
   ) {
     const { selection, original } = destination;
     this.preview = new Preview(task.title, selection.path, original?.uri, (uri) => hooks.onPageChange(uri));
+    this.notice = new ReviewNotice(task.title, this.preview.uri, () => void this.cancel());
   }
 
   get isRunning(): boolean {
@@ -58,8 +60,10 @@ export class Review {
       const attempt = this.attempts++;
       const destination = attempt === 0 ? this.destination : await this.renewDestination();
       const order = { task: this.task, input: this.input, selection: destination.selection, attempt };
-      const outcome = await this.generator.run(order, running.abort, (text) => {
-        if (text === "" || running !== this.running) return;
+      const outcome = await this.generator.run(order, running.abort, (text, tokS) => {
+        if (running !== this.running) return;
+        this.notice.showSpeed(tokS);
+        if (text === "") return;
         running.soFar = { text, isCutOff: false, destination };
         void this.preview.show();
       });
@@ -67,12 +71,12 @@ export class Review {
     } catch (error) {
       if (!running.abort.signal.aborted) void showProblem(error);
     }
-    if (running === this.running) await this.stop();
+    if (running === this.running) await this.cancel();
   }
 
-  /** Ends the attempt that is under way, and goes back to the last whole answer if there is one. */
-  async stop(): Promise<void> {
-    if (!this.answer) return this.discard();
+  /** Ends the attempt that is under way, and goes back to the last whole answer. With neither, it discards. */
+  async cancel(): Promise<void> {
+    if (!this.answer || !this.running) return this.discard();
     this.running?.abort.abort();
     this.running = undefined;
     this.update();
@@ -119,22 +123,11 @@ export class Review {
   }
 
   private update(): void {
-    this.closeNotice?.();
     if (this.answer) void this.preview.show();
-    if (this.isReady) this.showNotice();
+    if (this.running) this.notice.showSpeed(0);
+    else if (this.answer) this.notice.showChoices(this.answer.isCutOff);
+    else this.notice.close();
     this.hooks.onStateChange();
-  }
-
-  /** The editor hides the buttons of a preview that lacks the keyboard. Only a progress notice can be closed again. */
-  private showNotice(): void {
-    const page = encodeURIComponent(JSON.stringify([this.preview.uri.toString()]));
-    const links = Object.entries(CHOICES).map(([label, name]) => `[${label}](command:draftline.${name}?${page})`);
-    const title = `${this.task.title}${this.answer?.isCutOff ? " (cut off)" : ""}`;
-    const closed = new Promise<void>((close) => (this.closeNotice = close));
-    void vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, (progress) => {
-      progress.report({ message: links.join(" · "), increment: 100 });
-      return closed;
-    });
   }
 }
 
@@ -144,6 +137,5 @@ async function acceptsCutOff(): Promise<boolean> {
   return (await vscode.window.showWarningMessage(warning, options, "Accept Anyway")) !== undefined;
 }
 
-const CHOICES = { Accept: "acceptAnswer", Discard: "discardAnswer", "Try Again": "tryAgain" };
 /** In the preview only. */
 const CUT_OFF_MARK = " ⋯ cut off by the length limit ⋯\n";

@@ -55,10 +55,9 @@ export class Reviews {
   }
 
   async escape(): Promise<void> {
-    const review = this.meant();
     // One Escape ends one thing.
     this.hasMovedOn = true;
-    await (review?.isRunning ? review.stop() : review?.discard());
+    await this.meant()?.cancel();
   }
 
   dispose(): void {
