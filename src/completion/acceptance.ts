@@ -7,7 +7,8 @@ import { piecesAfter, type Edit, type Insertion, type Piece } from "./pieces";
 interface Showing {
   readonly uri: string;
   readonly languageId: string;
-  outcome: "none" | "part" | "whole";
+  /** Beside the IntelliSense list Tab is usually meant for its item, so there a suggestion counts only once it is taken. */
+  outcome: "uncounted" | "none" | "part" | "whole";
   offset: number;
   /** What is left of each alternative that the user has followed so far. */
   rests: readonly string[];
@@ -43,13 +44,14 @@ export class AcceptanceTracker {
     private readonly onCount: OnCount = () => undefined,
   ) {}
 
-  show(uri: string, offset: number, texts: readonly string[], languageId: string): void {
+  show(uri: string, offset: number, texts: readonly string[], languageId: string, isBesideList = false): void {
     // A closer that the editor inserted meanwhile may have changed the end of the text.
     const isAlike = (rest: string): boolean =>
       rest !== "" && texts.some((text) => text.startsWith(rest) || rest.startsWith(text));
     const here = this.showingAt(uri, offset);
-    this.current = here?.rests.some(isAlike) ? here : this.begin(uri, offset, languageId);
+    this.current = here?.rests.some(isAlike) ? here : newShowing(uri, offset, languageId);
     this.current.rests = texts;
+    if (!isBesideList) this.countAsShown(this.current);
   }
 
   /** The editor showed nothing, so the next edit cannot be an accept. */
@@ -75,7 +77,8 @@ export class AcceptanceTracker {
     const [offset, text] = [edit.offset + skipped, edit.text.slice(skipped)];
     const addition = { uri, offset, text, replacedLength: edit.removedLength - skipped, showing };
     this.latest = { addition, isCounted: false };
-    if (current && !showing) this.hide();
+    // Taking the list's item brings the cursor to where the suggestion starts.
+    if (current && !showing && edit.offset + edit.text.length !== current.offset) this.hide();
   }
 
   /** A key and a word of the suggestion can be the same edit. Only the cursor's event says which it was. */
@@ -94,10 +97,10 @@ export class AcceptanceTracker {
     if (!isByKey) this.accept(current, "part");
   }
 
-  /** Called after the edit that it made. A suggestion beside the IntelliSense list counts as shown only now. */
+  /** Called after the edit that it made. */
   acceptWhole(languageId: string): void {
     const addition = this.latest?.addition;
-    if (addition) this.accept(addition.showing ?? this.begin(addition.uri, addition.offset, languageId), "whole");
+    if (addition) this.accept(addition.showing ?? newShowing(addition.uri, addition.offset, languageId), "whole");
     this.latest = this.current = undefined;
   }
 
@@ -109,15 +112,17 @@ export class AcceptanceTracker {
     return this.current?.uri === uri && this.current.offset === offset ? this.current : undefined;
   }
 
-  private begin(uri: string, offset: number, languageId: string): Showing {
+  private countAsShown(showing: Showing): void {
+    if (showing.outcome !== "uncounted") return;
+    showing.outcome = "none";
     this.counts.shown++;
-    this.onCount(languageId, { shown: 1 });
+    this.onCount(showing.languageId, { shown: 1 });
     this.onChange();
-    return { uri, languageId, offset, outcome: "none", rests: [], isBeingTaken: false };
   }
 
   private accept(showing: Showing, outcome: "part" | "whole"): void {
     const { languageId } = showing;
+    this.countAsShown(showing);
     this.onCount(languageId, {
       accepted: Number(showing.outcome === "none"),
       acceptedWhole: Number(outcome === "whole"),
@@ -149,6 +154,10 @@ export class AcceptanceTracker {
     };
     this.watched.set(insertion, setTimeout(check, KEPT_AFTER_MS));
   }
+}
+
+function newShowing(uri: string, offset: number, languageId: string): Showing {
+  return { uri, languageId, offset, outcome: "uncounted", rests: [], isBeingTaken: false };
 }
 
 const KEPT_AFTER_MS = 30_000;

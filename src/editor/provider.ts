@@ -69,14 +69,8 @@ export class Provider implements vscode.InlineCompletionItemProvider {
     // An explicit request searches for alternatives with no deadline, so its time says nothing about typing.
     if (!asked.isExplicit) this.recorder.suggestion(performance.now() - asked.at, !hasWaited && !first?.completion);
     this.setListItemIsTyped(listItem !== undefined && document.getText(listItem.range) === listItem.text);
-    if (listItem) this.acceptance.hide();
-    else
-      this.acceptance.show(
-        uri,
-        offset,
-        suggestions.map(({ text }) => text),
-        document.languageId,
-      );
+    const texts = suggestions.map(({ text }) => text);
+    this.acceptance.show(uri, snapshot.offset, texts, document.languageId, listItem !== undefined);
     return items;
   }
 

@@ -95,8 +95,13 @@ test("of several alternatives, the one that is taken goes on", () => {
 });
 
 test("a suggestion beside the IntelliSense list counts once it is taken", () => {
-  tab(0, "return x", 6);
-  expect(tracker.counts).toMatchObject({ shown: 1, acceptedWhole: 1, insertedChars: 2 });
+  tracker.show("a", 6, [" x + y"], "go", true);
+  take(0, "return", 3);
+  expect(tracker.counts).toMatchObject({ shown: 0, acceptedInPart: 0 });
+  take(6, " x");
+  expect(tracker.counts).toMatchObject({ shown: 1, acceptedInPart: 1, insertedChars: 2 });
+  tab(0, "return x + y", 8);
+  expect(tracker.counts).toMatchObject({ shown: 1, acceptedWhole: 1, acceptedInPart: 0, insertedChars: 6 });
 });
 
 test("pasting what the suggestion says is no accept", () => {

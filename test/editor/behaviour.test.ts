@@ -58,22 +58,19 @@ scenario("an untitled file is completed", async ({ workbench }) => {
 scenario("partial and whole accepts are counted, apart from draft acceptance", async ({ workbench }) => {
   await useScriptedModel(workbench);
   await bringUpSum(workbench);
+  const before = await workbench.acceptance();
   // The editor takes the space first, and then the word.
   await workbench.press("ControlOrMeta+ArrowRight");
   await expect.poll(() => workbench.ghostText()).toBe(SUM.trim());
   await workbench.press("ControlOrMeta+ArrowRight");
   await expect.poll(() => workbench.text()).toContain("return left");
   await expect.poll(() => workbench.ghostText()).toMatch(/^ ?\+ right;$/);
-  const accepts = async () =>
-    /\b(\d+) whole, (\d+) in part\s+Characters inserted: (\d+)/
-      .exec(await workbench.tooltip())
-      .slice(1)
-      .map(Number);
-  const [whole, inPart, inserted] = await accepts();
-  expect(inPart).toBeGreaterThan(0);
-  const rest = await workbench.ghostText();
+  const taken = { whole: before.whole, inPart: before.inPart + 1, inserted: before.inserted + " left".length };
+  await expect.poll(() => workbench.acceptance()).toEqual(taken);
   await workbench.press("Tab");
-  await expect.poll(accepts).toEqual([whole + 1, inPart - 1, inserted + rest.length]);
+  await expect
+    .poll(() => workbench.acceptance())
+    .toEqual({ whole: before.whole + 1, inPart: before.inPart, inserted: before.inserted + SUM.length });
   await workbench.command("Draftline: Print Session Summary");
   await expect
     .poll(() => workbench.log.text())
