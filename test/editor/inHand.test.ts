@@ -8,6 +8,7 @@ const functionFor = (word: string, call: string): string =>
   `def ${word}(readings):\n    """Return the ${word} reading."""\n    if not readings:\n        raise ValueError("no readings")\n    return ${call}`;
 const ABOVE = `${functionFor("lowest", "min(readings)")}\n\n\n${functionFor("first", "readings[0]")}\n\n\n`;
 const WANTED = ABOVE + functionFor("highest", "max(readings)");
+const AVERAGE = `def average(xs):\n    if not xs:\n        raise ValueError("nothing to average")\n    return sum(xs) / len(xs)`;
 const SLOWLY = { timeout: 180_000 };
 
 beforeAll(async () => {
@@ -36,11 +37,11 @@ scenario("the starter pair writes a function by Tab, and the same one by words",
 scenario("the starter pair edits a function while the user types on below it", async ({ workbench }) => {
   const typed = " fifty-six characters that are typed while it is working";
   await useStarterPair(workbench);
-  await workbench.open("readings.py", `def average(xs):\n    return sum(xs) / len(xs)▮\n\n\n# notes:`);
+  await workbench.open("readings.py", `${AVERAGE}▮\n\n\n# notes:`);
   await workbench.instruct("Draftline: Edit Selection…", "rename the parameter xs to readings");
   await workbench.press("ControlOrMeta+End");
   let count = 0;
-  for (; !(await workbench.previewText()).includes("def average"); count++) await workbench.type(typed);
+  for (; (await workbench.previewText()) === ""; count++) await workbench.type(typed);
   await workbench.type(typed);
   await expect.poll(() => workbench.notifications(), SLOWLY).toContainEqual(expect.stringContaining("Accept"));
   await workbench.review("Accept");

@@ -101,7 +101,7 @@ scenario("a command runs on the server, and an excluded file never reaches it", 
   await workbench.press("ControlOrMeta+A");
   await workbench.instruct("Draftline: Edit Selection…", "Rename it.");
   await workbench.waitForAnswer();
-  expect(await workbench.previewText()).toBe("let renamed;");
+  await expect.poll(() => workbench.previewText()).toBe("let renamed;");
   await workbench.review("Discard");
   expect(workbench.log.text()).toMatch(/Command answered by the target\n.*Generated: \d+ tokens, finish=stop/);
   expect(JSON.stringify(mock.requests)).not.toMatch(/hidden|unseen/);

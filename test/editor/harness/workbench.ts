@@ -137,6 +137,7 @@ export class Workbench {
     await this.command(title);
     await this.page.locator('.quick-input-box input[placeholder^="What should"]').fill(instruction);
     await this.press("Enter");
+    await this.page.locator(".quick-input-widget").waitFor({ state: "hidden" });
   }
 
   async waitForAnswer(count = 1): Promise<void> {
