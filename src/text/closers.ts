@@ -16,10 +16,10 @@ export function atExistingCloser({ text, around, gaps }: Passage, ended: boolean
     const from = text.lastIndexOf("\n", start) < 0 ? 0 : text.indexOf("\n");
     const keep = gaps.find((gap) => gap.frame === frame && gap.start >= from)?.start ?? start;
     // Without its closer, `f(a)` would run into the content that the bracket has below.
-    const runsOn =
-      from === 0 && !frame.quoting && isBlank(around.lineAfter) && !/^\s*(?:[)\]}]|$)/.test(around.following[0] ?? "");
-    const isWhole = !runsOn || /[,;]$/.test(text.slice(0, keep).trimEnd());
-    return { keep: isWhole ? keep : 0, seen: lineEnd + 1, reason: "already-there" };
+    const runsOn = !frame.quoting && isBlank(around.lineAfter) && !/^\s*(?:[)\]}]|$)/.test(around.following[0] ?? "");
+    const lastLine = lastLineOf(text.slice(0, keep));
+    const isWhole = !runsOn || /(?:^|[,;])$/.test(lastLine.trimEnd());
+    return { keep: isWhole ? keep : keep - lastLine.length, seen: lineEnd + 1, reason: "already-there" };
   }
   return undefined;
 }
@@ -56,10 +56,10 @@ function lacksCloser({ at, close }: Frame, between: string, { cursor, following 
 export function replaceClosers({ text, around, closings, gaps, ownAt }: Passage): Replaced {
   const { closers, contested, lineAfter, lineBefore, following, oneLine } = around;
   // In `a).then(b` the closer after the cursor goes to the heir, unless that one's content and closer lie below.
-  const goesOnBelow = text.trimEnd().includes("\n") || levelOf(following[0] ?? "") > levelOf(lineBefore);
+  const hasLines = text.trimEnd().includes("\n");
+  const goesOnBelow = hasLines || (!ownAt(text.length)?.quoting && levelOf(following[0] ?? "") > levelOf(lineBefore));
   // An outer bracket's closer cannot come after a text that ends the line.
-  const endsLine =
-    !oneLine && (text.trimEnd().includes("\n") || ownAt(text.length) !== undefined || text.endsWith(";"));
+  const endsLine = !oneLine && (hasLines || ownAt(text.length) !== undefined || text.endsWith(";"));
   const lastGaps = new Map(gaps.map(({ frame, end }) => [frame, end]));
   let replaced = { text, replaceAfter: 0, end: 0 };
   for (const { closed, start, end } of closings) {

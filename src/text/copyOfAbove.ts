@@ -26,7 +26,7 @@ export function atCopyOfAbove({ text, around, lines, ownAt, openAt }: Passage, e
     const certain = ended
       ? copy.length >= Math.min(2, block.length)
       : copy.length === block.length && end < text.length;
-    if (!certain || (block.length === 1 && !/(?:\}|=>.{1,200});?$|^def /.test(line.content))) continue;
+    if (!certain || (block.length === 1 && !/(?:\}|=>.{1,200});?$|^(?:def|fun) /.test(line.content))) continue;
     // Its comment and decorators go with it.
     let lead = 0;
     while (isSame(written[index - lead - 1], above[header - lead - 1])) lead++;

@@ -4,7 +4,7 @@ import { opensBlock, widthOf, type Passage } from "./passage";
 import type { Surroundings } from "./surroundings";
 
 export function fitIndentation({ text, around, lines, openAt }: Passage, fenced: boolean): string {
-  const { lineBefore, indentUnit } = around;
+  const { lineBefore, indentUnit, language } = around;
   const parts = text.split("\n");
   const movable = lines.map(({ start, content }) => {
     const open = openAt(start);
@@ -15,10 +15,11 @@ export function fitIndentation({ text, around, lines, openAt }: Passage, fenced:
     );
   });
   const modelUnit = parts.some((part, index) => movable[index] && /^(?: {4})* {2}[^\s*]/.test(part)) ? "  " : "    ";
+  // A text that has the document's kind of indentation means the other kind where it uses it, as to align something.
+  const documentKind = indentUnit === "\t" ? /^\t/ : /^\t* {2,80}[^\s*]/;
+  const isMeant = !language.strictIndent && parts.some((part, index) => movable[index] && documentKind.test(part));
   const inDocumentUnit = (indent: string): string => {
-    // Spaces after tabs align something, and were measured for this document.
-    if (indentUnit === undefined || indent.includes("\t ") || (around.language.prose && indentUnit === "\t"))
-      return indent;
+    if (indentUnit === undefined || isMeant || language.prose) return indent;
     if (indentUnit !== "\t") return indent.replaceAll("\t", indentUnit);
     return indent.includes("\t") ? indent : convertIndent(indent, modelUnit, "\t");
   };
@@ -46,23 +47,6 @@ export function fitIndentation({ text, around, lines, openAt }: Passage, fenced:
     );
     return origin === lineBefore + first ? undefined : origin;
   }
-}
-
-/** Tokens carry their space in front, so a model may write one that is typed already, or that no line starts with. */
-export function withoutStraySpace(text: string, around: Surroundings): string {
-  const { lineBefore, previousLine, following, open, language } = around;
-  if (!/^ \S/.test(text) || (open?.quoting && !open.comment)) return text;
-  const neighbours = [previousLine, following[0] ?? ""];
-  if (lineBefore === "") {
-    const isOdd = neighbours.some((line) => /^ (?: {2})*\S/.test(line)) || opensBlock(previousLine.trimStart());
-    return isOdd || open || language.prose ? text : text.slice(1);
-  }
-  // Two spaces are usual before a comment and after a sentence, and more of them align something.
-  const hasColumns = (line: string): boolean => /\S(?: {2}|\t)/.test(line);
-  const isAligned =
-    hasColumns(lineBefore) || neighbours.some((line) => hasColumns(line) && /^ \S/.test(line.slice(lineBefore.length)));
-  const isWanted = isAligned || language.lineComments.some((opener) => text.startsWith(opener, 1));
-  return /^[^\s.] $/.test(lineBefore.slice(-2)) && !isWanted ? text.slice(1) : text;
 }
 
 /** How much of the indentation that the model adds to what is typed is called for by the line above. */

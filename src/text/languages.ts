@@ -39,6 +39,8 @@ export interface Language {
   readonly tags?: boolean;
   /** Sentences: indentation is not structure and fences are content. */
   readonly prose?: boolean;
+  /** Tabs among spaces, or the reverse, are an error. */
+  readonly strictIndent?: boolean;
   /** The indentation to use when the document shows none. */
   readonly indentUnit?: string;
 }
@@ -137,7 +139,7 @@ const TABLE: readonly (readonly [Language, Readonly<Record<string, string>>])[] 
   ],
   [{ ...BARE, blockComments: SLASH_STAR }, { css: ".css" }],
   [
-    { ...HASH, strings: TRIPLES },
+    { ...HASH, strings: TRIPLES, strictIndent: true },
     { python: ".py .pyi .pyw", toml: ".toml", graphql: ".graphql .gql" },
   ],
   [
@@ -173,10 +175,10 @@ const TABLE: readonly (readonly [Language, Readonly<Record<string, string>>])[] 
     { powershell: ".ps1 .psm1" },
   ],
   [
-    { ...CONFIG, indentUnit: "  " },
+    { ...CONFIG, indentUnit: "  ", strictIndent: true },
     { yaml: ".yaml .yml", dockercompose: "", "github-actions-workflow": "" },
   ],
-  [{ ...CONFIG, indentUnit: "\t" }, { makefile: ".mk makefile gnumakefile" }],
+  [{ ...CONFIG, indentUnit: "\t", strictIndent: true }, { makefile: ".mk makefile gnumakefile" }],
   [CONFIG, { dockerfile: ".dockerfile dockerfile", properties: ".properties" }],
   [
     {

@@ -35,6 +35,8 @@ const HALF_MARKER = /<(?:[|｜][a-z_▁]{2,30}[|｜]?|\[?fim[_-][a-z]{0,6}\]?)$/
 
 function readsAsCode({ text, around, openAt }: Passage, index: number, marker: string, name: string): boolean {
   const { language, lineBefore } = around;
+  // Markdown has fences for what `<PRE>` does.
+  if (name === "PRE" && language.prose && !openAt(index)?.quoting) return false;
   if (marker.startsWith("<") && (language.tags || language.prose)) return true;
   if (name === "/s") return false;
   const lead = (lineBefore.slice(-40) + text.slice(Math.max(0, index - 40), index)).slice(-40);

@@ -1,6 +1,6 @@
 // Turns a model's text into the suggestion shown at the cursor, or the reason for none.
 import type { Cursor, FilterReason, ModelText, Suggestion } from "../protocol/suggestion";
-import { fitIndentation, withoutStraySpace } from "./fitIndentation";
+import { fitIndentation } from "./fitIndentation";
 import { isBlank } from "./indentation";
 import { landing } from "./landing";
 import { leadInOf } from "./leadIn";
@@ -46,7 +46,7 @@ function stopAsWhileDecoding(candidate: Candidate, around: Surroundings): Candid
 function dropLeadInAndIndent(candidate: Candidate, around: Surroundings): Candidate {
   const { length = 0, fenced = false } = leadInOf(candidate.text, around, true) ?? {};
   const text = candidate.text.slice(length).replaceAll("\r", "");
-  return { ...candidate, text: fitIndentation(passageOf(withoutStraySpace(text, around), around), fenced) };
+  return { ...candidate, text: fitIndentation(passageOf(text, around), fenced) };
 }
 
 /** The end settles what the rules were waiting for, such as half a marker or half a copy; one cut may bare another. */

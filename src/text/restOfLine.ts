@@ -75,14 +75,19 @@ function findOverlap({ passage, text, from, rest }: Joint): { start: number; goe
     // Part of a word is easily shared by chance, as by `max` and `x`.
     const byChance = matched < 3 || (!midWord && /^\w+$/.test(wanted.slice(0, matched)));
     const partOfWord = splitsWord(text[start - 1], first) || splitsWord(text[end - 1], wanted[matched]);
+    // So is the start of the rest, where the text glues it to something that the line keeps it apart from.
+    const isApart = /^\s/.test(rest)
+      ? /\S/.test(text.charAt(start - 1))
+      : partOfWord && /\W/.test(text.slice(0, start));
+    if (isApart && !goesOn && matched < wanted.length) continue;
     if (!(partOfWord && byChance) && !isNeeded(passage, start, wanted)) return { start, goesOn };
   }
   return undefined;
 }
 
 /** Whether what looks like a copy belongs to something that the text opened, or that the document leaves open. */
-function isNeeded({ text, around, closings, openAt, ownAt }: Passage, start: number, wanted: string): boolean {
-  if (ownAt(start)) return true;
+function isNeeded({ text, around, closings, gaps, openAt, ownAt }: Passage, start: number, wanted: string): boolean {
+  if (ownAt(start) || gaps.some(({ end }) => end === start)) return true;
   const closing = closings.find((candidate) => candidate.start === start);
   if (closing) return !around.closers.has(closing.closed.at);
   // What is escaped is not the closer that follows the cursor.

@@ -60,7 +60,7 @@ const MAX_NUMBERS_PER_ITEM = 4;
 /** Real lists run to the twelve months or function keys, and real data to the days of a month or the bits of a word. */
 const COUNTED_ITEMS = { named: 13, bare: 40 };
 
-/** Items that differ only in numbers, of which one goes up by one and the others keep their step. */
+/** Items that differ only in numbers, each of which keeps its step. */
 function findCount(text: string): Loop | undefined {
   let end = 0;
   // A number is not known until something follows it.
@@ -80,10 +80,10 @@ function findCount(text: string): Loop | undefined {
       const items = (index - first + 1) / size;
       if (items !== COUNTED_ITEMS.named && items !== COUNTED_ITEMS.bare) continue;
       const [start = 0, second = 0] = [numbers[first]?.start, numbers[first + size]?.start];
-      const countsByOne = Array.from({ length: size }, (_, back) => stepAt(index - back)).includes(1);
+      const counts = Array.from({ length: size }, (_, back) => stepAt(index - back)).some((step) => step !== 0);
       const isLoop = items === COUNTED_ITEMS.bare || NAME.test(text.slice(start, second).repeat(2));
-      if (countsByOne && isLoop && end < (soonest?.seen ?? Infinity))
-        soonest = { start, period: second - start, seen: end + 1, counts: true };
+      if (counts && isLoop && end < (soonest?.seen ?? Infinity))
+        soonest = { start, period: second - start, seen: end + 1, counts };
     }
   }
   return soonest;

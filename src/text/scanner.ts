@@ -162,7 +162,9 @@ function stringAt(source: string, index: number, language: Language): Delimiters
 const CHARACTER: Delimiters = { open: "'", close: "'" };
 
 /** As in `don't`, `x'`, `1'000` and `&'a`. Until its second quote comes, `'a'` passes for one too. */
-function isApostrophe(source: string, index: number, { characterLiterals }: Language): boolean {
+function isApostrophe(source: string, index: number, { characterLiterals, escapesInCode }: Language): boolean {
+  // A shell would need it escaped, so there `-s'a b'` is a string.
+  if (escapesInCode) return false;
   const previous = source[index - 1] ?? " ";
   const startsName = /^\w(?!')/.test(source.slice(index + 1, index + 3));
   if (characterLiterals && (previous === "&" || startsName)) return true;

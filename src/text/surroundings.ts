@@ -16,7 +16,7 @@ const known = new WeakMap<Cursor, Surroundings>();
 function survey(cursor: Cursor): Surroundings {
   const { before, after } = cursor;
   const language = languageOf(cursor.languageId);
-  const lineBefore = before.slice(before.lastIndexOf("\n") + 1);
+  const lineBefore = lastLineOf(before);
   const lineAfter = restOfLine(after);
   const changesIn = continuationScanner(before, language);
   const { open } = changesIn("");

@@ -137,6 +137,8 @@ kind("whitespace and characters", [
   ["half an emoji", "javascript", "// ▮\n", "done \ud83c", "done"],
   ["a broken character in a new string", "python", "x = ▮\n", '"caf\uFFFD', null],
   ["a whole emoji", "javascript", "// ▮\n", "done 🎉", AS_WRITTEN],
+  ["spaces that align among tabs", "c", "void f() {\n\ta();\n\t▮\n}\n", "b();\n\tc(1,\n          2);", AS_WRITTEN],
+  ["a tab among spaces, where that is an error", "python", "def f():\n    ▮\n", "a()\n    b()\n\tc()", "a()\n    b()\n    c()"],
 ]);
 
 // prettier-ignore
@@ -176,6 +178,8 @@ kind("mid-line", [
   ["a comment that would hide the rest", "python", "f(▮, b)\n", "a  # first", "a, b)"],
   ["parameters", "python", "def f(▮):\n    pass\n", "a, b):\n    return a", "a, b):"],
   ["inside two pairs", "c", "if (f(▮)) {\n", "a) && b) {\n", "a) && b) {"],
+  ["a word that ends as the next starts", "go", "// Because it ▮ a special type\n", "has", AS_WRITTEN],
+  ["a colon before another", "python", "# :rai▮ :exc:`Error`\n", "ses:", AS_WRITTEN],
 ]);
 
 // prettier-ignore
@@ -218,6 +222,8 @@ kind("spaces next to the cursor", [
   ["two spaces in a string", "python", 'a = "b ▮"\n', " c", AS_WRITTEN],
   ["aligned columns", "c", "int  a;\nint ▮\n", " b;", AS_WRITTEN],
   ["a comment's star", "java", "/**\n▮\n */\n", " * Adds.", AS_WRITTEN],
+  ["a stray one before several lines", "python", "import os\n▮\n", " import sys\nimport re", "import sys\nimport re"],
+  ["one that lines up an assignment", "c", "int ab ▮\nint abc = 2;\n", " = 1;", AS_WRITTEN],
 ]);
 
 // prettier-ignore
@@ -241,6 +247,9 @@ kind("quotes", [
   ["a character before code", "csharp", "s.Split('▮', 2);\n", "x', 2);", "x', 2);"],
   ["a character that is typed", "kotlin", "val c = 'a▮'\n", "' + 1", "' + 1"],
   ["a key whose quote is still to come", "json", '{\n  "na▮: "x"\n}\n', 'me"', AS_WRITTEN],
+  ["one escaped by doubling", "sql", "SELECT '▮';\n", "say ''hi''", AS_WRITTEN],
+  ["one after a shell's option", "shellscript", "run -s'from▮'\n", " a' 'b()'", " a' 'b()'"],
+  ["one opened again above a body", "cmake", 'if("a▮")\n  go()\n', '" STREQUAL "b', AS_WRITTEN],
 ]);
 
 // prettier-ignore
@@ -276,6 +285,9 @@ kind("the line's start again", [
   ["a call within the call", "python", "max(▮)\n", "max(a, b), c)", "max(a, b), c)"],
   ["long long", "c", "long ▮\n", "long n;", AS_WRITTEN],
   ["a line that only starts alike", "python", "total = ▮\n", "total + 1", AS_WRITTEN],
+  ["two letters", "python", "im▮\n", "import os", "port os"],
+  ["a bullet", "markdown", "- ▮\n", "- second", "second"],
+  ["an include", "c", "#include <▮>\n", "#include <stdio.h>", "stdio.h>"],
 ]);
 
 // prettier-ignore
@@ -305,6 +317,7 @@ kind("closers that are missing, or opened again", [
   ["a call whose arguments are below", "python", "f(▮\n    b,\n)\n", "a)", null],
   ["a header that is still to come", "python", "▮\n    go()\n", "a = 1\nif a:", AS_WRITTEN],
   ["a header that is there", "python", "def f(▮\n    go()\n", "a):\n    b()\nc()", "a):\n    b()"],
+  ["a later line that would run into the rest", "python", "f(a, ▮\n  d)\n", "b,\n  c)\ng(e,", "b,"],
 ]);
 
 // prettier-ignore
@@ -325,6 +338,7 @@ kind("comments and definitions that come again", [
   ["a class of the text's own", "python", "class A:\n    def a(s):\n        pass\n\n▮\n", "class B:\n    def a(s):\n        pass", AS_WRITTEN],
   ["a statement", "c", "if (a) {\n  b();\n}\nc();\n▮\n", "if (a) {\n  b();\n}", AS_WRITTEN],
   ["a call", "python", "step()\n▮\n", "step()", AS_WRITTEN],
+  ["a function that is one expression", "kotlin", "fun a(n: Int) = n / 2\n\n▮", "fun a(n: Int) = n / 2", null],
 ]);
 
 // prettier-ignore
@@ -337,6 +351,8 @@ kind("loops that count", [
   ["function keys", "c", "enum { ▮ };\n", counted(12, (n) => `F${n}`, ", "), AS_WRITTEN],
   ["days", "python", "a = [▮]\n", counted(31, String, ", "), AS_WRITTEN],
   ["a table", "python", "▮\n", counted(20, (n) => `size_${n} = ${n * n}`, "\n"), AS_WRITTEN],
+  ["by tens", "c", "▮\n", counted(30, (n) => `wait(${n * 10});`, "\n"), "wait(10);"],
+  ["downwards", "python", "▮\n", counted(30, (n) => `v${100 - n} = None`, "\n"), "v99 = None"],
 ]);
 
 // prettier-ignore
@@ -360,6 +376,7 @@ kind("other families' markers", [
   ["a type argument", "java", "▮\n", "new Box<PRE>();", AS_WRITTEN],
   ["strings", "python", "x = ▮\n", '["<PRE>", "[INST]", "a[SUFFIX]"]', AS_WRITTEN],
   ["a placeholder", "shellscript", "# ▮\n", "usage: run <filename> [PREFIX]", AS_WRITTEN],
+  ["one in prose", "markdown", "Hello ▮\n", "there. <PRE> def", "there."],
 ]);
 
 // prettier-ignore
