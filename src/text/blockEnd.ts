@@ -60,7 +60,7 @@ function blockWidth({ around, lines, openAt }: Passage): number {
   // Unless the block around it is unfinished too, going by the lines below.
   const next = around.following[0]?.trimStart() ?? "";
   const stepOut = startsWithAny(next, KEYWORDS) ? widthOf(around.indentUnit ?? "\t", around) : 0;
-  const unfinished = around.open?.close === "}" && around.following.length > 0 && widthBelow(around) + stepOut < own;
+  const unfinished = /[\]}]/.test(around.open?.close ?? "") && widthBelow(around) + stepOut < own;
   return opened && !unfinished ? own + 1 : own;
 }
 

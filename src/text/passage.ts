@@ -1,6 +1,6 @@
 // A model's text as it would stand at the cursor: scanned, and split into lines.
 import { indentOf, isBlank } from "./indentation";
-import type { Change, Frame } from "./scanner";
+import { openerOf, type Change, type Frame } from "./scanner";
 import type { Surroundings } from "./surroundings";
 
 export function passageOf(text: string, around: Surroundings): Passage {
@@ -108,7 +108,7 @@ export function closesPartOf(text: string, closer: string): boolean {
   if (tag !== undefined) return count(`<${tag}>`) + count(`<${tag} `) > count(`</${tag}>`);
   const first = closer.charAt(0);
   if (first === '"' || first === "`") return (count(first) - count(`\\${first}`)) % 2 === 1;
-  const opener = { ")": "(", "]": "[", "}": "{", ">": "<" }[first];
+  const opener = first === ">" ? "<" : openerOf(first);
   return opener !== undefined && count(opener) > count(first);
 }
 

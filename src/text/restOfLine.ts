@@ -5,6 +5,7 @@ import { indentOf, isBlank } from "./indentation";
 import { isWordCharacter } from "./landing";
 import { LOOSE_TEXT } from "./languages";
 import { closesPartOf, passageOf, type Passage } from "./passage";
+import { closerOf, openerOf } from "./scanner";
 import { surroundingsOf } from "./surroundings";
 
 export function joinRestOfLine(passage: Passage): Suggestion {
@@ -66,21 +67,19 @@ function findOverlap({ passage, text, from, rest }: Joint): { start: number; goe
     if (goesOn && (matched < enough || splitsWord(text[end - 1], text[end]))) continue;
     // A space after it, where the rest has none, shows that it leads into the rest.
     if (!goesOn && text[end] === " " && /\S/.test(wanted.charAt(matched))) continue;
-    // In `a).then(b`, the closer after the cursor is for the bracket that is opened again.
-    if (goesOn && passage.gaps.some((gap) => gap.start === start && gap.end < Infinity && gap.end >= end)) continue;
     // A lone comma after the cursor is the one that ends the line, not one between items.
     if (goesOn && wanted === "," && text[end] !== "\n") continue;
     // A quote that the scanner did not pair, with more after it, opens something.
     if (goesOn && /^["'`]$/.test(wanted)) continue;
     // Part of a word is easily shared by chance, as by `max` and `x`.
-    const byChance = matched < 3 || (!midWord && /^\w+$/.test(wanted.slice(0, matched)));
     const partOfWord = splitsWord(text[start - 1], first) || splitsWord(text[end - 1], wanted[matched]);
-    // So is the start of the rest, where the text glues it to something that the line keeps it apart from.
-    const isApart = /^\s/.test(rest)
+    if (partOfWord && (matched < 3 || (!midWord && /^\w+$/.test(wanted.slice(0, matched))))) continue;
+    // So is a start of the rest that the text glues to something else, as `has` before ` a special`.
+    const isGlued = /^\s/.test(rest)
       ? /\S/.test(text.charAt(start - 1))
       : partOfWord && /\W/.test(text.slice(0, start));
-    if (isApart && !goesOn && matched < wanted.length) continue;
-    if (!(partOfWord && byChance) && !isNeeded(passage, start, wanted)) return { start, goesOn };
+    if (isGlued && !goesOn && matched < wanted.length) continue;
+    if (!isNeeded(passage, start, wanted)) return { start, goesOn };
   }
   return undefined;
 }
@@ -92,9 +91,12 @@ function isNeeded({ text, around, closings, gaps, openAt, ownAt }: Passage, star
   if (closing) return !around.closers.has(closing.closed.at);
   // What is escaped is not the closer that follows the cursor.
   if (text[start - 1] === "\\" && /^\W/.test(wanted)) return true;
+  // A function's own parentheses are not those of the call that takes it: `then(` before `() => {`.
+  if (start === text.length - 1 && /^\([^()]*\) ?[-=]>/.test(wanted) && !/\w/.test(around.lineBefore.slice(-1)))
+    return true;
   // Without it, the line would have a bracket or quote that pairs with nothing.
   const first = wanted.charAt(0);
-  const closer = ")]}"["([{".indexOf(first)];
+  const closer = closerOf(first);
   if (closer) return wanted.includes(closer) && !closesPartOf(around.lineBefore + first + around.lineAfter, closer);
   const unscanned = openAt(start)?.quoting !== undefined;
   const lineWithout = around.lineBefore + text.slice(0, start) + around.lineAfter;
@@ -154,7 +156,7 @@ function leadingIntoRest({ passage, text, replaceAfter, from, rest }: Joint): Su
 function takesSpaceBefore(rest: string, line: string, { text, openAt }: Passage): boolean {
   const open = openAt(text.length);
   if (open?.quoting && !open.comment && !/^\s/.test(rest)) return true;
-  const opener = "([{"[")]}".indexOf(rest.charAt(0))];
+  const opener = openerOf(rest.charAt(0));
   return opener ? line.includes(`${opener} `) || !line.includes(opener) : !/^[\s;,]/.test(rest);
 }
 

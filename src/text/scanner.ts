@@ -85,6 +85,9 @@ export interface Scanned {
   readonly next: number;
 }
 
+export const closerOf = (opener: string): string | undefined => CLOSER_OF[opener.charCodeAt(0)];
+export const openerOf = (closer: string): string | undefined => ({ ")": "(", "]": "[", "}": "{" })[closer];
+
 const NEWLINE = 10;
 const LEFT_SQUARE = 91;
 const BACKSLASH = 92;

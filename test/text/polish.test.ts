@@ -160,6 +160,8 @@ kind("the end of the block", [
   ["a directive", "c", "void f() {\n  ▮\n}\n", "a();\n#ifdef X\n  b();\n#endif", AS_WRITTEN],
   ["a here-document", "shellscript", "f() {\n  ▮\n}\n", "cat <<EOF\n}\nEOF", AS_WRITTEN],
   ["case patterns", "shellscript", "case $1 in\n  ▮\nesac\n", "a) go ;;\n  *) echo $# ;;", AS_WRITTEN],
+  ["below a stray quote", "perl", 'y/"//d;\nsub a {\n  say "b";\n  ▮\n}\n', "c();\n}\nd();", "c();"],
+  ["in a window that starts inside a docstring", "python", `${"Words.\n".repeat(1200)}"""\ndef a():\n    ▮\n`, "b()\nc()", "b()"],
 ]);
 
 // prettier-ignore
@@ -180,6 +182,8 @@ kind("mid-line", [
   ["inside two pairs", "c", "if (f(▮)) {\n", "a) && b) {\n", "a) && b) {"],
   ["a word that ends as the next starts", "go", "// Because it ▮ a special type\n", "has", AS_WRITTEN],
   ["a colon before another", "python", "# :rai▮ :exc:`Error`\n", "ses:", AS_WRITTEN],
+  ["a comment that goes on after the cursor", "python", "▮ items.\n", "# Counts the", AS_WRITTEN],
+  ["a call that takes the function after it", "javascript", "▮() => {\n  a();\n});\n", "job.then(", AS_WRITTEN],
 ]);
 
 // prettier-ignore
@@ -318,6 +322,7 @@ kind("closers that are missing, or opened again", [
   ["a header that is still to come", "python", "▮\n    go()\n", "a = 1\nif a:", AS_WRITTEN],
   ["a header that is there", "python", "def f(▮\n    go()\n", "a):\n    b()\nc()", "a):\n    b()"],
   ["a later line that would run into the rest", "python", "f(a, ▮\n  d)\n", "b,\n  c)\ng(e,", "b,"],
+  ["the rest of an object that is unfinished", "json", '{\n  "a": [▮\n', '\n    1\n  ],\n  "b": 2\n}', AS_WRITTEN],
 ]);
 
 // prettier-ignore
@@ -339,6 +344,8 @@ kind("comments and definitions that come again", [
   ["a statement", "c", "if (a) {\n  b();\n}\nc();\n▮\n", "if (a) {\n  b();\n}", AS_WRITTEN],
   ["a call", "python", "step()\n▮\n", "step()", AS_WRITTEN],
   ["a function that is one expression", "kotlin", "fun a(n: Int) = n / 2\n\n▮", "fun a(n: Int) = n / 2", null],
+  ["an empty comment line before another", "python", "# ▮\n#\n# b\nb = 1\n", "a\n#", AS_WRITTEN],
+  ["the start of a definition above", "python", "def a():\n    return 1 + 2\n\n▮", "def a():\n    return 1", null],
 ]);
 
 // prettier-ignore
