@@ -78,7 +78,7 @@ function findOverlap({ passage, text, from, rest }: Joint): { start: number; goe
     const isGlued = /^\s/.test(rest)
       ? /\S/.test(text.charAt(start - 1))
       : partOfWord && /\W/.test(text.slice(0, start));
-    if (isGlued && !goesOn && matched < wanted.length) continue;
+    if (isGlued && (goesOn ? first === "{" && /[\w}]/.test(text.charAt(end)) : matched < wanted.length)) continue;
     if (!isNeeded(passage, start, wanted)) return { start, goesOn };
   }
   return undefined;
@@ -143,7 +143,7 @@ function leadingIntoRest({ passage, text, replaceAfter, from, rest }: Joint): Su
   const hidesRest = comment?.close === "\n" && /\w/.test(kept.slice(comment.at)) && !wholeLineIsComment;
   if (hidesRest) kept = kept.slice(0, comment.at).trimEnd();
   if (kept.includes("\n") || !takesSpaceBefore(rest, around.lineBefore + kept, passage)) kept = kept.trimEnd();
-  const expressionGoesOn = around.oneLine && !around.open?.quoting && /^\s*[-+*%&|?.,=]/.test(rest);
+  const expressionGoesOn = around.oneLine && !around.open?.quoting && /^\s*(?!\+\+|--)[-+*%&|?.,=]/.test(rest);
   if (expressionGoesOn && kept.endsWith(";")) kept = kept.slice(0, -1);
 
   // Starting with the word that follows and ending glued to it, the text is another version of the line.

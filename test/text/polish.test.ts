@@ -184,6 +184,8 @@ kind("mid-line", [
   ["a colon before another", "python", "# :rai▮ :exc:`Error`\n", "ses:", AS_WRITTEN],
   ["a comment that goes on after the cursor", "python", "▮ items.\n", "# Counts the", AS_WRITTEN],
   ["a call that takes the function after it", "javascript", "▮() => {\n  a();\n});\n", "job.then(", AS_WRITTEN],
+  ["a subscript before a block", "perl", "if (▮ {\n  a();\n}\n", "$self->{old})", AS_WRITTEN],
+  ["a condition before its step", "c", "for (i = 0; i < ▮ ++i) {\n}\n", "n;", AS_WRITTEN],
 ]);
 
 // prettier-ignore
