@@ -90,7 +90,7 @@ const separateLateLibraries = {
 const requireVscode = {
   name: "require-vscode",
   setup(bundler) {
-    bundler.onLoad({ filter: /src.(editor.*|extension)\.ts$/ }, ({ path: file }) => ({
+    bundler.onLoad({ filter: /src.(fronts.vscode.*|extension)\.ts$/ }, ({ path: file }) => ({
       contents: readFileSync(file, "utf8").replace(
         'import * as vscode from "vscode"',
         'const vscode = require("vscode")',
@@ -111,17 +111,17 @@ const bundles = [
     plugins: [separateLateLibraries, requireVscode],
   },
   { ...common, entryPoints: LATE_LIBRARIES, outdir: "dist/lib", format: "cjs", mainFields: ["module", "main"] },
-  { ...esm, entryPoints: ["src/service/shared/main.ts"], outfile: "dist/supervisor.mjs" },
+  { ...esm, entryPoints: ["src/backends/daemon/main.ts"], outfile: "dist/supervisor.mjs" },
   {
     bundle: true,
     minify: true,
-    entryPoints: ["src/webview/main.ts", "src/webview/style.css"],
+    entryPoints: ["src/fronts/vscode/webview/main.ts", "src/fronts/vscode/webview/style.css"],
     outdir: "dist/webview",
     logLevel: "warning",
   },
   {
     ...esm,
-    entryPoints: ["src/cli/main.ts"],
+    entryPoints: ["src/fronts/cli/main.ts"],
     outfile: "dist/cli.mjs",
     banner: { js: `#!/usr/bin/env node\n${esm.banner.js}` },
   },

@@ -21,8 +21,10 @@ export default defineConfig({
           name: "unit",
           include: ["test/**/*.test.ts"],
           exclude: ["test/models/**", "test/editor/**", "test/shipping/**"],
-          testTimeout: 30_000,
-          hookTimeout: 30_000,
+          // Only a test that fails waits this long, and a busy machine can take seconds to start a process.
+          testTimeout: 2 * MINUTE_MS,
+          hookTimeout: 2 * MINUTE_MS,
+          expect: { poll: { timeout: 30_000 } },
         },
       },
       {

@@ -1,11 +1,11 @@
 // The flags that the benchmarks share, and the set-up that follows from them.
 import { availableParallelism, cpus } from "node:os";
 import { Option, type Command } from "commander";
-import { showProgress } from "../src/cli/progress";
-import { DEFAULT_OPTIONS } from "../src/completion/answer";
+import { showProgress } from "../src/fronts/cli/progress";
+import { DEFAULT_OPTIONS } from "../src/features/completion/answer";
 import { describeDevice } from "../src/metrics/engineNotes";
 import { GPU_CHOICES } from "../src/protocol/engine";
-import { instructNameOf, resolveModels } from "../src/service/modelChoice";
+import { instructNameOf, resolveModels } from "../src/backends/modelChoice";
 import { STARTER_MODEL } from "../src/storage/catalogue";
 import { ModelStore } from "../src/storage/modelStore";
 import { startEngine } from "./draftlineSide";

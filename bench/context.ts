@@ -1,7 +1,7 @@
 // What context from other files gains, source by source, on lines that use a name from another file.
-import { anchorAt, splitAt, type Snapshot } from "../src/completion/anchor";
-import { ContextGatherer, type ContextSource, type Project } from "../src/completion/context/gatherer";
-import { NAME } from "../src/completion/context/names";
+import { anchorAt, splitAt, type Snapshot } from "../src/features/completion/anchor";
+import { ContextGatherer, type ContextSource, type Project } from "../src/features/completion/context/gatherer";
+import { NAME } from "../src/features/completion/context/names";
 import { seededRandom } from "../src/decoding/random";
 import type { Prompt } from "../src/protocol/backend";
 import type { SourceFile } from "./corpus";

@@ -1,12 +1,12 @@
 // Our side of a replay: the completer and the engine that the editor uses.
 import { fileURLToPath } from "node:url";
-import { snapshotOf, type Snapshot } from "../src/completion/anchor";
-import { REST_MS, type CompleterOptions } from "../src/completion/answer";
-import { Completer, type CompleterHooks } from "../src/completion/completer";
+import { snapshotOf, type Snapshot } from "../src/features/completion/anchor";
+import { REST_MS, type CompleterOptions } from "../src/features/completion/answer";
+import { Completer, type CompleterHooks } from "../src/features/completion/completer";
 import type { Backend } from "../src/protocol/backend";
 import type { EngineInfo, LoadOptions } from "../src/protocol/engine";
-import { Problem } from "../src/protocol/problem";
-import { EngineProcess } from "../src/service/engineProcess";
+import { problemFrom } from "../src/protocol/problem";
+import { EngineProcess } from "../src/backends/daemon/engineProcess";
 import type { State } from "./keystrokes";
 import type { Side } from "./typists";
 
@@ -36,7 +36,7 @@ export function draftlineSide(
       rest(state);
       const answer = await completer.suggest(snapshotAt(state), options);
       const { suggestion, completion, problem } = answer;
-      if (problem) throw new Problem(problem.message, problem);
+      if (problem) throw problemFrom(problem);
       if (!answer.suggestion && answer.reason === "superseded") return undefined;
       return {
         text: suggestion?.text ?? "",

@@ -1,7 +1,7 @@
 // What a key costs the extension host in any size of file, and whether memory stays flat over a long day.
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { Completer } from "../src/completion/completer";
+import { Completer } from "../src/features/completion/completer";
 import { snapshotAt, startEngine, type Engine } from "./draftlineSide";
 import { typeBack, type State } from "./keystrokes";
 import { percentile, progress, type Setup } from "./setup";

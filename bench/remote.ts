@@ -1,9 +1,9 @@
 // The target on a llama-server that is 80 ms away, beside the same target in the local engine.
 import { setTimeout as sleep } from "node:timers/promises";
 import { DraftAlone } from "../src/protocol/draftAlone";
-import { parseServerAddress } from "../src/service/server/address";
-import { Relay } from "../src/service/server/relay";
-import { ServerBackend } from "../src/service/server/serverBackend";
+import { parseServerAddress } from "../src/backends/remote/address";
+import { Relay } from "../src/backends/relay";
+import { RemoteBackend } from "../src/backends/remote/remoteBackend";
 import { delayedLine } from "./delayedLine";
 import { draftlineSide, startEngine } from "./draftlineSide";
 import { typeBack } from "./keystrokes";
@@ -30,7 +30,7 @@ export async function benchRemote(setup: Setup) {
   using firstLine = await delayedLine(first.url, ROUND_TRIP_MS);
   using secondLine = await delayedLine(second.url, ROUND_TRIP_MS);
   const [alone, relayed] = [firstLine, secondLine].map(
-    ({ url }) => new ServerBackend({ address: parseServerAddress(url), model: "", layout: "auto" }),
+    ({ url }) => new RemoteBackend({ address: parseServerAddress(url), model: "", layout: "auto" }),
   );
   await Promise.all([alone.connect(), relayed.connect()]);
 

@@ -1,7 +1,7 @@
 // Rewrites of real functions by an instruction: our speculation beside our plain decoding and the server's modes.
-import { enclosingFunction } from "../src/generation/enclosingBlock";
-import { planJob } from "../src/generation/job";
-import { TASKS } from "../src/generation/tasks";
+import { enclosingFunction } from "../src/features/commands/enclosingBlock";
+import { planCommand } from "../src/features/commands/plan";
+import { TASKS } from "../src/features/commands/tasks";
 import { seededRandom } from "../src/decoding/random";
 import type { Speculation } from "../src/protocol/backend";
 import { lineComment } from "../src/text/languages";
@@ -75,7 +75,7 @@ export async function benchRewrite(setup: Setup) {
     const edit = EDITS[i % EDITS.length];
     const selection = { path: file.path, languageId: file.languageId, before: "", text, after: "", eol: "\n" };
     const jobFor = (speculation: Speculation) =>
-      planJob(TASKS.edit, edit.instruction(text, file.languageId), selection, {
+      planCommand(TASKS.edit, edit.instruction(text, file.languageId), selection, {
         speculation,
         model: setup.instructModel,
       });

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { showProgress } from "../src/cli/progress";
+import { showProgress } from "../src/fronts/cli/progress";
 import { Problem } from "../src/protocol/problem";
 import { DEFAULT_MODEL, pairOf, STARTER_MODEL } from "../src/storage/catalogue";
 import { ModelStore } from "../src/storage/modelStore";

@@ -1,26 +1,26 @@
 // Wires the extension's parts together.
 import * as vscode from "vscode";
-import { AcceptanceTracker } from "./completion/acceptance";
-import { reportingBusy } from "./editor/busy";
-import { EngineControl } from "./editor/engineControl";
-import { Gate } from "./editor/gate";
-import { offerCompletions } from "./editor/inlineCompletions";
-import { Log } from "./editor/log";
-import { showMenu } from "./editor/menu";
-import { offerPaletteCommands } from "./editor/palette/commands";
-import { Generator } from "./editor/palette/generator";
-import { Pause } from "./editor/pause";
-import { ServerControl } from "./editor/server/serverControl";
-import { isEnabled, updateSetting } from "./editor/settings";
-import { offerSetup } from "./editor/setup/commands";
-import { offerStatistics } from "./editor/statistics/commands";
-import { answeringModel } from "./editor/statistics/answeringModel";
-import { StatusBar } from "./editor/statusBar";
+import { AcceptanceTracker } from "./features/completion/acceptance";
+import { reportingBusy } from "./fronts/vscode/busy";
+import { EngineControl } from "./fronts/vscode/engineControl";
+import { Gate } from "./fronts/vscode/gate";
+import { offerCompletions } from "./fronts/vscode/inlineCompletions";
+import { Log } from "./fronts/vscode/log";
+import { showMenu } from "./fronts/vscode/menu";
+import { offerPaletteCommands } from "./fronts/vscode/palette/commands";
+import { Generator } from "./fronts/vscode/palette/generator";
+import { Pause } from "./fronts/vscode/pause";
+import { ServerControl } from "./fronts/vscode/server/serverControl";
+import { isEnabled, updateSetting } from "./fronts/vscode/settings";
+import { offerSetup } from "./fronts/vscode/setup/commands";
+import { offerStatistics } from "./fronts/vscode/statistics/commands";
+import { answeringModel } from "./fronts/vscode/statistics/answeringModel";
+import { StatusBar } from "./fronts/vscode/statusBar";
 import { describeAcceptance } from "./metrics/sessionSummary";
 import { Throughput } from "./metrics/throughput";
 import type { Completion, CompletionRequest } from "./protocol/backend";
 import { toProblemData } from "./protocol/problem";
-import { EngineService } from "./service/engineService";
+import { LocalEngine } from "./backends/daemon/localEngine";
 import { ModelStore } from "./storage/modelStore";
 import { StatisticsStore } from "./storage/statisticsStore";
 
@@ -28,7 +28,7 @@ let statistics: StatisticsStore | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = new Log();
-  const service = new EngineService(context.asAbsolutePath("dist"), new ModelStore());
+  const service = new LocalEngine(context.asAbsolutePath("dist"), new ModelStore());
   const servers = new ServerControl(context, service);
   const pause = new Pause();
   const gate = new Gate(service, servers, pause);

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import manifest from "../package.json";
 import { SETTINGS_PAGE, settingsPage } from "../scripts/settingsPage";
-import { DEFAULT_OPTIONS } from "../src/completion/answer";
-import { DEFAULT_SAMPLING } from "../src/generation/sampling";
+import { DEFAULT_OPTIONS } from "../src/features/completion/answer";
+import { DEFAULT_SAMPLING } from "../src/features/commands/sampling";
 import { DEFAULT_MODEL } from "../src/storage/catalogue";
 
 test("the settings page is up to date; `npx tsx scripts/settingsPage.ts` rewrites it", async () => {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { seededRandom } from "../../src/decoding/random";
 import { canAnswer } from "../../src/protocol/supervisor";
-import type { EngineService } from "../../src/service/engineService";
+import type { LocalEngine } from "../../src/backends/daemon/localEngine";
 import { writeScriptedModel } from "../../test/fixtures/gguf";
 import { Desk } from "../../test/fixtures/sharing";
 import { requestFor } from "../../test/fixtures/toy";
@@ -38,7 +38,7 @@ export async function soak(options: SoakOptions) {
   const counts = { sent: 0, answered: 0, cancelled: 0, interrupted: 0, failed: 0, unsettled: 0, wrongClient: 0 };
   const done = { engineKills: 0, supervisorKills: 0, switches: 0 };
 
-  async function send(window: EngineService, name: string): Promise<void> {
+  async function send(window: LocalEngine, name: string): Promise<void> {
     const cue = pick(CUES);
     const expected = answerTo(name, cue).join("");
     // All windows have the same file open, and only the first has a passage of another one.
@@ -72,7 +72,7 @@ export async function soak(options: SoakOptions) {
     const [start, length] = [counts.sent, Math.round(options.requests * share)];
     const due = disturbances.map((act) => ({ act, at: start + random() * length })).sort((a, b) => a.at - b.at);
     let isDisturbing = false;
-    const work = async (window: EngineService, i: number): Promise<void> => {
+    const work = async (window: LocalEngine, i: number): Promise<void> => {
       while (counts.sent < start + length || due.length > 0) {
         await untilAnswering(window);
         if (due[0]?.at <= counts.sent && !isDisturbing) {
@@ -128,7 +128,7 @@ export async function soak(options: SoakOptions) {
   }
 }
 
-async function untilAnswering(window: EngineService): Promise<void> {
+async function untilAnswering(window: LocalEngine): Promise<void> {
   for (let waitedMs = 0; !canAnswer(window.state); waitedMs += 5) {
     if (waitedMs > LOST_AFTER_MS) throw new Error(`The engine did not come back: ${JSON.stringify(window.state)}`);
     await sleep(5);

@@ -2,7 +2,7 @@
 import { ratio } from "../metrics/fixed";
 import { SpeculationLedger, type LedgerRound } from "../metrics/speculationLedger";
 import { summarise } from "../metrics/summary";
-import type { Generation } from "../protocol/backend";
+import type { Generation, RunProgress } from "../protocol/backend";
 import { toProblemData, type ProblemData } from "../protocol/problem";
 import type { TextLimits } from "../text/growingText";
 import { drafterOf, type Drafter } from "./drafter";
@@ -25,7 +25,7 @@ export interface Run {
   readonly signal: AbortSignal;
   /** When the request arrived, by `performance.now()`. */
   readonly startedAt: number;
-  readonly onText?: (text: string, tokS: number) => void;
+  readonly onText?: (progress: Omit<RunProgress, "answeredBy">) => void;
 }
 
 /** Never rejects: after a cancel or an error it keeps the text so far. */
@@ -81,7 +81,11 @@ export async function decode(run: Run): Promise<Generation> {
       }
       if (output.tokenCount > 0 || output.finishReason) firstTokenMs ??= performance.now() - startedAt;
       if (output.tokenCount > 0 && !output.finishReason)
-        run.onText?.(output.settledText, ratio(steady.tokens * 1000, steady.ms));
+        run.onText?.({
+          text: output.settledText,
+          tokenCount: output.tokenCount,
+          tokS: ratio(steady.tokens * 1000, steady.ms),
+        });
     }
   } catch (error) {
     if (!signal.aborted) problem = toProblemData(error, "decode-failed");

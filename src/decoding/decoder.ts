@@ -10,13 +10,14 @@ import type {
   Role,
   WarmRequest,
 } from "../protocol/backend";
+import { lastLines } from "../prompt/ruler";
 import { stopRulesFor } from "../text/growingText";
 import { countAgreement } from "./agreement";
 import { decode } from "./decode";
 import type { Drafter } from "./drafter";
 import { encodeGeneration, refuseIfTooLarge } from "./generationPrompt";
 import type { HealedPrompt } from "./healing";
-import { JobQueue, type Turn } from "./jobQueue";
+import { WorkQueue, type Turn } from "./workQueue";
 import { Lanes, sequenceOf, type Lane } from "./lanes";
 import { lookupDrafter, replayDrafter } from "./lookupDrafter";
 import { modelDrafter } from "./modelDrafter";
@@ -37,7 +38,7 @@ export interface ModelPair {
   readonly sharedTokens: number;
 }
 
-interface Job {
+interface Decoding {
   readonly options: DecodeOptions & Pick<CompletionRequest, "shownDraft">;
   readonly lane: Lane;
   readonly role: Role;
@@ -58,7 +59,7 @@ export class Decoder implements Backend {
 
   constructor(
     private readonly pair: ModelPair,
-    private readonly queue = new JobQueue(),
+    private readonly queue = new WorkQueue(),
   ) {
     this.lanes = new Lanes(...pair.lanes, pair.encoder, pair.cacheTokens);
   }
@@ -130,7 +131,7 @@ export class Decoder implements Backend {
     }
   }
 
-  private async run(job: Job): Promise<Completion> {
+  private async run(job: Decoding): Promise<Completion> {
     const { options, lane, role, prompt, stopsIn, pace, onProgress } = job;
     const random = seededRandom(options.sampling?.seed ?? Math.floor(Math.random() * 2 ** 31));
     const rules = { prompt, vocabulary: this.pair.encoder.vocabulary, chain: samplerChain(options.sampling), random };
@@ -145,7 +146,7 @@ export class Decoder implements Backend {
       drafters: this.drafters(job, rules, helper),
       tuner: this.tuners[role],
       mustDraft: options.shownDraft !== undefined || options.speculation !== "auto",
-      onText: (text, tokS) => onProgress?.({ text, tokS, answeredBy: role }),
+      onText: (progress) => onProgress?.({ ...progress, answeredBy: role }),
     });
     return {
       ...generation,
@@ -157,7 +158,7 @@ export class Decoder implements Backend {
     };
   }
 
-  private drafters({ options, rewritten }: Job, rules: Rules, helper?: Scorer): Drafter[] {
+  private drafters({ options, rewritten }: Decoding, rules: Rules, helper?: Scorer): Drafter[] {
     const { speculation, shownDraft, sampling } = options;
     if (shownDraft !== undefined) {
       const healedText = new TextDecoder().decode(rules.prompt.tail);
@@ -172,7 +173,7 @@ export class Decoder implements Backend {
 
   /** The host limits `typed` in characters, which in some scripts is still more tokens than there is room for. */
   private withShortTyped(prompt: Prompt): Prompt {
-    const typed = this.pair.encoder.lastLines(prompt.typed, Math.floor(this.pair.cacheTokens / 6));
+    const typed = lastLines(prompt.typed, Math.floor(this.pair.cacheTokens / 6), this.pair.encoder);
     return { ...prompt, before: prompt.before + prompt.typed.slice(0, prompt.typed.length - typed.length), typed };
   }
 }

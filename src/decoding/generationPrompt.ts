@@ -1,10 +1,10 @@
 // Encodes the prompt of a palette command, and refuses one that leaves no room for its answer.
 import type { GenerationPrompt } from "../protocol/backend";
 import { badInput } from "../protocol/problem";
-import { encodeFrame, newFrame } from "./frame";
+import { newFrame } from "../prompt/frame";
 import type { HealedPrompt } from "./healing";
 import type { PromptEncoder } from "./promptEncoder";
-import { withinCache } from "./promptSize";
+import { COMMAND_SIZE, withinCache } from "../prompt/size";
 
 export function encodeGeneration(prompt: GenerationPrompt, encoder: PromptEncoder, cacheTokens: number): HealedPrompt {
   const encoded = encode(prompt, encoder, cacheTokens);
@@ -30,9 +30,10 @@ function encode(prompt: GenerationPrompt, encoder: PromptEncoder, cacheTokens: n
       return encoder.encodeChat(prompt, prompt.answerStart);
     case "text":
       return encoder.encode([prompt.text]);
-    case "fill": {
-      const size = withinCache({ prefixTokens: 640, suffixTokens: 160, contextTokens: 0 }, cacheTokens);
-      return encodeFrame(newFrame(prompt.document, size, encoder), prompt.document, encoder);
-    }
+    case "fill":
+      return encoder.encodeFrame(
+        newFrame(prompt.document, withinCache(COMMAND_SIZE, cacheTokens), encoder),
+        prompt.document,
+      );
   }
 }

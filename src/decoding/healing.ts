@@ -1,5 +1,5 @@
 // Token healing: the prompt's unfinished end is taken off, and the output must begin by spelling it again.
-import { lastPreToken } from "../text/promptEdges";
+import { unfinishedEnd } from "../prompt/unfinishedEnd";
 import { commonPrefixLength, type Token, type Vocabulary } from "./tokens";
 
 export interface HealedPrompt {
@@ -10,7 +10,7 @@ export interface HealedPrompt {
 
 /** Backs off to the start of the last pre-token of `text`, which is what `tokens` end with. One token always stays. */
 export function heal(tokens: readonly Token[], text: string, vocabulary: Vocabulary): HealedPrompt {
-  const unfinished = lastPreToken(text);
+  const unfinished = unfinishedEnd(text);
   const wantedBytes = encoder.encode(unfinished).length;
   const kept = [...tokens];
   const tail: number[] = [];

@@ -1,9 +1,10 @@
 // The live and the spare sequence of each model: decides where a prompt is read, how much of it, and who answers.
 import type { CompletionRequest, PromptSize, Role, WarmRequest } from "../protocol/backend";
-import { encodeFrame, fitContext, moveFrame, newFrame, type Frame } from "./frame";
+import { fitContext, moveFrame, newFrame, type Frame } from "../prompt/frame";
+import { firstLines } from "../prompt/ruler";
 import type { HealedPrompt } from "./healing";
-import { MAX_CHARS_PER_TOKEN, type PromptEncoder } from "./promptEncoder";
-import { fullSize, quickSize, windowLimits, withinCache, type Range } from "./promptSize";
+import type { PromptEncoder } from "./promptEncoder";
+import { fullSize, quickSize, windowLimits, withinCache } from "../prompt/size";
 import type { Sequence } from "./sequence";
 
 /** One sequence of each model. Both read the same tokens, so that either can answer and one can draft for the other. */
@@ -97,29 +98,26 @@ export class Lanes {
     const { full, quick } = this.sizes(request);
     const { usable, good } = windowLimits(full, quick, request.pinnedSize !== undefined);
     return (this.isSpareLent ? [this.live] : [this.live, this.spare]).flatMap((lane) => {
-      const frame = lane.frame?.owner === request.owner && lane.frame && moveFrame(lane.frame, request.prompt);
-      if (!frame || frame.window.length > usable.max * MAX_CHARS_PER_TOKEN) return [];
-      const tokens = this.encoder.count(frame.window);
-      const isAllThereIs = frame.window === request.prompt.before;
-      const isWithin = ({ min, max }: Range): boolean => (tokens >= min || isAllThereIs) && tokens <= max;
-      if (!isWithin(usable)) return [];
-      const prompt = encodeFrame(frame, request.prompt, this.encoder);
-      if (prompt.tokens.length > this.cacheTokens * MAX_PROMPT_SHARE) return [];
-      return [{ lane, frame, prompt, isFull: isWithin(good) && this.hasFullSurroundings(frame, request, full) }];
+      const own = lane.frame?.owner === request.owner ? lane.frame : undefined;
+      const frame = own && moveFrame(own, request.prompt, usable, this.encoder);
+      const prompt = frame && this.encoder.encodeFrame(frame, request.prompt);
+      if (!prompt || prompt.tokens.length > this.cacheTokens * MAX_PROMPT_SHARE) return [];
+      const isGood = moveFrame(frame, request.prompt, good, this.encoder) !== undefined;
+      return [{ lane, frame, prompt, isFull: isGood && this.hasFullSurroundings(frame, request, full) }];
     });
   }
 
   private hasFullSurroundings(frame: Frame, { prompt }: WarmRequest, full: PromptSize): boolean {
     const { suffixTokens, contextTokens } = frame.size;
     const isSuffixCut = this.encoder.layout.fillsInMiddle && suffixTokens < full.suffixTokens * 0.5;
-    if (isSuffixCut && this.encoder.firstLines(prompt.suffix, suffixTokens) !== prompt.suffix) return false;
+    if (isSuffixCut && firstLines(prompt.suffix, suffixTokens, this.encoder) !== prompt.suffix) return false;
     const context = fitContext(prompt.context, contextTokens || full.contextTokens, this.encoder);
     return JSON.stringify(context) === JSON.stringify(frame.context);
   }
 
   private fresh(request: WarmRequest, size: PromptSize, held: readonly Placement[]): Placement {
     const frame = { ...newFrame(request.prompt, size, this.encoder), owner: request.owner };
-    const prompt = encodeFrame(frame, request.prompt, this.encoder);
+    const prompt = this.encoder.encodeFrame(frame, request.prompt);
     const isHeld = (lane: Lane): boolean => held.some((placement) => placement.lane === lane);
     const cached = (lane: Lane): number => (lane.draft ?? lane.target).cachedLength(prompt.tokens);
     // The live lane is taken only if it is of no use as it is, and either the spare is or it shares more of the prompt.
@@ -135,8 +133,8 @@ export class Lanes {
   }
 
   private sizes(request: WarmRequest): { full: PromptSize; quick: PromptSize } {
-    const speeds = this.rolesFor(request).map((role) => sequenceOf(this.live, role).costs.prefill);
-    const [slowest = this.live.target.costs.prefill, fastest = slowest] = speeds;
+    const speeds = this.rolesFor(request).map((role) => sequenceOf(this.live, role).costs.prefill.estimateMs(64) / 64);
+    const [slowest = Infinity, fastest = slowest] = speeds;
     const full = withinCache(request.pinnedSize ?? fullSize(slowest), this.cacheTokens);
     return { full, quick: request.pinnedSize ? full : quickSize(fastest, full) };
   }

@@ -1,7 +1,9 @@
 // Measures texts in tokens, and turns a laid-out prompt into healed tokens.
 import { LRUCache } from "lru-cache";
-import type { ChatMessages } from "../protocol/backend";
-import type { Layout, Marker, Part } from "../text/layout";
+import { partsOf, type Frame } from "../prompt/frame";
+import { layoutOf, type Layout, type Marker, type Part } from "../prompt/layout";
+import type { Ruler } from "../prompt/ruler";
+import type { ChatMessages, Prompt } from "../protocol/backend";
 import { heal, type HealedPrompt } from "./healing";
 import type { Token, Vocabulary } from "./tokens";
 
@@ -15,7 +17,7 @@ export interface Markers extends Partial<Record<Marker, Token>> {
 /** The tokens up to where the model's answer begins. */
 export type ChatTemplate = (messages: ChatMessages) => Token[];
 
-export class PromptEncoder {
+export class PromptEncoder implements Ruler {
   readonly layout: Layout;
   /** The long parts of a prompt are the same on every key. */
   private readonly recent = new LRUCache<string, readonly Token[]>({ max: 48 });
@@ -25,8 +27,7 @@ export class PromptEncoder {
     private readonly markers: Markers,
     private readonly chatTemplate: ChatTemplate,
   ) {
-    const has = (...names: Marker[]): boolean => names.every((name) => markers[name] !== undefined);
-    this.layout = { fillsInMiddle: has("prefix", "suffix", "middle"), hasRepositoryMarkers: has("repository", "file") };
+    this.layout = layoutOf(markers);
   }
 
   encode(parts: readonly Part[]): HealedPrompt {
@@ -38,6 +39,10 @@ export class PromptEncoder {
     return heal(tokens, text, this.vocabulary);
   }
 
+  encodeFrame(frame: Frame, prompt: Prompt): HealedPrompt {
+    return this.encode(partsOf(frame, prompt, this.layout, this));
+  }
+
   encodeChat(messages: ChatMessages, answerStart: string): HealedPrompt {
     return heal([...this.chatTemplate(messages), ...this.tokenize(answerStart)], answerStart, this.vocabulary);
   }
@@ -46,21 +51,11 @@ export class PromptEncoder {
     return this.tokenize(text).length;
   }
 
-  /** The longest end of `text` within the budget, from the start of a line if there is one. */
-  lastLines(text: string, maxTokens: number): string {
-    const tokens = this.tokenize(text.slice(-maxTokens * MAX_CHARS_PER_TOKEN));
-    const kept = text.slice(text.length - this.charsIn(tokens.slice(Math.max(0, tokens.length - maxTokens))));
-    if (kept.length === text.length || text[text.length - kept.length - 1] === "\n") return kept;
-    const lineStart = kept.indexOf("\n") + 1;
-    return lineStart < kept.length / 2 ? kept.slice(lineStart) : kept;
-  }
-
-  /** The longest start of `text` within the budget, to the end of a line if there is one. */
-  firstLines(text: string, maxTokens: number): string {
-    const tokens = this.tokenize(text.slice(0, maxTokens * MAX_CHARS_PER_TOKEN));
-    const kept = text.slice(0, this.charsIn(tokens.slice(0, maxTokens)));
-    const lineEnd = kept.lastIndexOf("\n") + 1;
-    return kept.length < text.length && lineEnd > kept.length / 2 ? kept.slice(0, lineEnd) : kept;
+  fit(text: string, maxTokens: number, end: "first" | "last"): number {
+    const tokens = this.tokenize(text);
+    return this.charsIn(
+      end === "first" ? tokens.slice(0, maxTokens) : tokens.slice(Math.max(0, tokens.length - maxTokens)),
+    );
   }
 
   private encodePart(part: Part): readonly Token[] | Token {
@@ -82,6 +77,3 @@ export class PromptEncoder {
     return chars;
   }
 }
-
-/** Caps what is tokenised; real code has about three. */
-export const MAX_CHARS_PER_TOKEN = 8;

@@ -1,6 +1,6 @@
 // The draft and the target, of which the draft answers first, and an instruct model that is loaded when asked for.
 import { Decoder, type ModelPair } from "../decoding/decoder";
-import { JobQueue } from "../decoding/jobQueue";
+import { WorkQueue } from "../decoding/workQueue";
 import type { Lane } from "../decoding/lanes";
 import { PromptEncoder } from "../decoding/promptEncoder";
 import { DraftAlone } from "../protocol/draftAlone";
@@ -30,7 +30,7 @@ interface LoadedPair {
 
 export class Engine implements Backend {
   readonly info: Promise<EngineInfo>;
-  private readonly queue = new JobQueue(collectWhileIdle);
+  private readonly queue = new WorkQueue(collectWhileIdle);
   private readonly pair: Promise<LoadedPair>;
   /** Set while the draft is loaded and the target is not. */
   private standIn: Backend | undefined;

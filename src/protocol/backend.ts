@@ -17,6 +17,7 @@ export type OnProgress = (progress: RunProgress) => void;
 export interface RunProgress {
   /** All the text so far. */
   readonly text: string;
+  readonly tokenCount: number;
   readonly answeredBy: Role;
   /** Decode speed so far, or 0 if that is not known yet. */
   readonly tokS: number;

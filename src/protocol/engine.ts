@@ -1,5 +1,5 @@
 // The messages between the service and the engine process.
-import type { Completion, CompletionRequest, GenerationRequest, Role, RunProgress, WarmRequest } from "./backend";
+import type { Completion, CompletionRequest, GenerationRequest, Role, WarmRequest } from "./backend";
 
 export type Requests<R> = Record<keyof R, { params: object; result: unknown }>;
 
@@ -20,16 +20,10 @@ export const PULSE_NOTIFICATION = "pulse";
 export const LOAD_NOTIFICATION = "loading";
 export type LoadStep = "on-cpu" | "on-gpu" | "draft-answers";
 
-/** A request whose text is reported as it grows, in notifications that carry its `streamId`. */
+/** A request whose text is reported as it grows, as progress under its `streamId`. */
 export interface Streamed<Request> {
   readonly streamId: number;
   readonly request: Request;
-}
-
-export const PROGRESS_NOTIFICATION = "progress";
-export interface ProgressNotification {
-  readonly streamId: number;
-  readonly progress: RunProgress;
 }
 
 export interface ModelFile {

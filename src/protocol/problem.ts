@@ -40,6 +40,10 @@ export function badInput(message: string, remedy: string): Problem {
   return new Problem(message, { code: "bad-input", remedy });
 }
 
+export function problemFrom(data: ProblemData): Problem {
+  return new Problem(data.message, data);
+}
+
 /** Anything thrown that is not a `Problem` is reported under `code`. */
 export function toProblemData(error: unknown, code: ProblemCode = "internal"): ProblemData {
   if (error instanceof Problem) return { code: error.code, message: error.message, remedy: error.remedy };

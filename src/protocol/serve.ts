@@ -1,8 +1,10 @@
 // The answering side of a connection, in the engine and in the supervisor alike.
-import { ResponseError, type CancellationToken, type MessageConnection } from "vscode-jsonrpc";
-import type { Backend, OnProgress } from "./backend";
-import { PROGRESS_NOTIFICATION, type BackendRequests, type ProgressNotification, type Requests } from "./engine";
+import { ProgressType, ResponseError, type CancellationToken, type MessageConnection } from "vscode-jsonrpc";
+import type { Backend, OnProgress, RunProgress } from "./backend";
+import type { BackendRequests, Requests } from "./engine";
 import { toProblemData } from "./problem";
+
+export const RUN_PROGRESS = new ProgressType<RunProgress>();
 
 export class RequestServer<R extends BackendRequests & Requests<R>> {
   private readonly running = new Set<AbortController>();
@@ -15,7 +17,7 @@ export class RequestServer<R extends BackendRequests & Requests<R>> {
     const streamTo =
       (streamId: number): OnProgress =>
       (progress) =>
-        this.notify(PROGRESS_NOTIFICATION, { streamId, progress } satisfies ProgressNotification);
+        ifListening(() => connection.sendProgress(RUN_PROGRESS, streamId, progress));
     const base = this as RequestServer<BackendRequests>;
     base.on("complete", ({ request, streamId }, signal) => backend().complete(request, signal, streamTo(streamId)));
     base.on("generate", ({ request, streamId }, signal) => backend().generate(request, signal, streamTo(streamId)));
@@ -47,9 +49,12 @@ export class RequestServer<R extends BackendRequests & Requests<R>> {
     });
   }
 
-  /** A client that has just gone is not told, and need not be. */
   notify(method: string, params: object): void {
-    const send = async (): Promise<void> => this.connection.sendNotification(method, params);
-    send().catch(() => undefined);
+    ifListening(() => this.connection.sendNotification(method, params));
   }
+}
+
+/** A client that has just gone is not told, and need not be. */
+function ifListening(send: () => Promise<void>): void {
+  new Promise((resolve) => resolve(send())).catch(() => undefined);
 }

@@ -1,9 +1,9 @@
 // The messages between a window and the supervisor, which keeps one engine for all windows.
 import type { BackendRequests, EngineInfo, LoadOptions } from "./engine";
-import { Problem, type ProblemData } from "./problem";
+import { Problem, problemFrom, type ProblemData } from "./problem";
 
 /** Raise it whenever a window could misread a later release's messages, here or in `BackendRequests`. */
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 export interface SupervisorRequests extends BackendRequests {
   use: { params: UseRequest; result: void };
@@ -15,6 +15,14 @@ export interface UseRequest {
   readonly idleMs: number;
   readonly intent: Intent;
   readonly hasFocus: boolean;
+  /** Absent from a window of another version, whose engine the supervisor could not talk to. */
+  readonly install?: Install;
+}
+
+/** Two installs of one version may differ in their back ends, as the CUDA flavour does. */
+export interface Install {
+  readonly enginePath: string;
+  readonly backEnds: readonly string[];
 }
 
 /** A window that joins leaves the models of other windows alone. Only the user's own change replaces them. */
@@ -32,7 +40,7 @@ export function canAnswer(state: EngineState): boolean {
 }
 
 export function notRunning(state: EngineState): Problem {
-  if (state.kind === "failed") return new Problem(state.problem.message, state.problem);
+  if (state.kind === "failed") return problemFrom(state.problem);
   return new Problem(`The engine is ${state.kind === "loading" ? "still loading" : state.kind}.`, {
     code: "engine-stopped",
     remedy: "Try again once the status bar shows that Draftline is ready.",

@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { runCli, scratchFolder } from "../fixtures/engine";
-import { chain, mockServer } from "../server/mockServer";
+import { chain, mockServer } from "../remote/mockServer";
 
 const scratch = scratchFolder();
 const file = scratch("add.js");

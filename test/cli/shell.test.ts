@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { runCliInShell, scratchFolder } from "../fixtures/engine";
-import { chain, mockServer } from "../server/mockServer";
+import { chain, mockServer } from "../remote/mockServer";
 
 const scratch = scratchFolder();
 const ORIGINAL = "let old;\n";

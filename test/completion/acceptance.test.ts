@@ -1,6 +1,6 @@
 // Reading the user's acceptance from edits.
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { AcceptanceTracker } from "../../src/completion/acceptance";
+import { AcceptanceTracker } from "../../src/features/completion/acceptance";
 
 let tracker;
 const show = (offset, text, languageId = "go") => tracker.show("a", offset, [text], languageId);

@@ -3,9 +3,9 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSyn
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { exclusionIn, mayBeContext } from "../../src/completion/exclusions";
-import { globMatcher } from "../../src/completion/privacy/globs";
-import { isSecret } from "../../src/completion/privacy/secrets";
+import { exclusionIn, mayBeContext } from "../../src/features/privacy/exclusions";
+import { globMatcher } from "../../src/features/privacy/globs";
+import { isSecret } from "../../src/features/privacy/secrets";
 import { diskFiles } from "../../src/storage/diskFiles";
 import { scratchFolder } from "../fixtures/engine";
 

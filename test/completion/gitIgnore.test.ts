@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join, normalize } from "pathe";
 import { expect, test } from "vitest";
-import { isGitIgnored } from "../../src/completion/privacy/gitIgnore";
+import { isGitIgnored } from "../../src/features/privacy/gitIgnore";
 import { diskFiles } from "../../src/storage/diskFiles";
 import { scratchFolder } from "../fixtures/engine";
 

@@ -40,7 +40,7 @@ describe.each(["plain", "speculative"])("%s decoding", (mode) => {
 
   test("gives whole characters only", async () => {
     const streamed = [];
-    const { text } = await write("é🚀完", { limits: { maxTokens: 8 }, onText: (soFar) => streamed.push(soFar) });
+    const { text } = await write("é🚀完", { limits: { maxTokens: 8 }, onText: ({ text }) => streamed.push(text) });
     expect(text).toBe("é🚀");
     for (const soFar of streamed) expect(["", "é", "é🚀"]).toContain(soFar);
   });
@@ -50,13 +50,13 @@ test("text that may begin a stop sequence is not streamed", async () => {
   const streamed = [];
   const limits = { stop: ["two!"] };
   const model = scriptedModel(1, vocabulary.tokenize("one two three"));
-  await decodeToy(model, toyRules([1], { vocabulary }), { limits, onText: (text) => streamed.push(text) });
+  await decodeToy(model, toyRules([1], { vocabulary }), { limits, onText: ({ text }) => streamed.push(text) });
   expect(streamed).toEqual(["one", "one ", "one two three"]);
 });
 
 test("a cancel ends the run between rounds and keeps the text", async () => {
   const abort = new AbortController();
-  const run = { signal: abort.signal, onText: (text) => text.length === 2 && abort.abort() };
+  const run = { signal: abort.signal, onText: ({ text }) => text.length === 2 && abort.abort() };
   const result = await decodeToy(scriptedModel(1, [97, 98, 99]), toyRules([1]), run);
   expect(result).toMatchObject({ text: "ab", problem: undefined, summary: { finishReason: "cancel" } });
 });

@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { BatchCosts } from "../../src/decoding/batchCosts";
 import { chooseThreads } from "../../src/decoding/calibration";
-import { fullSize, quickSize } from "../../src/decoding/promptSize";
+import { fullSize, quickSize } from "../../src/prompt/size";
 import { seededRandom } from "../../src/decoding/random";
 import { Tuner } from "../../src/decoding/tuner";
 import { fixedCosts } from "../fixtures/toy";
@@ -93,10 +93,11 @@ test("a size that was never run is not taken to cost as much per token as a smal
 });
 
 test("prompts and chunks grow with the machine's speed", () => {
-  expect([fixedCosts(200, 60), fixedCosts(30, 7), GPU.costs].map((costs) => fullSize(costs).prefixTokens)).toEqual([
-    256, 768, 1280,
-  ]);
-  expect(quickSize(fixedCosts(10, 3), fullSize(GPU.costs)).prefixTokens).toBe(96);
+  const msPerToken = (costs) => costs.estimateMs(64) / 64;
+  expect(
+    [fixedCosts(200, 60), fixedCosts(30, 7), GPU.costs].map((costs) => fullSize(msPerToken(costs)).prefixTokens),
+  ).toEqual([256, 768, 1280]);
+  expect(quickSize(msPerToken(fixedCosts(10, 3)), fullSize(msPerToken(GPU.costs))).prefixTokens).toBe(96);
   expect([CPU, GPU].map(({ costs }) => costs.sizeWithin(130, 256))).toEqual([8, 256]);
 });
 

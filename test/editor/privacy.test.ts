@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { mockServer, QWEN_MARKERS } from "../server/mockServer";
+import { mockServer, QWEN_MARKERS } from "../remote/mockServer";
 import { scenario } from "./harness/scenario";
 import { Workbench } from "./harness/workbench";
 

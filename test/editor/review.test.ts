@@ -1,7 +1,7 @@
 // A command's answer while the user works on: the keyboard, Escape, several answers, and edits near its place.
 import { execFileSync } from "node:child_process";
 import { expect } from "vitest";
-import { chain, mockServer } from "../server/mockServer";
+import { chain, mockServer } from "../remote/mockServer";
 import { scenario } from "./harness/scenario";
 import { holdAnswers, useServer } from "./harness/server";
 

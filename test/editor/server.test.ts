@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect } from "vitest";
-import { chain, mockServer, QWEN_MARKERS } from "../server/mockServer";
+import { chain, mockServer, QWEN_MARKERS } from "../remote/mockServer";
 import { enginePids } from "./harness/engineProcess";
 import { scenario } from "./harness/scenario";
 import { bringUpSum, useScriptedModel } from "./harness/scriptedModel";

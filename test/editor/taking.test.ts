@@ -1,6 +1,6 @@
 // Taking a suggestion by Tab, by words and by lines, beside the IntelliSense list, and turning it down.
 import { expect } from "vitest";
-import { chain, mockServer, QWEN_MARKERS } from "../server/mockServer";
+import { chain, mockServer, QWEN_MARKERS } from "../remote/mockServer";
 import { scenario } from "./harness/scenario";
 import { bringUpSum, SUM, useScriptedModel } from "./harness/scriptedModel";
 import { holdAnswers, useServer } from "./harness/server";

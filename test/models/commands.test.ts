@@ -1,8 +1,8 @@
 // Each palette command on the real starter pair, prompted as an instruct model and as a base model.
 import { beforeAll, describe, expect, test } from "vitest";
-import { digestDiff } from "../../src/generation/diffDigest";
-import { planJob } from "../../src/generation/job";
-import { TASKS } from "../../src/generation/tasks";
+import { digestDiff } from "../../src/features/commands/diffDigest";
+import { planCommand } from "../../src/features/commands/plan";
+import { TASKS } from "../../src/features/commands/tasks";
 import { ModelStore } from "../../src/storage/modelStore";
 import { engineStarter } from "../fixtures/engine";
 import { NEVER } from "../fixtures/toy";
@@ -29,7 +29,7 @@ async function run(task, input, selection, options) {
     eol: "\n",
     ...selection,
   };
-  const job = planJob(TASKS[task], input, place, { speculation: "auto", ...options });
+  const job = planCommand(TASKS[task], input, place, { speculation: "auto", ...options });
   return job.textOf(await engine.generate({ ...job.request, maxTokens: 90 }, NEVER));
 }
 

@@ -2,18 +2,18 @@
 import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { condaLlamaServer, startLlamaServer, type LlamaServer } from "../../bench/llamaServer";
-import { snapshotOf } from "../../src/completion/anchor";
-import { DEFAULT_OPTIONS } from "../../src/completion/answer";
-import { Completer } from "../../src/completion/completer";
-import { planJob } from "../../src/generation/job";
-import { TASKS } from "../../src/generation/tasks";
+import { snapshotOf } from "../../src/features/completion/anchor";
+import { DEFAULT_OPTIONS } from "../../src/features/completion/answer";
+import { Completer } from "../../src/features/completion/completer";
+import { planCommand } from "../../src/features/commands/plan";
+import { TASKS } from "../../src/features/commands/tasks";
 import { serverModel } from "../../src/protocol/backend";
-import { Relay } from "../../src/service/server/relay";
+import { Relay } from "../../src/backends/relay";
 import { ModelStore } from "../../src/storage/modelStore";
 import { engineStarter, scratchFolder } from "../fixtures/engine";
 import { writeScriptedModel } from "../fixtures/gguf";
 import { NEVER, requestFor } from "../fixtures/toy";
-import { backendFor } from "../server/mockServer";
+import { backendFor } from "../remote/mockServer";
 
 const start = engineStarter({ gpu: "off" });
 const scratch = scratchFolder();
@@ -92,7 +92,7 @@ test("a palette command runs on the server, with its chat template", async () =>
     after: "",
     eol: "\n",
   } as const;
-  const job = planJob(TASKS.edit, "Rename total to result.", selection, {
+  const job = planCommand(TASKS.edit, "Rename total to result.", selection, {
     model: serverModel("smollm2"),
     speculation: "off",
   });

@@ -1,0 +1,104 @@
+// The asking side of a connection to an engine or a supervisor. Every request settles, even if that dies or hangs.
+import { CancellationTokenSource, ResponseError, type MessageConnection } from "vscode-jsonrpc/node";
+import type {
+  Backend,
+  Completion,
+  CompletionRequest,
+  GenerationRequest,
+  OnProgress,
+  WarmRequest,
+} from "../../protocol/backend";
+import { PULSE_NOTIFICATION, type BackendRequests, type Requests } from "../../protocol/engine";
+import { Problem, problemFrom, type ProblemData } from "../../protocol/problem";
+import { RUN_PROGRESS } from "../../protocol/serve";
+import { Watchdog } from "./watchdog";
+
+export interface Peer {
+  readonly connection: MessageConnection;
+  /** Settles, with the way that it ended, once the other side is gone. */
+  readonly gone: Promise<string>;
+  close(isHung: boolean): void;
+}
+
+export class EngineClient<R extends BackendRequests & Requests<R>> implements Backend {
+  /** Says why the connection ended, whoever ended it. */
+  readonly ended: Promise<Problem>;
+  protected readonly watchdog: Watchdog;
+  private nextStreamId = 0;
+  private isOver = false;
+  private reason: string | undefined;
+
+  constructor(
+    protected readonly peer: Peer,
+    patienceMs: number,
+  ) {
+    this.watchdog = new Watchdog(patienceMs, () => this.stop("it no longer answered", true));
+    peer.connection.onNotification(PULSE_NOTIFICATION, () => this.watchdog.feed());
+    this.ended = peer.gone.then((how) => {
+      this.isOver = true;
+      peer.connection.dispose();
+      const remedy = "Restart it. If this keeps happening, choose a smaller model or turn the GPU off.";
+      return new Problem(`The engine stopped (${this.reason ?? how}).`, { code: "engine-stopped", remedy });
+    });
+  }
+
+  complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    return this.streaming("complete", request, signal, onProgress);
+  }
+
+  generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    return this.streaming("generate", request, signal, onProgress);
+  }
+
+  async warm(request: WarmRequest, signal: AbortSignal): Promise<void> {
+    await this.request("warm", request, signal);
+  }
+
+  async request<Method extends keyof R & string>(
+    method: Method,
+    params: R[Method]["params"],
+    signal?: AbortSignal,
+  ): Promise<R[Method]["result"]> {
+    const source = new CancellationTokenSource();
+    // A dead process has nothing to cancel, and the attempt to tell it would fail.
+    const cancel = (): void => (this.isOver ? undefined : source.cancel());
+    signal?.addEventListener("abort", cancel);
+    const stopWatching = this.watchdog.watch({ mayLoadModel: method === "load" || method === "generate" });
+    try {
+      if (this.isOver) throw new Error("The engine is gone.");
+      const reply = this.peer.connection.sendRequest<R[Method]["result"]>(method, params, source.token);
+      if (signal?.aborted) cancel();
+      return await reply;
+    } catch (error) {
+      const problem = error instanceof ResponseError ? (error.data as ProblemData | undefined) : undefined;
+      if (problem) throw problemFrom(problem);
+      this.stop();
+      throw await this.ended;
+    } finally {
+      stopWatching();
+      signal?.removeEventListener("abort", cancel);
+    }
+  }
+
+  /** `reason` is what the requests that are under way are told. */
+  stop(reason?: string, isHung = false): void {
+    if (this.isOver) return;
+    [this.isOver, this.reason] = [true, reason];
+    this.peer.close(isHung);
+  }
+
+  private async streaming(
+    method: "complete" | "generate",
+    request: CompletionRequest | GenerationRequest,
+    signal: AbortSignal,
+    onProgress?: OnProgress,
+  ): Promise<Completion> {
+    const streamId = this.nextStreamId++;
+    const listening = onProgress && this.peer.connection.onProgress(RUN_PROGRESS, streamId, onProgress);
+    try {
+      return await this.request(method, { streamId, request } as R[typeof method]["params"], signal);
+    } finally {
+      listening?.dispose();
+    }
+  }
+}

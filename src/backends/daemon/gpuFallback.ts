@@ -1,0 +1,56 @@
+// Loads the models into a new engine, with fewer layers on the GPU and then none if that fails.
+import type { EngineInfo, LoadOptions } from "../../protocol/engine";
+import { messageOf, toProblemData } from "../../protocol/problem";
+import type { EngineProcess } from "./engineProcess";
+
+export interface Attempt {
+  readonly options: LoadOptions;
+  /** What went wrong with the options that the user chose, if these are not those. */
+  readonly firstFailure?: string;
+}
+
+export interface Loaded {
+  readonly engine: EngineProcess;
+  readonly info: EngineInfo;
+  readonly attempt: Attempt;
+}
+
+/** Each try gets a process of its own, since a failing driver may take the last one with it. */
+export async function loadWithFallback(
+  attempt: Attempt,
+  newEngine: () => EngineProcess,
+  onDraftAnswers?: () => void,
+  isSecondTry = false,
+): Promise<Loaded> {
+  const engine = newEngine();
+  let place: "on-cpu" | "on-gpu" | undefined;
+  engine.onLoadStep = (step) => (step === "draft-answers" ? onDraftAnswers?.() : (place = step));
+  try {
+    const info = await engine.request("load", attempt.options);
+    return { engine, attempt, info: { ...info, fallback: explain(attempt) } };
+  } catch (error) {
+    engine.stop();
+    if (place === "on-cpu" || attempt.options.gpu === "off") throw error;
+    // A death before any back end had started may have had nothing to do with one.
+    if (!place && !isSecondTry && toProblemData(error).code === "engine-stopped")
+      return loadWithFallback(attempt, newEngine, onDraftAnswers, true);
+    // A back end that did not even start has no use for fewer layers.
+    return loadWithFallback(place ? stepDown(attempt, error) : onCpu(attempt, error), newEngine, onDraftAnswers);
+  }
+}
+
+export function stepDown(attempt: Attempt, cause: unknown): Attempt {
+  const { options, firstFailure = messageOf(cause) } = attempt;
+  return options.fewerGpuLayers
+    ? onCpu(attempt, cause)
+    : { options: { ...options, fewerGpuLayers: true }, firstFailure };
+}
+
+function onCpu({ options, firstFailure }: Attempt, cause: unknown): Attempt {
+  return { options: { ...options, gpu: "off" }, firstFailure: firstFailure ?? messageOf(cause) };
+}
+
+function explain({ options, firstFailure }: Attempt): string | undefined {
+  const now = options.gpu === "off" ? "the models run on the CPU" : "fewer layers run on it";
+  return firstFailure && `The GPU failed, so ${now}. ${firstFailure}`;
+}

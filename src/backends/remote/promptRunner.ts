@@ -1,0 +1,157 @@
+// Runs prompts on a server that has been reached, with as few round trips and as little prefill as it allows.
+import { setTimeout as sleep } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
+import type { Sampling } from "../../protocol/backend";
+import type { GrowingText } from "../../text/growingText";
+import { unlessAborted } from "../unlessAborted";
+import type { ServerInfo } from "./discovery";
+import { stepThrough, tailOf } from "./healing";
+import type { Http } from "./http";
+import { hasSplitters, withoutSplitters } from "./markerGuard";
+import { streamTokens, type ServerToken, type StreamRequest, type Usage } from "./tokenStream";
+
+export interface Run {
+  readonly prompt: string;
+  readonly output: GrowingText;
+  readonly sampling?: Sampling;
+  /** Whether later keys will ask for nearly the same prompt. */
+  readonly isTyping: boolean;
+  /** Gains an entry for each request. */
+  readonly usages: Usage[];
+  onToken(isFresh: boolean): void;
+}
+
+export class PromptRunner {
+  /** The greedy token after each recent text. Typing inside a word asks for the same ones again. */
+  private readonly known = new LRUCache<string, ServerToken>({ max: 128 });
+  private primed:
+    { readonly prompt: string; readonly done: Promise<Usage>; readonly abort: AbortController } | undefined;
+  private freeAt = 0;
+  private msPerToken = 20;
+
+  constructor(
+    private readonly http: Http,
+    private readonly info: ServerInfo,
+  ) {}
+
+  /** Resolves when `output` has a finish reason. */
+  async run(run: Run, signal: AbortSignal): Promise<void> {
+    const { output, sampling, usages } = run;
+    let rest = tailOf(run.prompt, this.info);
+    let prompt = run.prompt.slice(0, run.prompt.length - rest.length);
+    const isGreedy = !sampling;
+    const isGuarded = hasSplitters(prompt);
+
+    /** Says whether the server's own token was taken, so that its stream is still of use. */
+    const take = (token: ServerToken, isFresh: boolean): boolean => {
+      const step =
+        rest === ""
+          ? { text: token.text, confidence: token.probability ?? ASSUMED_PROBABILITY }
+          : stepThrough(rest, token);
+      if (rest === "" && token.end === "length") output.breakOff("length");
+      else if (rest === "" && (token.end || Object.values(this.info.markers).includes(token.text))) output.end();
+      else {
+        const piece = step.text.slice(rest.length);
+        output.append((isGuarded ? withoutSplitters(piece, prompt + rest) : piece) || undefined, step.confidence);
+      }
+      [prompt, rest] = [prompt + step.text, rest.slice(step.text.length)];
+      run.onToken(isFresh);
+      return step.text === token.text;
+    };
+
+    if (run.isTyping && !this.known.has(prompt)) await this.prime(prompt, signal, usages);
+    for (let requests = 0; !output.finishReason;) {
+      const known = isGreedy ? this.known.get(prompt) : undefined;
+      if (known) {
+        take(known, false);
+        continue;
+      }
+      if (++requests >= MAX_REQUESTS) [prompt, rest] = [prompt + rest, ""];
+      const usage = emptyUsage();
+      usages.push(usage);
+      for await (const token of this.stream(
+        { prompt, maxTokens: output.tokensLeft + rest.length, sampling, usage },
+        signal,
+      )) {
+        if (isGreedy) this.remember(prompt, token);
+        if (!take(token, true) || output.finishReason) break;
+      }
+    }
+  }
+
+  /** Has the server read the prompt, if it has not read most of it already. */
+  warm(prompt: string, signal: AbortSignal): Promise<void> {
+    return this.prime(prompt.slice(0, prompt.length - tailOf(prompt, this.info).length), signal, []);
+  }
+
+  /** Shows that completions work again, with none of the user's text. */
+  async prove(signal: AbortSignal): Promise<void> {
+    await this.readOnly("1, 2,", signal);
+  }
+
+  close(): void {
+    this.primed?.abort.abort();
+  }
+
+  /**
+   * A key does not abort this request, which asks for one token. The next key needs the same reading, and a second request
+   * meanwhile would start it all again in another of llama-server's slots.
+   */
+  private async prime(prompt: string, signal: AbortSignal, usages: Usage[]): Promise<void> {
+    const isNear =
+      this.primed &&
+      prompt.startsWith(this.primed.prompt.slice(0, Math.max(0, prompt.length - NEAR_CHARS))) &&
+      prompt.length - this.primed.prompt.length < NEAR_CHARS;
+    if (!this.primed || !isNear) {
+      this.close();
+      const abort = new AbortController();
+      const primed = (this.primed = { prompt, abort, done: this.readOnly(prompt, abort.signal) });
+      primed.done.catch(() => this.primed === primed && (this.primed = undefined));
+    }
+    const { primed } = this;
+    const usage = await unlessAborted(primed.done, signal);
+    usages.push(usage);
+    // What it read is counted once.
+    if (this.primed === primed) this.primed = { ...primed, prompt, done: Promise.resolve(emptyUsage()) };
+  }
+
+  private async readOnly(prompt: string, signal: AbortSignal): Promise<Usage> {
+    const usage = emptyUsage();
+    let isFirst = true;
+    for await (const token of this.stream({ prompt, maxTokens: 1, usage }, signal)) {
+      if (isFirst) this.remember(prompt, token);
+      isFirst = false;
+    }
+    return usage;
+  }
+
+  private remember(prompt: string, token: ServerToken): void {
+    if (token.end === "stop" || token.text !== "") this.known.set(prompt, token);
+  }
+
+  private async *stream(request: StreamRequest, signal: AbortSignal): AsyncGenerator<ServerToken> {
+    // llama-server learns of a hang-up when it next writes. A request before that finds our slot, and its cache, taken.
+    const waitMs = this.freeAt - performance.now();
+    if (waitMs > 0) await sleep(waitMs, undefined, { signal });
+    let hasEnded = false;
+    try {
+      for await (const token of streamTokens(this.http, this.info, request, signal)) {
+        hasEnded = token.end !== undefined;
+        yield token;
+      }
+    } finally {
+      this.msPerToken = request.usage.msPerToken ?? this.msPerToken;
+      if (!hasEnded && this.info.isLlamaServer) this.freeAt = performance.now() + Math.min(250, 2 * this.msPerToken);
+    }
+  }
+}
+
+function emptyUsage(): Usage {
+  return { promptTokens: 0, readTokens: 0, draftedTokens: 0, acceptedDraftTokens: 0 };
+}
+
+/** For a token that comes without one. That a draft and the target both chose it makes it a likely one. */
+const ASSUMED_PROBABILITY = 0.9;
+/** Each correction of the healed text costs a round trip. The last request sends the text as it is. */
+const MAX_REQUESTS = 3;
+const NEAR_CHARS = 500;

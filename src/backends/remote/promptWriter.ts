@@ -1,0 +1,45 @@
+// Writes prompts for the server, as text with its markers spelled out.
+import { fitContext, moveFrame, newFrame, partsOf, type Frame } from "../../prompt/frame";
+import { layoutOf } from "../../prompt/layout";
+import { ESTIMATE } from "../../prompt/ruler";
+import { COMMAND_SIZE, SERVER_SIZE, windowLimits, withinCache } from "../../prompt/size";
+import type { Prompt, WarmRequest } from "../../protocol/backend";
+import type { ServerInfo } from "./discovery";
+import type { MarkerGuard } from "./markerGuard";
+
+export class PromptWriter {
+  frame: Frame | undefined;
+
+  constructor(
+    private readonly info: ServerInfo,
+    private readonly guard: MarkerGuard,
+  ) {}
+
+  /** New passages come first in the prompt and cost all of it, so only warming takes them in. */
+  forCompletion({ prompt, pinnedSize }: WarmRequest, signal: AbortSignal, isWarming = false): Promise<string> {
+    const size = withinCache(pinnedSize ?? SERVER_SIZE, this.info.contextTokens * TRUSTED_SHARE);
+    const held = this.frame && moveFrame(this.frame, prompt, windowLimits(size, size, false).usable, ESTIMATE);
+    const renewed =
+      held && isWarming ? { ...held, context: fitContext(prompt.context, size.contextTokens, ESTIMATE) } : held;
+    return this.write((this.frame = renewed ?? newFrame(prompt, size, ESTIMATE)), prompt, signal);
+  }
+
+  forFill(document: Prompt, signal: AbortSignal): Promise<string> {
+    const size = withinCache(COMMAND_SIZE, this.info.contextTokens * TRUSTED_SHARE);
+    return this.write(newFrame(document, size, ESTIMATE), document, signal);
+  }
+
+  private async write(frame: Frame, prompt: Prompt, signal: AbortSignal): Promise<string> {
+    const { markers } = this.info;
+    const parts = partsOf(frame, prompt, layoutOf(markers), ESTIMATE);
+    // The texts are guarded in one go and as the server will see them, since two may spell a marker between them.
+    const boundary = `\n${crypto.randomUUID()}\n`;
+    const joined = parts.map((part) => (typeof part === "string" ? part : boundary)).join("");
+    const texts = (await this.guard.defuse(joined, signal)).split(boundary);
+    const names = parts.flatMap((part) => (typeof part === "string" ? [] : part.marker));
+    return texts.map((text, i) => text + (names[i] ? markers[names[i]] : "")).join("");
+  }
+}
+
+/** Of the server's context, since the tokens are only estimated. */
+const TRUSTED_SHARE = 0.8;

@@ -1,0 +1,267 @@
+// The target on a team's server, as one more `Backend`. After a failure it stays away for a while, then looks again.
+import { EventEmitter } from "node:events";
+import { ratio } from "../../metrics/fixed";
+import { summarise } from "../../metrics/summary";
+import type {
+  Backend,
+  ChatMessages,
+  Completion,
+  CompletionRequest,
+  DecodeOptions,
+  GenerationRequest,
+  OnProgress,
+  WarmRequest,
+} from "../../protocol/backend";
+import { CHARS_PER_TOKEN } from "../../prompt/ruler";
+import { BackOff } from "../../protocol/backOff";
+import { badInput, Problem, problemFrom, toProblemData, type ProblemData } from "../../protocol/problem";
+import { GrowingText, stopRulesFor, type TextLimits } from "../../text/growingText";
+import { unlessAborted } from "../unlessAborted";
+import type { ServerSettings } from "./address";
+import { chatTemplateOf, discover, piecesOf, type ServerInfo } from "./discovery";
+import { Http, refused, ServerProblem, type Patience } from "./http";
+import { MarkerGuard } from "./markerGuard";
+import { PromptWriter } from "./promptWriter";
+import { PromptRunner } from "./promptRunner";
+import type { Usage } from "./tokenStream";
+
+export type ServerState =
+  | { readonly kind: "connecting" }
+  | { readonly kind: "ready"; readonly info: ServerInfo }
+  | { readonly kind: "failed"; readonly problem: ProblemData };
+
+export interface ServerTimings extends Patience {
+  /** The waits after each failure in a row. The last one repeats. */
+  readonly retryDelaysMs: readonly number[];
+}
+
+/** What is known of one model on one server. It may be another model after any failure. */
+interface Contact {
+  readonly info: ServerInfo;
+  readonly guard: MarkerGuard;
+  readonly prompts: PromptWriter;
+  readonly runner: PromptRunner;
+  template?: (messages: ChatMessages) => string;
+}
+
+interface RemoteRun {
+  readonly options: DecodeOptions & Pick<TextLimits, "stopAt" | "shownDraft">;
+  readonly isTyping: boolean;
+  promptFor(contact: Contact): Promise<string>;
+}
+
+export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implements Backend {
+  state: ServerState = { kind: "connecting" };
+  private readonly http: Http;
+  private readonly life = new AbortController();
+  private contact: Contact | undefined;
+  private connecting: Promise<Contact> | undefined;
+  private readonly backOff: BackOff;
+  private rejections = 0;
+  private retry: NodeJS.Timeout | undefined;
+  private lastRun: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly settings: ServerSettings,
+    private readonly timings: ServerTimings = {
+      firstMs: 60_000,
+      stallMs: 10_000,
+      retryDelaysMs: [1000, 2000, 5000, 10_000, 30_000],
+    },
+  ) {
+    super();
+    this.http = new Http(settings, timings, this.life.signal);
+    this.backOff = new BackOff(timings.retryDelaysMs);
+  }
+
+  /** Does not wait for the back-off. A failure also shows in `state`. */
+  async connect(): Promise<ServerInfo> {
+    return (await this.reach()).info;
+  }
+
+  dispose(): void {
+    clearTimeout(this.retry);
+    this.life.abort();
+  }
+
+  async complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    this.refuseWhileFailed();
+    const options = { ...request, stopAt: request.stopRules ? stopRulesFor(request.prompt) : undefined };
+    // Idle work goes one at a time, or each piece would take a slot of its own and read the whole prompt there.
+    const turn = request.purpose === "keystroke" ? Promise.resolve() : this.lastRun;
+    const promptFor = async ({ prompts }: Contact): Promise<string> => {
+      await unlessAborted(turn, signal);
+      return prompts.forCompletion(request, signal);
+    };
+    const run = (this.lastRun = this.run({ options, promptFor, isTyping: true }, signal, onProgress));
+    const completion = await run;
+    // The counts of a check would be taken for the target's view of the draft, which the server does not give.
+    const counts = request.purpose === "check" && { draftedTokens: 0, acceptedDraftTokens: 0 };
+    return {
+      ...completion,
+      summary: { ...completion.summary, ...counts },
+      passages: this.contact?.prompts.frame?.context.length ?? 0,
+    };
+  }
+
+  async generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    const { prompt, subject } = request;
+    const { contextTokens } = (await unlessAborted(this.reach(), signal)).info;
+    // The code and its rewritten form must both fit.
+    const limit = Math.floor(contextTokens * 0.4 * CHARS_PER_TOKEN);
+    if (subject.length > limit)
+      throw badInput(
+        `The selection has ${subject.length} characters, and the limit for this server is ${limit}.`,
+        "Select less.",
+      );
+    const promptFor = async (contact: Contact): Promise<string> => {
+      const defuse = (text: string): Promise<string> => contact.guard.defuse(text, signal);
+      if (prompt.kind === "fill") return contact.prompts.forFill(prompt.document, signal);
+      if (prompt.kind === "text") return defuse(prompt.text);
+      contact.template ??= await chatTemplateOf(this.http, contact.info, signal);
+      return (
+        contact.template({ system: await defuse(prompt.system), user: await defuse(prompt.user) }) +
+        (await defuse(prompt.answerStart))
+      );
+    };
+    const maxTokens = Math.min(request.maxTokens, Math.floor(contextTokens * 0.45));
+    const stopAt = prompt.kind === "fill" ? stopRulesFor(prompt.document) : undefined;
+    return this.run({ options: { ...request, maxTokens, stopAt }, promptFor, isTyping: false }, signal, onProgress);
+  }
+
+  async warm(request: WarmRequest, signal: AbortSignal): Promise<void> {
+    this.refuseWhileFailed();
+    let contact: Contact | undefined;
+    try {
+      contact = await unlessAborted(this.reach(), signal);
+      await unlessAborted(this.lastRun, signal);
+      await contact.runner.warm(await contact.prompts.forCompletion(request, signal, true), signal);
+    } catch (error) {
+      if (!isAbort(error, signal)) throw this.noteFailure(error, contact);
+    }
+  }
+
+  /** Never rejects: after a cancel or an error it keeps the text so far. */
+  private async run(job: RemoteRun, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    const startedAt = performance.now();
+    const output = new GrowingText(job.options);
+    const usages: Usage[] = [];
+    const decode = { tokens: 0, ms: 0 };
+    let last = { at: 0, request: -1 };
+    let firstTokenMs: number | undefined;
+    let problem: ProblemData | undefined;
+    let contact: Contact | undefined;
+    const onToken = (isFresh: boolean): void => {
+      const at = performance.now();
+      // The first token of each request includes its round trip and its prefill.
+      if (isFresh && last.request === usages.length)
+        [decode.tokens, decode.ms] = [decode.tokens + 1, decode.ms + at - last.at];
+      if (isFresh) last = { at, request: usages.length };
+      if (output.tokenCount > 0 || output.finishReason) firstTokenMs ??= at - startedAt;
+      if (output.tokenCount > 0 && !output.finishReason)
+        onProgress?.({
+          text: output.settledText,
+          tokenCount: output.tokenCount,
+          answeredBy: "target",
+          tokS: ratio(decode.tokens * 1000, decode.ms),
+        });
+    };
+    try {
+      contact = await unlessAborted(this.reach(), signal);
+      const prompt = await job.promptFor(contact);
+      await contact.runner.run(
+        { prompt, output, sampling: job.options.sampling, isTyping: job.isTyping, usages, onToken },
+        signal,
+      );
+      if (usages.length > 0) this.backOff.failures = this.rejections = 0;
+    } catch (error) {
+      if (!isAbort(error, signal)) problem = toProblemData(this.noteFailure(error, contact));
+      output.breakOff(problem ? "error" : "cancel");
+    }
+    const total = (count: keyof Usage): number => usages.reduce((sum, usage) => sum + (usage[count] ?? 0), 0);
+    const { tokenCount, finishReason = "stop" } = output;
+    const drafts = { draftedTokens: total("draftedTokens"), acceptedDraftTokens: total("acceptedDraftTokens") };
+    return {
+      ...output.result,
+      summary: summarise({ tokenCount, finishReason, generationTimeMs: performance.now() - startedAt, ...drafts }),
+      firstTokenMs,
+      decode,
+      implausible: false,
+      problem,
+      answeredBy: "target",
+      promptTokens: Math.max(total("readTokens"), ...usages.map(({ promptTokens }) => promptTokens)),
+      passages: 0,
+      prefilledTokens: { target: total("readTokens"), draft: 0 },
+      evaluatedTokens: total("readTokens") + tokenCount,
+    };
+  }
+
+  private reach(): Promise<Contact> {
+    if (this.contact) return Promise.resolve(this.contact);
+    clearTimeout(this.retry);
+    return (this.connecting ??= this.makeContact().finally(() => (this.connecting = undefined)));
+  }
+
+  private async makeContact(): Promise<Contact> {
+    const { http } = this;
+    const info = await this.examine().catch((error: unknown) => {
+      throw this.fail(error);
+    });
+    const guard = new MarkerGuard(async (text, signal) =>
+      info.hasTokeniser ? piecesOf(text, http, info, signal) : undefined,
+    );
+    const contact = (this.contact = {
+      info,
+      guard,
+      prompts: new PromptWriter(info, guard),
+      runner: new PromptRunner(http, info),
+    });
+    this.enter({ kind: "ready", info });
+    return contact;
+  }
+
+  /** A server that has failed must show more than its list of models, or its state would swing to and fro. */
+  private async examine(): Promise<ServerInfo> {
+    const info = await discover(this.http, this.settings, this.life.signal);
+    if (this.backOff.failures > 0) await new PromptRunner(this.http, info).prove(this.life.signal);
+    return info;
+  }
+
+  private refuseWhileFailed(): void {
+    if (this.state.kind === "failed") throw problemFrom(this.state.problem);
+  }
+
+  /** One request that the server turns down says nothing against the next. Several in a row do. */
+  private noteFailure(error: unknown, contact: Contact | undefined): unknown {
+    if (!contact || contact !== this.contact) return error;
+    if (error instanceof ServerProblem) return this.fail(error);
+    if (!(error instanceof Problem) || ++this.rejections < MAX_REJECTIONS) return error;
+    this.rejections = 0;
+    return this.fail(refused(error.message, error.remedy));
+  }
+
+  private fail<E>(error: E): E {
+    if (this.life.signal.aborted) return error;
+    this.contact?.runner.close();
+    this.contact = undefined;
+    const askedMs = (error instanceof ServerProblem && error.retryAfterMs) || 0;
+    const ownMs = this.backOff.nextDelayMs() ?? Math.max(...this.timings.retryDelaysMs);
+    const delayMs = Math.max(ownMs, Math.min(askedMs, MAX_RETRY_AFTER_MS));
+    this.retry = setTimeout(() => void this.reach().catch(() => undefined), delayMs).unref();
+    this.enter({ kind: "failed", problem: toProblemData(error) });
+    return error;
+  }
+
+  private enter(state: ServerState): void {
+    this.state = state;
+    this.emit("state", state);
+  }
+}
+
+/** Besides the caller's own signal, a newer prompt can abort the reading that this one was waiting for. */
+function isAbort(error: unknown, signal: AbortSignal): boolean {
+  return signal.aborted || (error instanceof Error && error.name === "AbortError");
+}
+
+const MAX_REJECTIONS = 3;
+const MAX_RETRY_AFTER_MS = 120_000;

@@ -1,0 +1,200 @@
+// From a keystroke to a suggestion: the cache, else the run that is under way, else a new run; then the idle work.
+import type { Backend, Completion, Passage } from "../../protocol/backend";
+import { toProblemData } from "../../protocol/problem";
+import { alternatives } from "./alternatives";
+import type { Anchor, Snapshot } from "./anchor";
+import type { Answer, CompleterOptions } from "./answer";
+import { refusalAt } from "./gate";
+import { afterAccepting, answerAt, entryOf, placeOf, type Place } from "./place";
+import { Runs, type RunHooks } from "./runs";
+import { restOf, typedSince, type Entry } from "./suggestionCache";
+
+export interface CompleterHooks extends RunHooks {
+  /** Passages of other files that have been gathered for this document. Must not wait for any. */
+  contextFor?(snapshot: Snapshot): readonly Passage[];
+  /** Work goes on for a request that showed nothing. If `comes` turns out true, asking again gives a suggestion. */
+  onPendingAnswer?(snapshot: Snapshot, comes: Promise<boolean>): void;
+}
+
+interface KeystrokeRun {
+  soFar: Entry;
+  readonly done: Promise<Completion>;
+  readonly abort: AbortController;
+}
+
+export class Completer {
+  private readonly runs: Runs;
+  private anchor: Anchor | undefined;
+  private latest: Place | undefined;
+  private running: KeystrokeRun | undefined;
+  private shown: Entry | undefined;
+  private reanchoring: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    backend: Backend,
+    private readonly hooks: CompleterHooks = {},
+  ) {
+    this.runs = new Runs(backend, hooks);
+  }
+
+  /** Never rejects. */
+  async suggest(snapshot: Snapshot, options: CompleterOptions): Promise<Answer> {
+    const refusal = refusalAt(snapshot);
+    if (refusal) return { reason: refusal };
+    const place = (this.latest = this.moveTo(snapshot, options));
+    const typedThrough = this.typedThrough(place);
+    if (typedThrough) return typedThrough;
+    const answer = this.runs.cached(place) ?? (await this.byDeadline(this.fromBackend(place), place));
+    if (place === this.latest) this.show(answer, place);
+    return answer;
+  }
+
+  /** For an explicit trigger: no cache and no deadline. Never rejects, and gives at least one answer. */
+  async suggestDeeply(snapshot: Snapshot, options: CompleterOptions, signal: AbortSignal): Promise<Answer[]> {
+    const refusal = refusalAt(snapshot);
+    if (refusal) return [{ reason: refusal }];
+    this.stop();
+    const place = (this.latest = this.moveTo(snapshot, options));
+    const answers = await alternatives(async (deeper): Promise<Answer> => {
+      const completion = await this.runs.run(place, { ...deeper, purpose: "keystroke" }, signal);
+      if (completion.problem) return { reason: "error", problem: completion.problem };
+      return signal.aborted ? { reason: "superseded" } : answerAt(place, { ...place, ...completion });
+    }).catch((error: unknown) => [failure(error)]);
+    // Whichever one the user begins to type goes on showing.
+    const entries = answers.flatMap((answer) => entryOf(answer, place) ?? []);
+    for (const entry of entries.toReversed()) this.runs.cache.addBeside(entry);
+    if (place === this.latest) this.shown = entries[0];
+    return answers;
+  }
+
+  /** The cursor has come to rest here, so the next key will probably be typed here. */
+  rest(snapshot: Snapshot, options: CompleterOptions): void {
+    const place = this.moveTo(snapshot, options);
+    if (!this.latest || typedSince(this.latest, place) !== "") {
+      this.latest = undefined;
+      this.runs.stopFollowUps();
+    }
+    this.runs.warm(place);
+    if (place.typed.length < LONG_TYPED_CHARS) return;
+    this.reanchoring = setTimeout(() => {
+      if (this.shown && restOf(this.shown, place)) return;
+      this.anchor = undefined;
+      this.runs.warm(this.moveTo(snapshot, options));
+    }, REANCHOR_AFTER_MS);
+  }
+
+  /** Ends all work, as when the window loses focus. */
+  stop(): void {
+    clearTimeout(this.reanchoring);
+    this.running?.abort.abort();
+    this.runs.stopIdleWork();
+    this.running = this.latest = undefined;
+  }
+
+  /** For when the models or the settings change. */
+  forget(): void {
+    this.stop();
+    this.runs.cache.clear();
+    this.shown = undefined;
+  }
+
+  private moveTo(snapshot: Snapshot, options: CompleterOptions): Place {
+    clearTimeout(this.reanchoring);
+    const place = placeOf(snapshot, options, this.hooks.contextFor?.(snapshot) ?? [], this.anchor);
+    this.anchor = place.anchor;
+    if (this.running && restOf(this.running.soFar, place) === undefined) {
+      this.running.abort.abort();
+      this.running = undefined;
+    }
+    return place;
+  }
+
+  /** The rest of what is shown. A later answer may make it longer, but never changes it under the user's hand. */
+  private typedThrough(place: Place): Answer | undefined {
+    const rest = this.shown && restOf(this.shown, place) ? answerAt(place, this.shown) : undefined;
+    if (!rest?.suggestion) return undefined;
+    const newest = this.runs.cached(place);
+    const { text } = rest.suggestion;
+    if (!newest?.suggestion?.text.startsWith(text) || newest.suggestion.text === text) return rest;
+    this.show(newest, place);
+    return newest;
+  }
+
+  private async fromBackend(place: Place): Promise<Answer> {
+    try {
+      // A run that was joined may end just where the user now is, and then a new one is needed after all.
+      for (;;) {
+        const completion = await (this.running ??= this.startRun(place)).done;
+        const { problem, answeredBy, summary } = completion;
+        if (problem) return { reason: "error", problem, answeredBy, completion };
+        const answer = this.runs.cached(place);
+        if (answer) return { ...answer, completion };
+        if (place !== this.latest || summary.finishReason === "cancel") return { reason: "superseded", completion };
+      }
+    } catch (error) {
+      return failure(error);
+    }
+  }
+
+  private startRun(place: Place): KeystrokeRun {
+    this.runs.stopIdleWork();
+    const abort = new AbortController();
+    const soFar: Entry = {
+      anchor: place.anchor,
+      typed: place.typed,
+      text: "",
+      brokenOffBefore: "",
+      answeredBy: "target",
+    };
+    const done = this.runs
+      .runAndCache(place, { purpose: "keystroke" }, abort.signal, (progress) => (run.soFar = { ...soFar, ...progress }))
+      .finally(() => {
+        if (this.running !== run) return;
+        this.running = undefined;
+        this.runs.warm(place);
+      });
+    const run: KeystrokeRun = { soFar, done, abort };
+    return run;
+  }
+
+  private async byDeadline(pending: Promise<Answer>, place: Place): Promise<Answer> {
+    const { deadlineMs } = place.options;
+    if (deadlineMs === undefined) return pending;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const deadline = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), deadlineMs)));
+    const timely = await Promise.race([pending, deadline]);
+    clearTimeout(timer);
+    if (timely) return timely;
+
+    const soFar = this.running && answerAt(place, this.running.soFar);
+    if (soFar?.suggestion) return soFar;
+    const comes = pending.then((late) => {
+      if (place === this.latest && !late.suggestion) this.show(late, place);
+      return place === this.latest && late.suggestion !== undefined;
+    });
+    this.hooks.onPendingAnswer?.(place.snapshot, comes);
+    return { reason: "deadline" };
+  }
+
+  /** Starts the idle work that an answer calls for: the target's view of a draft, and the suggestion after this one. */
+  private show(answer: Answer, place: Place): void {
+    const shown = (this.shown = entryOf(answer, place));
+    this.runs.stopFollowUps();
+    if (answer.answeredBy === "draft" && place.options.answerFrom === "auto" && !answer.problem) {
+      const check = this.runs.followUp(place, { purpose: "check", answerFrom: "target", shownDraft: shown?.text });
+      const hasCome = (): boolean => place === this.latest && this.runs.cached(place)?.suggestion !== undefined;
+      if (!shown) this.hooks.onPendingAnswer?.(place.snapshot, check.then(hasCome));
+    }
+    const next = answer.suggestion && afterAccepting(answer.suggestion, place);
+    if (next?.anchor === place.anchor && !this.runs.cached(next))
+      void this.runs.followUp(next, { purpose: "lookAhead" });
+  }
+}
+
+function failure(error: unknown): Answer {
+  return { reason: "error", problem: toProblemData(error) };
+}
+
+/** About 128 tokens. The further the anchor lies back, the less the prompt is like those that the model learned from. */
+const LONG_TYPED_CHARS = 450;
+const REANCHOR_AFTER_MS = 2000;

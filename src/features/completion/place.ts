@@ -1,0 +1,57 @@
+// One state of a document with its prompt, and what a model's text amounts to there.
+import type { Passage, Prompt } from "../../protocol/backend";
+import type { Suggestion } from "../../protocol/suggestion";
+import { offerOf } from "../../text/offer";
+import { polish } from "../../text/polish";
+import { anchorAt, classicAnchorAt, splitAt, withLf, type Anchor, type PromptText, type Snapshot } from "./anchor";
+import type { Answer, CompleterOptions } from "./answer";
+import { restOf, type Entry, type Position } from "./suggestionCache";
+
+export interface Place extends Position {
+  readonly snapshot: Snapshot;
+  readonly prompt: Prompt;
+  readonly options: CompleterOptions;
+}
+
+/** Keeps the last anchor if the document still agrees with it. */
+export function placeOf(
+  snapshot: Snapshot,
+  options: CompleterOptions,
+  context: readonly Passage[],
+  last?: Anchor,
+): Place {
+  const isAnchored = options.layout === "anchored";
+  const kept = isAnchored && last ? splitAt(last, snapshot) : undefined;
+  const anchor = (kept && last) ?? (isAnchored ? anchorAt(snapshot) : classicAnchorAt(snapshot));
+  const text = kept ?? (splitAt(anchor, snapshot) as PromptText);
+  const { path, languageId } = snapshot;
+  return { anchor, typed: text.typed, snapshot, prompt: { path, languageId, context, ...text }, options };
+}
+
+export function afterAccepting(
+  { text, replaceAfter }: Suggestion,
+  { snapshot, options, prompt, anchor }: Place,
+): Place {
+  const { before, after, offset } = snapshot;
+  const accepted = {
+    ...snapshot,
+    before: before + text,
+    after: after.slice(replaceAfter),
+    offset: offset + text.length,
+  };
+  return placeOf(accepted, options, prompt.context, anchor);
+}
+
+/** The filters run anew each time, since the editor may have inserted closers since the entry was made. */
+export function answerAt(place: Place, entry: Entry): Answer {
+  const { answeredBy, brokenOffBefore, implausible } = entry;
+  if (implausible) return { reason: "implausible", answeredBy };
+  const result = polish({ text: restOf(entry, place) ?? "", brokenOffBefore }, place.snapshot);
+  if ("reason" in result) return { ...result, answeredBy };
+  const suggestion = offerOf(result, place.snapshot);
+  return suggestion ? { suggestion, answeredBy } : { reason: "already-there", answeredBy };
+}
+
+export function entryOf({ suggestion, answeredBy = "target" }: Answer, { anchor, typed }: Position): Entry | undefined {
+  return suggestion && { anchor, typed, text: withLf(suggestion.text), answeredBy };
+}

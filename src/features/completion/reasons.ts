@@ -1,0 +1,30 @@
+// Every reason for showing nothing, in plain words.
+import type { FilterReason } from "../../protocol/suggestion";
+
+export type Reason = keyof typeof EXPLANATIONS;
+
+export const EXPLANATIONS = {
+  disabled: "Completions are turned off for this language or workspace (draftline.enabled).",
+  paused: "Completions are paused. Resume them from the status bar.",
+  manual: 'Suggestions appear only on request (draftline.trigger). Run "Trigger Inline Suggestion".',
+  loading: "The models were still loading.",
+  unloaded: "The models were unloaded after the idle time (draftline.unloadAfterMinutes). The next key loads them.",
+  "not-set-up": 'The models have not been downloaded. Run "Draftline: Set Up".',
+  "engine-failed": "The engine is not running. The status bar's tooltip says why.",
+  "server-failed": "The server is not answering, and no local draft is running. The status bar's tooltip says why.",
+  pane: "This pane is not a place to write code.",
+  secret: "This file looks as if it holds secrets, so no model reads it.",
+  excluded: "This file matches draftline.exclude.",
+  "several-cursors": "There were several cursors.",
+  selection: "Text was selected.",
+  indentation: "The cursor was in the indentation before existing code.",
+  blank: "The model had nothing to add here.",
+  unsure: "The model was not sure enough. Lower draftline.minConfidence to see more, and more that is wrong.",
+  "already-there": "The model suggested what is already after the cursor.",
+  repetition: "The model only repeated itself.",
+  implausible: "The model did not recognise the word before the cursor. It may be a typo or a new name.",
+  deadline: "The model had not finished in time. If the cursor stays, the suggestion appears when it is ready.",
+  dismissed: "You pressed Escape before the suggestion was ready.",
+  superseded: "Another key came first.",
+  error: "The engine failed on this request. The log says why.",
+} satisfies Record<FilterReason, string> & Record<string, string>;

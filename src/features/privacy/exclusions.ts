@@ -1,0 +1,63 @@
+// Which files Draftline keeps away from, judged by every path that names a file while its links are followed.
+import { normalize } from "pathe";
+import type { Files } from "../../protocol/files";
+import { isGitIgnored } from "./gitIgnore";
+import { globMatcher, isAbsoluteGlob } from "./globs";
+import { pathWithin } from "./paths";
+import { isSecret } from "./secrets";
+
+export type Exclusion = "secret" | "excluded";
+
+export interface Workspace {
+  readonly files: Files;
+  readonly folders: readonly string[];
+  /** The user's exclusions for one of `folders`, or for a file that lies in none. */
+  globsOf(folder?: string): readonly string[];
+}
+
+/** Why no model may read the file, if that is so. A link that cannot be followed could lead to any secret. */
+export async function exclusionIn(workspace: Workspace, path: string): Promise<Exclusion | undefined> {
+  const trail = await trailIn(workspace, path);
+  return trail ? exclusionAlong(trail, workspace) : "secret";
+}
+
+/** Only a file that really lies in the workspace, and is neither excluded nor ignored by Git. */
+export async function mayBeContext(workspace: Workspace, path: string): Promise<boolean> {
+  const trail = await trailIn(workspace, path);
+  if (trail?.at(-1)?.root === undefined || exclusionAlong(trail, workspace)) return false;
+  const ignored = trail.map(async ({ path, root }) => root !== undefined && isGitIgnored(path, root, workspace.files));
+  return !(await Promise.all(ignored)).includes(true);
+}
+
+/** One of a file's paths, and the workspace folder that holds it. `root` is that folder as this path spells it. */
+interface Place {
+  readonly path: string;
+  readonly folder?: string;
+  readonly root?: string;
+}
+
+/** A path that lies in several folders has a place in each. */
+async function trailIn({ files, folders }: Workspace, path: string): Promise<Place[] | undefined> {
+  // A folder may itself have been opened through a link.
+  const rootsOf = async (folder: string): Promise<Required<Omit<Place, "path">>[]> =>
+    ((await files.trail(folder)) ?? [folder]).map((root) => ({ folder, root: normalize(root) }));
+  const [trail, roots] = await Promise.all([files.trail(path), Promise.all(folders.map(rootsOf))]);
+  return trail?.map(normalize).flatMap((path): Place[] => {
+    const holders = roots.flat().filter(({ root }) => pathWithin(root, path) !== undefined);
+    return holders.length > 0 ? holders.map((holder) => ({ ...holder, path })) : [{ path }];
+  });
+}
+
+function exclusionAlong(trail: readonly Place[], workspace: Workspace): Exclusion | undefined {
+  if (trail.some(({ path, root }) => isSecret(path, root))) return "secret";
+  const isExcluded = ({ path, root, folder = trail[0]?.folder }: Place): boolean => {
+    const globs = workspace.globsOf(folder);
+    if (globs.length === 0) return false;
+    const absolute = globs
+      .filter(isAbsoluteGlob)
+      .map((glob) => glob.replace(/^~/, () => workspace.files.env.HOME ?? ""));
+    // Within a project only the relative path counts: the folders above it could be called anything.
+    return globMatcher(globs)(pathWithin(root, path) ?? path) || globMatcher(absolute)(path);
+  };
+  return trail.some(isExcluded) ? "excluded" : undefined;
+}

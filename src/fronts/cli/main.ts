@@ -1,0 +1,25 @@
+// The `draftline` command.
+import { Command } from "commander";
+import { version } from "../../../package.json";
+import { completeCommand } from "./complete";
+import { doctorCommand } from "./doctor";
+import { generateCommand } from "./generate";
+import { modelsCommand } from "./models";
+import { fail, print, watchOutput } from "./output";
+
+const program = new Command("draftline")
+  .description("Private code completion from local GGUF models.")
+  .version(version)
+  .addCommand(completeCommand())
+  .addCommand(generateCommand())
+  .addCommand(modelsCommand())
+  .addCommand(doctorCommand());
+
+/** Help and the version are results too. */
+function routeHelp(command: Command): void {
+  command.configureOutput({ writeOut: print }).commands.forEach(routeHelp);
+}
+
+routeHelp(program);
+watchOutput();
+program.parseAsync().catch(fail);

@@ -1,0 +1,17 @@
+// A progress bar on standard error, or a line for each tenth where that is not a terminal.
+import type { Progress } from "../../storage/modelStore";
+
+export function showProgress(): (progress: Progress) => void {
+  const { stderr } = process;
+  let lastStep = "";
+  return ({ name, phase, doneBytes, totalBytes }) => {
+    const percent = totalBytes > 0 ? Math.floor((100 * doneBytes) / totalBytes) : 0;
+    const label = `${phase === "download" ? "Downloading" : "Converting"} ${name}`;
+    const step = `${label} ${stderr.isTTY ? percent : Math.floor(percent / 10)}`;
+    if (step === lastStep) return;
+    lastStep = step;
+    const bar = "#".repeat(Math.floor(percent / 5)).padEnd(20, "-");
+    const line = `${label} [${bar}] ${percent}% of ${Math.round(totalBytes / 1e6)} MB`;
+    stderr.write(stderr.isTTY && percent < 100 ? `${line}\r` : `${line}\n`);
+  };
+}

@@ -1,0 +1,55 @@
+// Files that only the editor can reach: those of a remote or a virtual workspace.
+import * as vscode from "vscode";
+import { foldersAbove } from "../../features/privacy/paths";
+import type { Files } from "../../protocol/files";
+
+/** The file system that holds `uri`. It tells that a path is a link, but never where that leads. */
+export function providedFiles(uri: vscode.Uri, folders: readonly string[]): Files {
+  const at = (path: string): vscode.Uri => uri.with({ path: path.replace(/^(?!\/)/, "/") });
+  const mayBeLink = (path: string): Thenable<boolean> =>
+    vscode.workspace.fs.stat(at(path)).then(
+      ({ type }) => (type & vscode.FileType.SymbolicLink) !== 0,
+      (error: vscode.FileSystemError) => error.code !== "FileNotFound",
+    );
+
+  async function trail(path: string): Promise<string[] | undefined> {
+    // The way to a workspace folder is the user's own choice, links and all.
+    const steps = [`${path}/`, ...foldersAbove(path)].filter(
+      (step) => step !== "/" && !folders.some((folder) => `${folder}/`.startsWith(step)),
+    );
+    const links = await Promise.all(steps.map((step) => mayBeLink(step.slice(0, -1))));
+    return links.includes(true) ? undefined : [path];
+  }
+
+  return {
+    trail: (path) => (path === uri.path ? untilReloaded(uri, () => trail(path)) : trail(path)),
+    read: async (path) =>
+      vscode.workspace.fs.readFile(at(path)).then(
+        (bytes) => new TextDecoder().decode(bytes),
+        () => undefined,
+      ),
+    // The other computer's environment is out of reach, but a project usually lies in its user's home.
+    env: { HOME: /^\/(?:root|(?:home|Users)\/[^/]+)(?=\/)/.exec(uri.path)?.[0] },
+  };
+}
+
+export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
+}
+
+type Trail = Promise<string[] | undefined>;
+
+/** Spares each key a trip over the network. A document with unsaved changes takes no text from a new link. */
+async function untilReloaded(uri: vscode.Uri, ask: () => Trail): Trail {
+  const document = openDocument(uri);
+  if (!document?.isDirty) return ask();
+  reloads ??= vscode.workspace.onDidChangeTextDocument(({ document }) => document.isDirty || trails.delete(document));
+  const asking = trails.get(document) ?? ask();
+  trails.set(document, asking);
+  const trail = await asking;
+  if (!trail) trails.delete(document);
+  return trail;
+}
+
+const trails = new WeakMap<vscode.TextDocument, Trail>();
+let reloads: vscode.Disposable | undefined;

@@ -1,0 +1,76 @@
+// The statistics page's tab, which it keeps supplied with figures while it can be seen.
+import * as vscode from "vscode";
+import { EXPLANATIONS } from "../../../features/completion/reasons";
+import type { FromPage, PerfView, StatisticsView, ToPage } from "../../../metrics/pageMessages";
+import type { PerfReport } from "../../../protocol/engine";
+import { messageOf } from "../../../protocol/problem";
+import { pageHtml } from "./pageHtml";
+
+export class StatisticsPanel {
+  private panel: vscode.WebviewPanel | undefined;
+  private readonly underWay = new Set<ToPage["kind"]>();
+
+  constructor(
+    private readonly extensionUri: vscode.Uri,
+    private readonly statistics: () => Promise<StatisticsView>,
+    private readonly perf: () => Promise<PerfReport>,
+  ) {}
+
+  show(): void {
+    if (this.panel) return this.panel.reveal();
+    const assets = vscode.Uri.joinPath(this.extensionUri, "dist", "webview");
+    const options = { enableScripts: true, enableForms: false, localResourceRoots: [assets] };
+    const panel = vscode.window.createWebviewPanel("draftline.statistics", TITLE, vscode.ViewColumn.Active, options);
+    const { webview } = (this.panel = panel);
+    const addressOf = (file: string): string => webview.asWebviewUri(vscode.Uri.joinPath(assets, file)).toString();
+    webview.html = pageHtml(TITLE, webview.cspSource, addressOf("main.js"), addressOf("style.css"));
+
+    const timer = setInterval(() => this.refresh(), REFRESH_EVERY_MS);
+    const listeners = vscode.Disposable.from(
+      webview.onDidReceiveMessage((message: FromPage) => this.receive(message)),
+      panel.onDidChangeViewState(() => this.refresh()),
+    );
+    panel.onDidDispose(() => {
+      clearInterval(timer);
+      listeners.dispose();
+      this.panel = undefined;
+    });
+  }
+
+  /** Reading perf data holds the engine up for a moment, so it is not repeated while the user types beside the page. */
+  refresh(withPerf = this.panel?.active): void {
+    if (!this.panel?.visible) return;
+    const explanations = Object.entries(EXPLANATIONS);
+    void this.send("statistics", async () => ({ kind: "statistics", view: await this.statistics(), explanations }));
+    if (withPerf) void this.send("perf", async () => ({ kind: "perf", view: await this.perfView() }));
+  }
+
+  dispose(): void {
+    this.panel?.dispose();
+  }
+
+  private receive(message: FromPage): void {
+    if (message === "ready") this.refresh(true);
+    if (message === "export") void vscode.commands.executeCommand("draftline.exportStatistics");
+    if (message === "reset") void vscode.commands.executeCommand("draftline.resetStatistics");
+  }
+
+  /** A stuck engine or a slow disk gets one request, and does not hold the other's figures back. */
+  private async send(kind: ToPage["kind"], compose: () => Promise<ToPage>): Promise<void> {
+    if (this.underWay.has(kind)) return;
+    this.underWay.add(kind);
+    const message = await compose().finally(() => this.underWay.delete(kind));
+    void this.panel?.webview.postMessage(message);
+  }
+
+  private async perfView(): Promise<PerfView> {
+    try {
+      return { report: await this.perf() };
+    } catch (error) {
+      return { whyNot: messageOf(error) };
+    }
+  }
+}
+
+const TITLE = "Draftline Statistics";
+const REFRESH_EVERY_MS = 3000;

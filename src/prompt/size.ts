@@ -1,0 +1,58 @@
+// Sizes prompts from the measured speed of the model that must read them.
+import type { PromptSize } from "../protocol/backend";
+
+/** The prompt that idle time builds. It comes in steps, so that noise in the timings seldom changes it. */
+export function fullSize(msPerToken: number): PromptSize {
+  const affordableTokens = WARMING_MS / msPerToken;
+  return STEPS.find(({ prefixTokens }) => prefixTokens <= affordableTokens) ?? SMALLEST;
+}
+
+/** The prompt for a key that finds nothing cached. */
+export function quickSize(msPerToken: number, full: PromptSize): PromptSize {
+  const tokens = Math.max(64, Math.round(COLD_KEY_MS / msPerToken));
+  return {
+    prefixTokens: Math.min(full.prefixTokens, tokens),
+    suffixTokens: Math.min(full.suffixTokens, Math.round(tokens / 4)),
+    contextTokens: 0,
+  };
+}
+
+/** Scales a size down to leave room for a window that grows, the typed text and the answer. */
+export function withinCache(size: PromptSize, cacheTokens: number): PromptSize {
+  const scale = Math.min(1, (0.625 * cacheTokens) / (size.prefixTokens + size.suffixTokens + size.contextTokens));
+  return {
+    prefixTokens: Math.floor(size.prefixTokens * scale),
+    suffixTokens: Math.floor(size.suffixTokens * scale),
+    contextTokens: Math.floor(size.contextTokens * scale),
+  };
+}
+
+export interface Range {
+  readonly min: number;
+  readonly max: number;
+}
+
+/**
+ * The lengths at which a window can still answer, and those at which idle time need not rebuild it. Both are wide,
+ * since a new start costs the whole window; a pinned size is held to closely.
+ */
+export function windowLimits(full: PromptSize, quick: PromptSize, isPinned: boolean): { usable: Range; good: Range } {
+  const growth = isPinned ? 128 : full.prefixTokens / 2 + 256;
+  return {
+    usable: { min: quick.prefixTokens * (isPinned ? 0.85 : 0.5), max: full.prefixTokens + growth },
+    good: { min: full.prefixTokens * 0.6, max: full.prefixTokens + growth * 0.75 },
+  };
+}
+
+/** A server's speed at reading is not known, and its cache does most of the work. */
+export const SERVER_SIZE: PromptSize = { prefixTokens: 1024, suffixTokens: 256, contextTokens: 768 };
+/** For Generate Code on a base model. */
+export const COMMAND_SIZE: PromptSize = { prefixTokens: 640, suffixTokens: 160, contextTokens: 0 };
+const WARMING_MS = 6000;
+const COLD_KEY_MS = 300;
+const SMALLEST: PromptSize = { prefixTokens: 256, suffixTokens: 64, contextTokens: 192 };
+const STEPS: readonly PromptSize[] = [
+  { prefixTokens: 1280, suffixTokens: 384, contextTokens: 896 },
+  { prefixTokens: 768, suffixTokens: 254, contextTokens: 512 },
+  { prefixTokens: 512, suffixTokens: 128, contextTokens: 384 },
+];
