@@ -73,7 +73,6 @@ const LATE_LIBRARIES = {
   lockfile: "proper-lockfile",
   atomic: "write-file-atomic",
   jsonrpc: "vscode-jsonrpc/node",
-  valibot: "valibot",
   ignore: "ignore",
 };
 const separateLateLibraries = {
@@ -123,6 +122,7 @@ const bundles = [
     ...esm,
     entryPoints: ["src/fronts/cli/main.ts"],
     outfile: "dist/cli.mjs",
+    define: { __filename: "import.meta.url" }, // write-file-atomic names its temporary files after it.
     banner: { js: `#!/usr/bin/env node\n${esm.banner.js}` },
   },
   {

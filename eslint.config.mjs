@@ -2,28 +2,31 @@
 import { builtinModules } from "node:module";
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
+import { createNodeResolver, importX } from "eslint-plugin-import-x";
 import regexp from "eslint-plugin-regexp";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
 const BASE = ["protocol", "metrics", "text"];
-const EDITOR = [...BASE, "completion", "generation", "storage", "service", "editor", "node", "vscode"];
+const FRONT = ["session", "protocol", "metrics", "node"];
 
 // Besides itself, each part may import these folders, Node's own modules ("node") and the two guarded packages.
+// A folder inside another comes after it, and has its own rule alone.
 const MAY_IMPORT = {
   protocol: [],
   metrics: ["protocol"],
   text: ["protocol"],
-  decoding: BASE,
-  completion: BASE,
-  generation: BASE,
+  prompt: ["protocol", "text"],
+  decoding: [...BASE, "prompt"],
+  features: BASE,
   storage: ["protocol", "metrics", "node"],
-  engine: [...BASE, "decoding", "node", "node-llama-cpp"],
-  service: [...BASE, "storage", "node"],
-  editor: EDITOR,
-  extension: EDITOR,
-  webview: ["protocol", "metrics"],
-  cli: [...BASE, "completion", "generation", "storage", "service", "node"],
+  engine: [...BASE, "prompt", "decoding", "node", "node-llama-cpp"],
+  backends: [...BASE, "prompt", "storage", "node"],
+  session: [...BASE, "features", "backends", "storage", "node"],
+  "fronts/cli": FRONT,
+  "fronts/vscode": [...FRONT, "vscode"],
+  "fronts/vscode/webview": ["protocol", "metrics"],
+  extension: ["fronts/vscode", "session", "vscode"],
 };
 
 const PACKAGE_PATTERNS = {
@@ -33,14 +36,23 @@ const PACKAGE_PATTERNS = {
 };
 
 function importRules([part, allowed]) {
-  const [files, pathToSrc] = part === "extension" ? ["src/extension.ts", "\\./"] : [`src/${part}/**`, "(\\.\\./)+"];
-  const patterns = [...Object.keys(MAY_IMPORT), ...Object.keys(PACKAGE_PATTERNS)]
-    .filter((name) => name !== part && !allowed.includes(name))
-    .map((name) => ({
-      regex: PACKAGE_PATTERNS[name] ?? `^${pathToSrc}${name}(/|$)`,
-      message: `src/${part} may not import ${name}. See docs/architecture.md.`,
-    }));
-  return { files: [files], rules: { "no-restricted-imports": ["error", { patterns }] } };
+  const isOpen = (name) => [part, ...allowed].some((open) => `${name}/`.startsWith(`${open}/`));
+  const forbidden = [...Object.keys(MAY_IMPORT), ...Object.keys(PACKAGE_PATTERNS)].filter((name) => !isOpen(name));
+  const message = (name) => `src/${part} may not import ${name}. See docs/architecture.md.`;
+  const pathOf = (name) => (name === "extension" ? "src/extension.ts" : `src/${name}`);
+  const patterns = forbidden
+    .filter((name) => name in PACKAGE_PATTERNS)
+    .map((name) => ({ regex: PACKAGE_PATTERNS[name], message: message(name) }));
+  const zones = forbidden
+    .filter((name) => name in MAY_IMPORT)
+    .map((name) => {
+      const except = part.startsWith(`${name}/`) ? [`.${part.slice(name.length)}`] : [];
+      return { target: pathOf(part), from: pathOf(name), except, message: message(name) };
+    });
+  return {
+    files: [part === "extension" ? pathOf(part) : `${pathOf(part)}/**`],
+    rules: { "no-restricted-imports": ["error", { patterns }], "import-x/no-restricted-paths": ["error", { zones }] },
+  };
 }
 
 export default defineConfig(
@@ -59,7 +71,13 @@ export default defineConfig(
     files: ["src/**/*.ts"],
     extends: [tseslint.configs.recommendedTypeCheckedOnly],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    plugins: { "import-x": importX },
+    settings: {
+      "import-x/extensions": [".ts"],
+      "import-x/resolver-next": [createNodeResolver({ extensions: [".ts", ".json"] })],
+    },
     rules: {
+      "import-x/no-cycle": ["error", { ignoreExternal: true }],
       // It reports assertions that tsc needs, and its fix then breaks the build.
       "@typescript-eslint/no-unnecessary-type-assertion": "off",
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
@@ -82,7 +100,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["src/webview/**/*.ts"],
+    files: ["src/fronts/vscode/webview/**/*.ts"],
     rules: {
       "no-restricted-properties": [
         "error",

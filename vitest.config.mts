@@ -42,8 +42,6 @@ export default defineConfig({
           name: "models",
           include: ["test/models/**/*.test.ts"],
           fileParallelism: false,
-          // Batch sizes follow the machine's timings, and at a near-tie they can tip a real model's text.
-          retry: 2,
           // The first run downloads and converts the starter pair.
           testTimeout: 15 * MINUTE_MS,
           hookTimeout: 15 * MINUTE_MS,
@@ -56,7 +54,6 @@ export default defineConfig({
           // One worker for all the files, so that the editor starts once.
           fileParallelism: false,
           isolate: false,
-          retry: 1,
           testTimeout: 5 * MINUTE_MS,
           hookTimeout: 15 * MINUTE_MS,
           expect: { poll: { timeout: 45_000, interval: 100 } },

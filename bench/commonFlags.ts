@@ -5,7 +5,7 @@ import { showProgress } from "../src/fronts/cli/progress";
 import { DEFAULT_OPTIONS } from "../src/features/completion/answer";
 import { describeDevice } from "../src/metrics/engineNotes";
 import { GPU_CHOICES } from "../src/protocol/engine";
-import { instructNameOf, resolveModels } from "../src/backends/modelChoice";
+import { findModels, instructNameOf, localNamesOf } from "../src/backends/modelChoice";
 import { STARTER_MODEL } from "../src/storage/catalogue";
 import { ModelStore } from "../src/storage/modelStore";
 import { startEngine } from "./draftlineSide";
@@ -28,7 +28,9 @@ export function withCommonFlags(command: Command): Command {
 export async function setUp(flags) {
   const store = new ModelStore();
   const onProgress = showProgress();
-  const models = await resolveModels(flags, (name) => store.obtain(name, { onProgress }));
+  const names = localNamesOf(flags, false);
+  for (const name of Object.values(names)) if (name) await store.obtain(name, { onProgress });
+  const { options: models } = await findModels({ ...names, gpu: flags.gpu }, store);
   const program = flags.llamaServer ?? (await condaLlamaServer());
   // Both sides get the threads that the engine picks for itself.
   using probe = await startEngine(models);
@@ -42,7 +44,7 @@ export async function setUp(flags) {
       draft: draft?.name,
     },
     engine: { ...models, threads },
-    instructModel: instructNameOf({ model: flags.model, instructModel: "auto" }) && models.target,
+    instructModel: instructNameOf("auto", flags.model) && models.target,
     server: { program, model: models.target.path, threads, useGpu: device !== "CPU" },
     options: { ...DEFAULT_OPTIONS, layout: flags.layout },
     seed: flags.seed,

@@ -1,11 +1,10 @@
 // What context from other files gains, source by source, on lines that use a name from another file.
-import { anchorAt, splitAt, type Snapshot } from "../src/features/completion/anchor";
-import { ContextGatherer, type ContextSource, type Project } from "../src/features/completion/context/gatherer";
+import type { ContextSource } from "../src/features/completion/context/gatherer";
 import { NAME } from "../src/features/completion/context/names";
 import { seededRandom } from "../src/decoding/random";
-import type { Prompt } from "../src/protocol/backend";
+import type { MemoryHost } from "../test/fixtures/memoryHost";
 import type { SourceFile } from "./corpus";
-import { draftlineSide, snapshotAt, startEngine } from "./draftlineSide";
+import { draftlineSide, startEngine } from "./draftlineSide";
 import { typeBack } from "./keystrokes";
 import { progress, type Setup } from "./setup";
 import { pickSites, type Site } from "./sites";
@@ -42,16 +41,14 @@ export async function benchContext(setup: Setup) {
     progress(`context: site ${i + 1} of ${sites.length}`);
     const states = typeBack(site);
     for (const [name, sources] of Object.entries(SOURCES)) {
-      const gatherer = new ContextGatherer(sources);
-      await gatherer.refresh(snapshotAt(states[0]), projectOf(site, setup.corpus));
-      const side = draftlineSide(engine, options, { contextFor: (snapshot) => gatherer.passagesFor(snapshot) });
+      const side = await draftlineSide(engine, { ...options, contextSources: sources });
+      furnish(side.host, site, setup.corpus);
       // The cursor has rested, so the prompt with this context is the one that answers.
-      await engine.warm(
-        { ...options, prompt: promptAt(snapshotAt(states[0]), gatherer) },
-        new AbortController().signal,
-      );
+      side.rest(states[0]);
+      await side.session.suggestions.rest();
       for (const state of states) keys[name].push({ state, ms: 0, seen: (await side.ask(state)).text });
       await side.settle();
+      await side.session.close();
     }
   }
   const figures = Object.entries(keys).map(([name, replayed]) => {
@@ -62,22 +59,14 @@ export async function benchContext(setup: Setup) {
   return { sources, pointsGained: 100 * (sources.on.keysSaved - sources.off.keysSaved) };
 }
 
-function promptAt(snapshot: Snapshot, gatherer: ContextGatherer): Prompt {
-  const { path, languageId } = snapshot;
-  return { path, languageId, context: gatherer.passagesFor(snapshot), ...splitAt(anchorAt(snapshot), snapshot) };
-}
-
 /** Six files of the same language, picked at random, stand for the open ones. */
-function projectOf({ file, start }: Site, corpus: readonly SourceFile[]): Project {
+function furnish(host: MemoryHost, { file, start }: Site, corpus: readonly SourceFile[]): void {
   const random = seededRandom(start);
-  const kin = kinOf(file, corpus);
-  const shuffled = kin.map((other) => ({ other, order: random() })).sort((a, b) => a.order - b.order);
-  return {
-    head: () => file.text.slice(0, Math.min(start, 6000)),
-    read: async (path) => kin.find((other) => other.path === path)?.text,
-    recentFiles: async () => shuffled.slice(0, 6).map(({ other }) => other),
-    definitions: async () => [],
-  };
+  const uris = kinOf(file, corpus).map(({ path, text }) => ({ uri: host.write(path, text).uri, order: random() }));
+  host.openUris = uris
+    .sort((a, b) => a.order - b.order)
+    .slice(0, 6)
+    .map(({ uri }) => uri);
 }
 
 function kinOf(file: SourceFile, corpus: readonly SourceFile[]): SourceFile[] {

@@ -1,40 +1,55 @@
-// Our side of a replay: the completer and the engine that the editor uses.
+// Our side of a replay: the session and the engine that the editor uses.
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { snapshotOf, type Snapshot } from "../src/features/completion/anchor";
-import { REST_MS, type CompleterOptions } from "../src/features/completion/answer";
-import { Completer, type CompleterHooks } from "../src/features/completion/completer";
-import type { Backend } from "../src/protocol/backend";
+import { EngineProcess } from "../src/backends/daemon/engineProcess";
 import type { EngineInfo, LoadOptions } from "../src/protocol/engine";
 import { problemFrom } from "../src/protocol/problem";
-import { EngineProcess } from "../src/backends/daemon/engineProcess";
+import { Session, type SessionOptions } from "../src/session/session";
+import { linkTo, MemoryHost } from "../test/fixtures/memoryHost";
 import type { State } from "./keystrokes";
 import type { Side } from "./typists";
 
-export type Engine = EngineProcess & Disposable & { readonly info: EngineInfo };
+export type Engine = EngineProcess & Disposable & { readonly info: EngineInfo; readonly options: LoadOptions };
 
 export async function startEngine(options: LoadOptions): Promise<Engine> {
   const engine = new EngineProcess(fileURLToPath(new URL("../dist/engine/dist/main.mjs", import.meta.url)));
   const info = await engine.request("load", options);
-  return Object.assign(engine, { info, [Symbol.dispose]: () => engine.stop() });
+  return Object.assign(engine, { info, options, [Symbol.dispose]: () => engine.stop() });
 }
 
-export function draftlineSide(
-  engine: EngineProcess,
-  options: CompleterOptions,
-  hooks?: CompleterHooks,
-  backend: Backend = engine,
-): Side {
-  const completer = new Completer(backend, hooks);
-  let resting: NodeJS.Timeout | undefined;
-  function rest(state: State): void {
-    clearTimeout(resting);
-    resting = setTimeout(() => completer.rest(snapshotAt(state), options), REST_MS);
+/** A session on an engine that is running already. It keeps out of the user's statistics, and ends with the process. */
+export async function sessionOn(engine: Engine, tuning: SessionOptions["tuning"], settings = {}) {
+  const { target, draft } = engine.options;
+  const host = new MemoryHost({ model: target.path, draftModel: draft?.path ?? "none", ...settings });
+  host.log = () => undefined;
+  const session = new Session(host, { tuning, dataDirectory: SCRATCH, engine: { openLink: linkTo(engine) } });
+  const wanted = "server.url" in settings ? ["on-server"] : ["ready", "draft-only"];
+  while (!wanted.includes(session.status.kind)) {
+    if (session.status.kind.endsWith("failed")) throw new Error(session.status.details.join(" "));
+    await once(session, "status");
   }
+  function moveTo(path: string, text: string, offset: number) {
+    const caret = { document: host.write(path, text), offset };
+    session.caretMoved(caret, true);
+    return caret;
+  }
+  const suggest = async (...place: Parameters<typeof moveTo>) => (await session.suggestions.at(moveTo(...place)))[0];
+  return { host, session, moveTo, suggest };
+}
+
+export async function draftlineSide(
+  ...all: Parameters<typeof sessionOn>
+): Promise<Side & Awaited<ReturnType<typeof sessionOn>>> {
+  const [engine] = all;
+  const user = await sessionOn(...all);
   return {
-    rest,
+    ...user,
+    rest: (state) => void user.moveTo(...placeOf(state)),
     async ask(state) {
-      rest(state);
-      const answer = await completer.suggest(snapshotAt(state), options);
+      const answer = await user.suggest(...placeOf(state));
       const { suggestion, completion, problem } = answer;
       if (problem) throw problemFrom(problem);
       if (!answer.suggestion && answer.reason === "superseded") return undefined;
@@ -48,14 +63,16 @@ export function draftlineSide(
       };
     },
     async settle() {
-      clearTimeout(resting);
-      completer.stop();
+      user.session.suggestions.stop();
       await engine.request("perf", {});
     },
     usage: () => engine.request("perf", {}),
   };
 }
 
-export function snapshotAt({ site: { file }, text, cursor }: State): Snapshot {
-  return snapshotOf({ uri: file.path, path: file.path, languageId: file.languageId }, text, cursor);
+export function placeOf({ site, text, cursor }: State): [path: string, text: string, offset: number] {
+  return [site.file.path, text, cursor];
 }
+
+const SCRATCH = mkdtempSync(join(tmpdir(), "draftline-bench-"));
+process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));

@@ -1,8 +1,7 @@
 // What a key costs the extension host in any size of file, and whether memory stays flat over a long day.
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { Completer } from "../src/features/completion/completer";
-import { snapshotAt, startEngine, type Engine } from "./draftlineSide";
+import { placeOf, sessionOn, startEngine, type Engine } from "./draftlineSide";
 import { typeBack, type State } from "./keystrokes";
 import { percentile, progress, type Setup } from "./setup";
 import { pickSites, type Site } from "./sites";
@@ -20,13 +19,13 @@ export async function benchHost(setup: Setup) {
 
   // The time that the host's thread is busy: waiting for the engine is left out, and encoding messages is not.
   async function hostMs(reshape: (site: Site) => Site) {
-    const completer = new Completer(engine);
+    const { suggest } = await sessionOn(engine, options);
     const times = { engine: [], cache: [] };
     for (const state of sites.slice(0, setup.quick ? 1 : 3).flatMap((site) => typeBack(reshape(site)))) {
       // The editor holds its documents in memory already, so joining the text is not our cost.
       state.text.indexOf("\0");
       const before = performance.eventLoopUtilization();
-      const { completion } = await completer.suggest(snapshotAt(state), options);
+      const { completion } = await suggest(...placeOf(state));
       times[completion ? "engine" : "cache"].push(performance.eventLoopUtilization(before).active);
     }
     return { engineKeyMs: percentile(times.engine, 0.5), cachedKeyMs: percentile(times.cache, 0.5) };
@@ -57,20 +56,17 @@ function padded({ file, start, end }: Site, padding: string, isOneLine = false):
 async function memoryOverKeys(engine: Engine, sites: Site[], keys: number, options) {
   setFlagsFromString("--expose-gc");
   const collect = runInNewContext("gc");
-  const completer = new Completer(engine);
+  const { suggest } = await sessionOn(engine, options);
   const states: State[] = sites.flatMap((site) => typeBack(site));
   const readings = [];
   for (let key = 1; key <= keys; key++) {
     // A new name each time round, so that no answer comes from the cache of an earlier round.
-    await completer.suggest(
-      { ...snapshotAt(states[key % states.length]), uri: `${Math.floor(key / states.length)}` },
-      options,
-    );
+    const [path, ...place] = placeOf(states[key % states.length]);
+    await suggest(`${Math.floor(key / states.length)}/${path}`, ...place);
     if (key % (keys / 50) !== 0) continue;
     collect();
     readings.push({ engine: (await engine.request("perf", {})).residentBytes, host: process.memoryUsage().heapUsed });
   }
-  completer.stop();
   const highest = (side: string, from: number): number =>
     Math.max(...readings.slice(from, from + 10).map((reading) => reading[side]));
   const growthMb = (side: string): number => (highest(side, 40) - highest(side, 10)) / 1e6;

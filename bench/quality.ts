@@ -4,11 +4,9 @@ import path from "node:path";
 import { gunzipSync } from "node:zlib";
 import { Command } from "commander";
 import { runScript } from "../scripts/runScript";
-import { snapshotOf } from "../src/features/completion/anchor";
-import { Completer } from "../src/features/completion/completer";
 import { seededRandom } from "../src/decoding/random";
 import { print, setUp, withCommonFlags } from "./commonFlags";
-import { startEngine } from "./draftlineSide";
+import { sessionOn, startEngine } from "./draftlineSide";
 import { startLlamaServer, type LlamaServer } from "./llamaServer";
 import { PINNED_SIZE, progress } from "./setup";
 
@@ -40,7 +38,7 @@ runScript(async () => {
   using server = await startLlamaServer(setup.server);
   const { fillsInMiddle } = engine.info.target;
   const uncut = { minConfidence: 0, stop: ["\n"], maxTokens: MAX_TOKENS, deadlineMs: undefined, idleWork: false };
-  const options = { ...setup.options, ...uncut, pinnedSize: PINNED_SIZE };
+  const { suggest, session } = await sessionOn(engine, { ...setup.options, ...uncut, pinnedSize: PINNED_SIZE });
 
   const scores = {
     singleLine: { samples: 0, draftline: 0, server: 0 },
@@ -48,12 +46,8 @@ runScript(async () => {
   };
   for (const [i, task] of tasks.entries()) {
     if (i % 25 === 0) progress(`task ${i + 1} of ${tasks.length}`);
-    const snapshot = snapshotOf(
-      { uri: `${i}`, path: "solution.py", languageId: "python" },
-      task.before + task.after,
-      task.before.length,
-    );
-    const { suggestion, problem } = await new Completer(engine).suggest(snapshot, options);
+    session.suggestions.forget();
+    const { suggestion, problem } = await suggest("solution.py", task.before + task.after, task.before.length);
     if (problem) throw new Error(problem.message);
     const score = scores[task.set];
     score.samples++;

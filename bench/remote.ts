@@ -1,9 +1,5 @@
 // The target on a llama-server that is 80 ms away, beside the same target in the local engine.
 import { setTimeout as sleep } from "node:timers/promises";
-import { DraftAlone } from "../src/protocol/draftAlone";
-import { parseServerAddress } from "../src/backends/remote/address";
-import { Relay } from "../src/backends/relay";
-import { RemoteBackend } from "../src/backends/remote/remoteBackend";
 import { delayedLine } from "./delayedLine";
 import { draftlineSide, startEngine } from "./draftlineSide";
 import { typeBack } from "./keystrokes";
@@ -29,23 +25,27 @@ export async function benchRemote(setup: Setup) {
   using second = await startLlamaServer({ ...setup.server, threads });
   using firstLine = await delayedLine(first.url, ROUND_TRIP_MS);
   using secondLine = await delayedLine(second.url, ROUND_TRIP_MS);
-  const [alone, relayed] = [firstLine, secondLine].map(
-    ({ url }) => new RemoteBackend({ address: parseServerAddress(url), model: "", layout: "auto" }),
-  );
-  await Promise.all([alone.connect(), relayed.connect()]);
 
   const auto = { ...setup.options, deadlineMs: undefined, pinnedSize: SIZE };
   const target = { ...auto, answerFrom: "target" } as const;
   const sides = {
-    localTarget: draftlineSide(local, target),
-    serverOnly: untilIdle(draftlineSide(localDraft, target, {}, alone), first),
-    auto: untilIdle(draftlineSide(localDraft, auto, {}, new Relay(relayed, localDraft)), second),
-    draftOnly: draftlineSide(otherDraft, { ...auto, answerFrom: "draft" }, {}, new DraftAlone(otherDraft)),
+    localTarget: await draftlineSide(local, target),
+    serverOnly: untilIdle(await draftlineSide(localDraft, target, { "server.url": firstLine.url }), first),
+    auto: untilIdle(
+      await draftlineSide(localDraft, auto, { "server.url": secondLine.url, draftModel: draft.path }),
+      second,
+    ),
+    // With no target in its store, the session has the draft alone.
+    draftOnly: await draftlineSide(
+      otherDraft,
+      { ...auto, answerFrom: "draft" },
+      { model: "smollm2-360m", draftModel: draft.path },
+    ),
   };
   const sites = pickSites(setup.corpus, setup.quick ? 1 : 8, setup.seed);
   const scripts = sites.map((site) => typeBack(site).slice(0, setup.quick ? 15 : undefined));
   const results = await replay("remote target", sides, waitingTypist, scripts);
-  for (const backend of [alone, relayed]) backend.dispose();
+  for (const { session } of Object.values(sides)) await session.close();
 
   const reached = (keys: readonly Key[]): Key[] => keys.filter(({ reply }) => reply?.reachedEngine);
   const figures = Object.entries(results).map(([name, { figures: all }]) => {
@@ -67,7 +67,7 @@ export async function benchRemote(setup: Setup) {
 }
 
 /** The next side must not share the cores with work that this one left on its server. */
-function untilIdle(side: Side, server: LlamaServer): Side {
+function untilIdle<T extends Side>(side: T, server: LlamaServer): T {
   const slots = async () => (await (await fetch(`${server.url}/slots`)).json()) as { is_processing: boolean }[];
   return {
     ...side,

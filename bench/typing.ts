@@ -18,9 +18,9 @@ export async function benchWaiting(setup: Setup) {
   using server = await startLlamaServer(setup.server);
   const promptStart = first.info.target.fillsInMiddle ? undefined : await promptStarts(server, sites);
   const sides = {
-    draftline: draftlineSide(first, options),
+    draftline: await draftlineSide(first, options),
     server: peerSide(server, { promptStart }),
-    again: draftlineSide(second, options),
+    again: await draftlineSide(second, options),
   };
   const {
     draftline,
@@ -54,7 +54,7 @@ export async function benchRealTime(setup: Setup) {
   using engine = await startEngine(setup.engine);
   using server = await startLlamaServer(setup.server);
   const promptStart = engine.info.target.fillsInMiddle ? undefined : await promptStarts(server, sites);
-  const sides = { draftline: draftlineSide(engine, setup.options), server: peerSide(server, { promptStart }) };
+  const sides = { draftline: await draftlineSide(engine, setup.options), server: peerSide(server, { promptStart }) };
   const results = await replay(
     "real-time typist",
     sides,
@@ -84,7 +84,7 @@ export async function benchFirstToken(setup: Setup) {
     minConfidence: 0,
     idleWork: false,
   };
-  const sides = { draftline: draftlineSide(engine, options), server: peerSide(server, { firstTokenOnly: true }) };
+  const sides = { draftline: await draftlineSide(engine, options), server: peerSide(server, { firstTokenOnly: true }) };
   const results = await replay(
     "first token",
     sides,

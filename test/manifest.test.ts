@@ -1,22 +1,27 @@
 // The manifest, the code's defaults and the settings page say the same.
 import { readFileSync } from "node:fs";
+import { parse } from "valibot";
 import { expect, test } from "vitest";
 import manifest from "../package.json";
 import { SETTINGS_PAGE, settingsPage } from "../scripts/settingsPage";
-import { DEFAULT_OPTIONS } from "../src/features/completion/answer";
-import { DEFAULT_SAMPLING } from "../src/features/commands/sampling";
-import { DEFAULT_MODEL } from "../src/storage/catalogue";
+import { DEFAULTS, SCHEMA } from "../src/session/settings";
 
 test("the settings page is up to date; `npx tsx scripts/settingsPage.ts` rewrites it", async () => {
   expect(readFileSync(SETTINGS_PAGE, "utf8").replaceAll("\r", "")).toBe(await settingsPage());
 });
 
-test("the editor and the command line have the same defaults", () => {
-  const defaultOf = (name) => manifest.contributes.configuration.properties[`draftline.${name}`].default;
-  expect(defaultOf("model")).toBe(DEFAULT_MODEL);
-  for (const name of ["speculation", "answerFrom", "latencyBudgetMs", "minConfidence"])
-    expect(defaultOf(name)).toBe(DEFAULT_OPTIONS[name]);
-  for (const [name, value] of Object.entries(DEFAULT_SAMPLING)) expect(defaultOf(`sampling.${name}`)).toBe(value);
+test("the manifest's settings are those of the schema, with its defaults, choices and limits", () => {
+  const { "draftline.exclude": _byLevel, ...settings } = manifest.contributes.configuration.properties;
+  const listed = Object.entries(settings).map(([id, setting]) => [id.replace("draftline.", ""), setting] as const);
+  expect(Object.fromEntries(listed.map(([name, setting]) => [name, setting.default]))).toEqual(DEFAULTS);
+  for (const [name, { enum: choices, minimum, maximum }] of listed) {
+    const entry = SCHEMA.entries[name];
+    expect([name, choices]).toEqual([name, entry.options]);
+    for (const value of [minimum, maximum].filter((limit) => limit !== undefined))
+      expect(parse(entry, value)).toBe(value);
+    if (minimum !== undefined) expect(parse(entry, minimum - 1)).toBe(DEFAULTS[name]);
+    expect(parse(entry, { wrong: "kind" })).toBe(DEFAULTS[name]);
+  }
 });
 
 test("a key is ours only in our preview, or while Draftline has said so", () => {

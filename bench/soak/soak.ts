@@ -30,7 +30,7 @@ export async function soak(options: SoakOptions) {
   );
   const plans = ["first", "second"].map((name) => {
     const model = writeScriptedModel(join(desk.root, `${name}.gguf`), { chains });
-    return { model, draftModel: model, gpu: "off", threads: 1 } as const;
+    return { target: model, draft: model, gpu: "off", threads: 1 } as const;
   });
   const windows = WINDOWS.map(() => desk.openWindow());
   const random = seededRandom(options.seed);

@@ -2,7 +2,7 @@
 import type { Pace } from "./scorer";
 
 const URGENCY = ["keystroke", "palette", "warming", "check", "lookAhead"] as const;
-export type Purpose = (typeof URGENCY)[number];
+type Urgency = (typeof URGENCY)[number];
 
 export interface Turn extends Pace {
   /** For a model whose smallest batch would hold a key up: idle work on it pauses for as long as the user types. */
@@ -21,7 +21,7 @@ export class WorkQueue {
   ) {}
 
   /** A cancelled job still gets its turn, and ends at its first pause. */
-  async run<T>(purpose: Purpose, signal: AbortSignal, job: (turn: Turn) => Promise<T>): Promise<T> {
+  async run<T>(purpose: Urgency, signal: AbortSignal, job: (turn: Turn) => Promise<T>): Promise<T> {
     const rank = URGENCY.indexOf(purpose);
     const pace = { batchMs: () => this.batchMs(purpose), pause: () => this.pause(rank, signal) };
     const isIdleWork = purpose !== "keystroke" && purpose !== "palette";
@@ -36,7 +36,7 @@ export class WorkQueue {
   }
 
   /** Large batches are more efficient, so background work uses them once the user has stopped typing. */
-  private batchMs(purpose: Purpose): number {
+  private batchMs(purpose: Urgency): number {
     if (purpose === "keystroke") return 500;
     if (this.msUntilLull() > 0) return 40;
     return purpose === "palette" ? 400 : 130;

@@ -2,6 +2,7 @@
 import type { LlamaModel, Token as LlamaToken } from "node-llama-cpp";
 import type { Markers } from "../decoding/promptEncoder";
 import type { Token, Vocabulary } from "../decoding/tokens";
+import { FAMILY_MARKERS } from "../text/markers";
 
 export function vocabularyOf(model: LlamaModel): Vocabulary {
   const { tokens: pieces, model: kind } = model.fileInfo.metadata.tokenizer.ggml;
@@ -56,8 +57,8 @@ export function markersOf(model: LlamaModel): Markers {
     prefix: infill.prefix ?? undefined,
     suffix: infill.suffix ?? undefined,
     middle: infill.middle ?? undefined,
-    repository: named("<|repo_name|>"),
-    file: named("<|file_sep|>"),
+    repository: named(FAMILY_MARKERS.qwen.repository),
+    file: named(FAMILY_MARKERS.qwen.file),
   };
 }
 

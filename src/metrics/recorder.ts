@@ -1,5 +1,5 @@
 // Counts this window's events in memory, until the store takes them.
-import type { Completion, CompletionRequest } from "../protocol/backend";
+import type { Completion, Purpose } from "../protocol/backend";
 import { addCounts, addRow, emptyTotals, LATENCY_BOUNDS_MS, localDate, mergeDays, tidyName } from "./dailyTotals";
 import type { Counts, Day } from "./dailyTotals";
 
@@ -38,7 +38,7 @@ export class Recorder {
     addRow(this.today(), "languages", { name: languageId, ...counts });
   }
 
-  completion(completion: Completion, purpose: CompletionRequest["purpose"] | "palette", modelName: string): void {
+  completion(completion: Completion, purpose: Purpose, modelName: string): void {
     const { summary, speculation, decode, promptTokens, prefilledTokens, answeredBy } = completion;
     const day = this.today();
     for (const drafter of speculation?.drafters ?? []) addRow(day, "drafters", drafter);

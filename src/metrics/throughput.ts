@@ -2,30 +2,40 @@
 import type { Generation, GenerationSummary } from "../protocol/backend";
 
 export class Throughput {
-  /** A moving average of decode-only speed. */
-  tokS: number | undefined;
+  /** Apart, so that a server is not credited with the local draft's speed. */
+  local = new Speed();
+  remote = new Speed();
   draftedTokens = 0;
   acceptedDraftTokens = 0;
   lastSummary: GenerationSummary | undefined;
-  private unsampled = { tokens: 0, ms: 0 };
 
   /** The share of drafted tokens that the answering model accepted. */
   get draftAcceptance(): number | undefined {
     return this.draftedTokens > 0 ? this.acceptedDraftTokens / this.draftedTokens : undefined;
   }
 
-  reset(): void {
-    Object.assign(this, new Throughput());
+  /** For other models. The counts are the session's, and stay. */
+  forgetSpeeds(): void {
+    [this.local, this.remote] = [new Speed(), new Speed()];
   }
 
   /** Idle work counts in the figures, but only a run that the user asked for becomes the last summary. */
-  record({ summary, decode }: Pick<Generation, "summary" | "decode">, wasAskedFor: boolean): void {
+  record({ summary, decode }: Pick<Generation, "summary" | "decode">, wasAskedFor: boolean, isRemote = false): void {
     if (wasAskedFor && (summary.finishReason !== "cancel" || summary.tokenCount > 0)) this.lastSummary = summary;
     this.draftedTokens += summary.draftedTokens;
     this.acceptedDraftTokens += summary.acceptedDraftTokens;
+    (isRemote ? this.remote : this.local).add(decode);
+  }
+}
+
+/** A moving average of decode-only speed. */
+class Speed {
+  tokS: number | undefined;
+  private unsampled = { tokens: 0, ms: 0 };
+
+  add({ tokens, ms }: Generation["decode"]): void {
     // Most suggestions are too short to time on their own, so they are pooled.
-    const pooled = { tokens: this.unsampled.tokens + decode.tokens, ms: this.unsampled.ms + decode.ms };
-    this.unsampled = pooled;
+    const pooled = (this.unsampled = { tokens: this.unsampled.tokens + tokens, ms: this.unsampled.ms + ms });
     if (pooled.ms <= 0 || pooled.tokens < (this.tokS === undefined ? 1 : MIN_SAMPLE_TOKENS)) return;
     const sample = (pooled.tokens * 1000) / pooled.ms;
     this.tokS = this.tokS === undefined ? sample : this.tokS + NEW_SAMPLE_WEIGHT * (sample - this.tokS);

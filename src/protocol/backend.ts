@@ -12,6 +12,9 @@ export interface Backend {
   warm(request: WarmRequest, signal: AbortSignal): Promise<void>;
 }
 
+/** What a run is for. */
+export type Purpose = CompletionRequest["purpose"] | "palette";
+
 export type OnProgress = (progress: RunProgress) => void;
 
 export interface RunProgress {

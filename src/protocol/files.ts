@@ -10,3 +10,8 @@ export interface Files {
   /** The environment of the computer that holds the files, with `HOME` set where that is known. */
   readonly env: Readonly<Record<string, string | undefined>>;
 }
+
+/** The nearest first, each with a slash at its end. */
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\/(?=[^/])/g)].map(({ index }) => path.slice(0, index + 1)).reverse();
+}

@@ -23,6 +23,8 @@ export interface Suggestion {
   readonly text: string;
   /** How many UTF-16 units after the cursor the text replaces. They lie on the cursor's line. */
   readonly replaceAfter: number;
+  /** Whether more was held back, which can be offered once this has been taken. */
+  readonly hasMore?: true;
 }
 
 /** Why the filters left nothing of a model's text. */

@@ -7,13 +7,15 @@ import { formatBytes } from "../metrics/bytes";
 import { describeDevice, describeModel, limitationsOf } from "../metrics/engineNotes";
 import { formatSummary } from "../metrics/summary";
 import type { Backend, Speculation } from "../protocol/backend";
-import type { EngineInfo, Hardware } from "../protocol/engine";
+import type { EngineInfo, GpuChoice, Hardware } from "../protocol/engine";
 import { describeProblem, problemFrom, toProblemData } from "../protocol/problem";
 import type { ModelStore } from "../storage/modelStore";
 import { describeHardware, gpuBudget, memoryBudget, memoryNeeded, probeHardware } from "./hardware";
-import { draftNameOf, notDownloaded, type ModelChoice } from "../backends/modelChoice";
+import { notDownloaded } from "../backends/modelChoice";
+import type { Router } from "../backends/router";
 import { describeServer } from "../backends/remote/address";
 import type { RemoteBackend } from "../backends/remote/remoteBackend";
+import type { Settings } from "./settings";
 import { refuseUnusableSystem, thisSystem } from "./system";
 
 export interface Finding {
@@ -22,20 +24,11 @@ export interface Finding {
   readonly text: string;
 }
 
-export interface Subject {
-  /** What runs on this computer, if anything. */
-  readonly choice: ModelChoice | undefined;
-  server(): Promise<RemoteBackend | undefined>;
-  readonly speculation: Speculation;
-  readonly store: Pick<ModelStore, "locate">;
-  readonly enginePath: string;
-  withEngine(use: (backend: Backend, info: EngineInfo) => Promise<Finding[]>): Promise<Finding[]>;
-}
-
 /** Downloads nothing, and never rejects. */
-export async function diagnose(subject: Subject): Promise<Finding[]> {
-  const onServer = await attempt("Server", async () => checkServer(await subject.server()));
-  return [...onServer, ...(subject.choice ? await checkThisComputer(subject.choice, subject) : [])];
+export async function diagnose(router: Router, settings: Settings, store: ModelStore): Promise<Finding[]> {
+  const onServer = await attempt("Server", async () => checkServer(await router.whenServerSet()));
+  const { target, draft } = settings.localNames();
+  return [...onServer, ...((target ?? draft) ? await checkThisComputer(router, settings, store) : [])];
 }
 
 async function checkServer(server: RemoteBackend | undefined): Promise<Finding[]> {
@@ -44,34 +37,38 @@ async function checkServer(server: RemoteBackend | undefined): Promise<Finding[]
   return [{ check: "Server", level: "ok", text }, ...(await checkGeneration(server, "off"))];
 }
 
-async function checkThisComputer(choice: ModelChoice, subject: Subject): Promise<Finding[]> {
-  const { store } = subject;
+async function checkThisComputer(router: Router, settings: Settings, store: ModelStore): Promise<Finding[]> {
+  const { local } = router;
+  const { gpu, speculation } = settings.of();
   let hardware: Hardware | undefined;
   const fileBytes: number[] = [];
-  const checkFile = (check: string, name: string): Promise<Finding[]> =>
+  const checkFile = (check: string, name: string | undefined): Promise<Finding[]> =>
     attempt(check, async () => {
+      if (name === undefined) return [];
       const path = await store.locate(name);
       if (path === undefined) throw notDownloaded(name);
       const { size } = await stat(path);
       fileBytes.push(size);
       return [{ check, level: "ok", text: `${name} is a whole GGUF file of ${formatBytes(size)}` }];
     });
-  const draftName = draftNameOf(choice);
+  const { target, draft } = settings.localNames();
   const findings = [
     ...(await attempt("System", checkSystem)),
     ...(await attempt("Binary", async () => {
-      hardware = await probeHardware(subject.enginePath, choice.gpu);
-      return [{ check: "Binary", level: "ok", text: "llama.cpp loads" }, checkGpu(hardware, choice)];
+      hardware = await probeHardware(local.settings.enginePath, gpu);
+      return [{ check: "Binary", level: "ok", text: "llama.cpp loads" }, checkGpu(hardware, gpu)];
     })),
-    ...(await checkFile("Target", choice.model)),
-    ...(draftName === undefined ? [] : await checkFile("Draft", draftName)),
+    ...(await checkFile("Target", target)),
+    ...(await checkFile("Draft", draft)),
   ];
   if (!hardware || findings.some(({ level }) => level === "FAIL"))
     return [...findings, { check: "Generation", level: "skip", text: "Not tried, because of the failure above." }];
+  // A second engine would put the models into memory twice.
   const run = (): Promise<Finding[]> =>
-    subject.withEngine(async (backend, info) => [
-      ...checkEngine(info),
-      ...(await checkGeneration(backend, subject.speculation)),
+    router.borrow(async () => [
+      ...checkEngine(await local.whenReady()),
+      ...(await checkGeneration(local, speculation)),
+      ...local.remarks.map((text) => ({ check: "Engine", level: "warn", text }) as const),
     ]);
   return [...findings, checkFit(memoryNeeded(fileBytes), hardware), ...(await attempt("Engine", run))];
 }
@@ -98,7 +95,7 @@ function checkSystem(): Finding[] {
   return [{ check: "System", level: "ok", text: system.glibc ? `glibc ${system.glibc}` : system.platform }];
 }
 
-function checkGpu(hardware: Hardware, { gpu }: ModelChoice): Finding {
+function checkGpu(hardware: Hardware, gpu: GpuChoice): Finding {
   if (gpu === "off") return { check: "GPU", level: "ok", text: "turned off" };
   const remedy =
     gpu === "cuda"

@@ -1,6 +1,6 @@
 // Lets one process at a time work on a path; the lock of a process that died goes stale and is taken over.
 import { setTimeout } from "node:timers/promises";
-import { lock } from "proper-lockfile";
+import { check, lock } from "proper-lockfile";
 import { Problem } from "../protocol/problem";
 import { hasCode } from "./problems";
 
@@ -34,6 +34,10 @@ export async function exclusively(
     // A lock that cannot be released goes stale by itself.
     await release().catch(() => {});
   }
+}
+
+export function isHeld(path: string): Promise<boolean> {
+  return check(path, { realpath: false, stale: STALE_MS }).catch(() => false);
 }
 
 const STALE_MS = 15_000;

@@ -1,5 +1,7 @@
 // Turns a model's name into the path of a checked GGUF file, downloading it when asked to.
-import { readFile, stat } from "node:fs/promises";
+import type { Stats } from "node:fs";
+import { readdir, readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
 import type { ModelSource } from "./catalogue";
 import { checkGguf } from "./checkGguf";
 import { chooseHubFile } from "./chooseHubFile";
@@ -14,6 +16,7 @@ export class ModelStore {
   readonly directory: string;
   readonly #layout: StoreLayout;
   readonly #hub: Hub;
+  readonly #checks = new Map<string, { state: string; check: Promise<string> }>();
 
   constructor({ directory, ...hubOptions }: { directory?: string } & HubOptions = {}) {
     this.directory = directory ? absolutePath(directory) : dataDirectory();
@@ -59,6 +62,15 @@ export class ModelStore {
     }
   }
 
+  /** By any process. */
+  async isDownloading(): Promise<boolean> {
+    const staging = this.#layout.folder("staging");
+    const names = await readdir(staging).catch(() => []);
+    if (names.length === 0) return false;
+    const { isHeld } = await import("./exclusively");
+    return (await Promise.all(names.map((name) => isHeld(join(staging, name))))).includes(true);
+  }
+
   /** A stored file that has been damaged counts as absent, so `obtain` replaces it. */
   #isStored(path: string): Promise<boolean> {
     return this.#checked(path).then(
@@ -67,9 +79,16 @@ export class ModelStore {
     );
   }
 
-  /** Parsing a real vocabulary holds the thread for a noticeable time, so a large file's pass is remembered. */
+  /** A file is checked again only once it has changed, so looking for a model costs next to nothing. */
   async #checked(path: string): Promise<string> {
     const stats = await stat(path).catch(() => undefined);
+    const state = `${stats?.size} ${stats?.ctimeMs}`;
+    if (this.#checks.get(path)?.state !== state) this.#checks.set(path, { state, check: this.#check(path, stats) });
+    return this.#checks.get(path)?.check ?? path;
+  }
+
+  /** Parsing a real vocabulary holds the thread for a noticeable time, so a large file's pass is remembered. */
+  async #check(path: string, stats: Stats | undefined): Promise<string> {
     const stamp = stats && stats.size >= REMEMBER_FROM_BYTES ? `${stats.size} ${stats.mtimeMs}` : undefined;
     const record = this.#layout.checkRecord(path);
     if (stamp && stamp === (await readFile(record, "utf8").catch(() => undefined))) return path;

@@ -39,6 +39,11 @@ export class StatisticsStore {
     return this.#inTurn(async (file) => withBatch(await file.read(), this.recorder.pending));
   }
 
+  async exportText(): Promise<string> {
+    const { formatExport } = await import("./statisticsFormat");
+    return formatExport(await this.days(), new Date());
+  }
+
   /** Never rejects. */
   view(): Promise<StatisticsView> {
     const { recorder } = this;

@@ -1,5 +1,6 @@
 // Stop rules for what leaks out of a model and is not code: control markers, chat fences and broken characters.
 import type { Cursor } from "../protocol/suggestion";
+import { HALF_MARKER, MARKER } from "./markers";
 import type { Passage, Stop } from "./passage";
 import type { Surroundings } from "./surroundings";
 
@@ -27,11 +28,6 @@ export function atMarker(passage: Passage, ended: boolean): Stop | undefined {
   const half = ended ? HALF_MARKER.exec(text) : null;
   return half ? { keep: half.index, seen: text.length } : undefined;
 }
-
-/** Those in a named group are also spelled like a tag, a type argument, a placeholder or an index. */
-const MARKER =
-  /<[|｜][\p{L}\d_▁-]{3,30}[|｜]>|<\[[a-z_▁-]{3,30}\]>|<<\/?SYS>>|\[\/INST\]|<(?:fim[_-][a-z]{3,6}|file_sep(?:arator)?|repo_?name|gh_stars|(?:end|start)_of_turn|EOT|SUF|MID|[be]os)>|<(?<tag>PRE|filename|\/s)>|\[(?<index>PREFIX|SUFFIX|MIDDLE|INST)\]/gu;
-const HALF_MARKER = /<(?:[|｜][a-z_▁]{2,30}[|｜]?|\[?fim[_-][a-z]{0,6}\]?)$/;
 
 function readsAsCode({ text, around, openAt }: Passage, index: number, marker: string, name: string): boolean {
   const { language, lineBefore } = around;

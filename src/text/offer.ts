@@ -5,19 +5,32 @@ import { landing } from "./landing";
 import { passageOf, type Passage } from "./passage";
 import { surroundingsOf } from "./surroundings";
 
-/** Undefined if nothing is left. What is held back comes with the next request. */
+/** Undefined if nothing is left. */
 export function offerOf(suggestion: Suggestion, cursor: Cursor): Suggestion | undefined {
   const passage = passageOf(suggestion.text, surroundingsOf(cursor));
-  const { lineAfter } = passage.around;
+  const { lineAfter, closers } = passage.around;
   const indented = firstIndentedLine(passage);
   // The editor takes blanks after the cursor for the indentation of the line that it is about to insert.
   const mistakesBlanks = indented !== undefined && /[ \t]/.test(lineAfter);
-  if (!mistakesBlanks && !hasLookAlike(passage, lineAfter.slice(0, suggestion.replaceAfter))) return suggestion;
+  const canBeTaken = ({ replaceAfter }: Suggestion): boolean =>
+    !mistakesBlanks &&
+    replaceAfter <= suggestion.replaceAfter &&
+    !hasLookAlike(passage, lineAfter.slice(0, replaceAfter));
+  if (canBeTaken(suggestion)) return suggestion;
 
+  const upToClosers = passage.closings.map(({ closed, start }) => ({
+    text: suggestion.text.slice(0, Math.max(0, start)),
+    replaceAfter: closers.get(closed.at)?.start ?? Infinity,
+  }));
   const inserted = insertionOf(suggestion, cursor);
   const isCut = indented !== undefined && indented < inserted.length && indentOf(lineAfter) !== "";
-  const text = isCut ? inserted.slice(0, landing(passage, indented, "")) : inserted;
-  return isBlank(text) ? undefined : { text, replaceAfter: 0 };
+  const offer = upToClosers.slice(1).findLast(canBeTaken) ?? {
+    text: isCut ? inserted.slice(0, landing(passage, indented, "")) : inserted,
+    replaceAfter: 0,
+  };
+  if (isBlank(offer.text) || offer.text === lineAfter.slice(0, offer.replaceAfter)) return undefined;
+  const isAll = offer.text + lineAfter.slice(offer.replaceAfter, suggestion.replaceAfter) === suggestion.text;
+  return isAll ? offer : { ...offer, hasMore: true };
 }
 
 /** For where nothing after the cursor can be replaced: the text up to what it would have written again. */

@@ -56,7 +56,7 @@ describe.runIf(process.platform === "linux")("output", () => {
   test.each([
     ["a write that stops halfway", "ulimit -f 1;", answering(`// ${"long ".repeat(400)}`), /size limit\. Raise/],
     ["an empty answer", "", chain("```javascript", "\n", "```\n"), /answer was empty\. Reword/],
-    ["an answer that is cut off", "", ENDLESS, /cut off by the length limit\. Rewrite fewer/],
+    ["an answer that is cut off", "", ENDLESS, /cut off by the length limit\. .*rewrite fewer/],
   ])("%s does not replace the file", async (_name, limit, next, message) => {
     const { shell, old } = await setUp(next);
     const { code, stderr } = await shell(limit + REPLACE, GENERATE);

@@ -32,6 +32,7 @@ test.each([
   ["an edit of the line after whole lines", "«a\n»b", [["b", "", "c"]], "NEWbc"],
   ["an edit below, with CRLF", "x = «a» + b\r\nc", [["c", "", "d"]], "x = NEW + b\r\ncd"],
   ["an edit inside that was taken back", REWRITE, [["top", "", "!"], ["f(", "", "x"], ["f(", "x", ""]], "top!\nclass A:\nNEW\nend"],
+  ["a reload that changed lines around it", REWRITE, [["", "top\nclass A:\n    def f():\n        a\nend", "TOP\n\nclass A:\n    def f():\n        a\nEND"]], "TOP\n\nclass A:\nNEW\nEND"],
   ["a deletion that was undone", INSERTION, [["top\n", "def f():\n    a\n    \n", ""], ["top\n", "", "def f():\n    a\n    \n"]], "top\ndef f():\n    a\n    NEW\nend"],
 ])("an answer goes in after %s", (_name, marked, edits, expected) => {
   expect(edited(marked, edits).accepted).toBe(expected);
@@ -44,6 +45,8 @@ test.each([
   ["its function deleted, from an unindented line", "def f():\n    a\n«»\n\nend", [["", "def f():\n    a\n\n", ""]], ""],
   ["its function's header deleted", INSERTION, [["top\n", "def f():\n", ""]], ""],
   ["text appended to the last line", REWRITE, [["        a", "", " + 1"]], "    def f():\n        a + 1"],
+  ["a line added to its end", REWRITE, [["        a", "", "\n\n        b"]], "    def f():\n        a\n\n        b"],
+  ["its deletion, with a twin left", "if a:\n«    b»\n    c\n    b", [["if a:", "\n    b", ""]], undefined],
   ["text put before the first line", REWRITE, [["A:\n", "", "#"]], "#    def f():\n        a"],
   ["an edit inside", REWRITE, [["f(", "", "x"]], "    def f(x):\n        a"],
   ["an edit beside part of a line", "x = «a» + b", [["+ ", "b", "c"]], "a"],

@@ -303,6 +303,8 @@ test.each([
   ["xs.forEach(x -> {", 0],
   ["let ys = xs.iter().map(|x| {", 0],
   ["return async (x) => {", 0],
+  ["std::for_each(b, e, [&](int x) {", 0],
+  ["using (var file = Open(path)) {", 0],
   ["const inner = async (x: number): Promise<void> => {", 1],
   ["onClick: function (x) {", 1],
   ["function inner(done: () => void) {", 1],
@@ -313,8 +315,8 @@ test.each([
 });
 
 test("a definition starts at its first decorator", () => {
-  const lines = ["a();", "@Get()", "#[inline]", "[Fact]", "f() {}"];
-  expect(firstDecoratorLine((line) => lines[line], 4)).toBe(1);
+  const lines = ["a();", "@Get({", "  b: 1,", "})", "#[inline]", "[Fact]", "f() {}"];
+  expect(firstDecoratorLine((line) => lines[line], 6)).toBe(1);
 });
 
 test.each([
@@ -322,6 +324,8 @@ test.each([
   ["python", "«class A:\n    'Old.'»"],
   ["typescript", "/** Old. */\n«function f() {}»"],
   ["typescript", "  /**\n   * For src/*.\n   */\n  // eslint-disable-next-line\n«  f() {}»"],
+  ["typescript", "a();\n/** Old. */\n\n«function f() {}»"],
+  ["elixir", '«@doc "Old."\ndef f do\nend»'],
   ["java", "«/** Old. */\nint f() {}»"],
   ["rust", "/// Old.\n«#[inline]\nfn f() {}»"],
   ["go", "// Old.\n//go:noinline\n«func f() {}»"],
@@ -345,6 +349,15 @@ test.each([
   const { before, text } = selectionOf(marked);
   const subject = { code: withHeaders(text, before), path, languageId: path.endsWith("py") ? "python" : "typescript" };
   expect(TASKS.tests.answer(subject).start.slice(0, opening.length)).toBe(opening);
+});
+
+test.each([
+  ["ruby", "# frozen_string_literal: true\n«def f\nend»"],
+  ["go", "//nolint:errcheck\n«func f() {}»"],
+  ["typescript", "/** The file. */\n\n«function f() {}»"],
+  ["python", "«def f(x):\n    ', '.join(x)»"],
+])("%s that only looks documented is not refused: %j", (languageId, marked) => {
+  expect(documentAfter(TASKS.document, selectionOf(marked, languageId), INSTRUCT, " Does.")).toContain("Does.");
 });
 
 test("paragraphs of prose that only look like chat come back whole", () => {

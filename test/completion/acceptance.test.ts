@@ -3,7 +3,8 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { AcceptanceTracker } from "../../src/features/completion/acceptance";
 
 let tracker;
-const show = (offset, text, languageId = "go") => tracker.show("a", offset, [text], languageId);
+const plain = (...texts) => texts.map((text) => ({ text, replaceAfter: 0 }));
+const show = (offset, text, languageId = "go") => tracker.show("a", offset, plain(text), languageId);
 const insert = (offset, text, removedLength = 0, isUndoOrRedo = false) =>
   tracker.edit("a", { offset, removedLength, text, isUndoOrRedo });
 function type(offset, text, cursor = offset + text.length, removedLength = 0) {
@@ -34,7 +35,7 @@ test("typing through a suggestion shows it once and accepts nothing", () => {
     [14, "\n  ", 17, 0, "g()"],
   ]) {
     type(offset, key, cursor, overtyped);
-    expect(tracker.isBeingTaken("a", cursor)).toBe(false);
+    expect(tracker.beingTaken("a", cursor)).toEqual([]);
     show(cursor, rest);
   }
   expect(tracker.counts).toMatchObject({ shown: 1, acceptedWhole: 0, acceptedInPart: 0, insertedChars: 0 });
@@ -42,12 +43,12 @@ test("typing through a suggestion shows it once and accepts nothing", () => {
 
 test("taken by words, however short, a suggestion counts once, with every character that it added", () => {
   const text = "a, b) {\n  f();\n}";
-  show(0, text);
+  tracker.show("a", 0, [{ text, replaceAfter: 1 }], "go");
   let offset = 0;
   for (const word of ["a", ", ", "b", ") ", "{\n  ", "f", "();\n"]) {
     take(offset, word, Number(word === ") "));
     offset += word.length;
-    expect(tracker.isBeingTaken("a", offset)).toBe(true);
+    expect(tracker.beingTaken("a", offset)).toEqual([{ text: text.slice(offset), replaceAfter: Number(offset < 5) }]);
   }
   expect(tracker.counts).toMatchObject({ acceptedWhole: 0, acceptedInPart: 1, insertedChars: text.length - 2 });
   // For the last word the editor writes all of it again.
@@ -89,13 +90,13 @@ test.each([
 });
 
 test("of several alternatives, the one that is taken goes on", () => {
-  tracker.show("a", 0, ["one two", "three four"], "go");
+  tracker.show("a", 0, plain("one two", "three four"), "go");
   take(0, "three");
-  expect(tracker.isBeingTaken("a", 5)).toBe(true);
+  expect(tracker.beingTaken("a", 5)).toEqual(plain(" four"));
 });
 
 test("a suggestion beside the IntelliSense list counts once it is taken", () => {
-  tracker.show("a", 6, [" x + y"], "go", true);
+  tracker.show("a", 6, plain(" x + y"), "go", true);
   take(0, "return", 3);
   expect(tracker.counts).toMatchObject({ shown: 0, acceptedInPart: 0 });
   take(6, " x");
@@ -159,7 +160,7 @@ test("counts by language only ever go up, and stay with the language that was sh
   show(0, "one two", "python");
   take(0, "one");
   tab(3, " two");
-  tracker.show("b", 0, ["x"], "go");
+  tracker.show("b", 0, plain("x"), "go");
   insert(0, "", 1);
   vi.runAllTimers();
   const sum = (language, key) => counted.reduce((n, [id, counts]) => n + (id === language ? (counts[key] ?? 0) : 0), 0);

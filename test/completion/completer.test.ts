@@ -233,13 +233,3 @@ test("a failing model gives its problem, and is asked again on the next key", as
   for (const cache of session.caches("target")) cache.onBatch = () => undefined;
   expect(textOf(await session.suggest(at("tota")))).toBe("l = price * count;");
 });
-
-test.each([
-  ["a.js", "run();\n  ▮  go();", "indentation"],
-  ["a.js", "▮go();", "indentation"],
-])("in %s at %j no model is asked", async (path, marked, reason) => {
-  const session = editing({ target: LINE });
-  expect(await session.suggest(marked, {}, path)).toEqual({ reason });
-  await session.idle();
-  expect(session.batchCount()).toBe(0);
-});

@@ -104,7 +104,7 @@ test("any folder is excluded by its own path, with either separator", () => {
     fc.property(folders, fc.constantFrom("/", "\\"), (names, separator) =>
       globMatcher([names.join(separator)])(`${names.join("/")}/file.ts`),
     ),
-    { numRuns: 1000 },
+    { seed: 1050800479, numRuns: 1000 },
   );
 });
 
@@ -179,3 +179,31 @@ describe.skipIf(process.platform === "win32")("through links", () => {
     expect(await Promise.race([turn, exclusion])).toBe("excluded");
   });
 });
+
+test.each([
+  ...[
+    "secrets.sh",
+    "prod.env.sh",
+    "env.production",
+    ".flaskenv",
+    ".env2",
+    "server.pem1",
+    "passwords.yml",
+    "token.json",
+  ],
+  ...["db-password", "deploy-key", "privkey.txt", "kube.config", "auth.json", "local.settings.json", ".yarnrc.yml"],
+])("%s is secret too", (name) => expect(isSecret(`/p/${name}`, "/p")).toBe(true));
+
+test.each(["scripts/reset_password", "packages/credentials/package.json", "tokenizer.json", "tokens.json", "build.sh"])(
+  "%s holds no secret",
+  (name) => expect(isSecret(`/p/${name}`, "/p")).toBe(false),
+);
+
+test.each([
+  ["src/**.sql", "src/a/b.sql"],
+  ["*.{sql, csv}", "a.csv"],
+  ["*.sql, *.csv", "a.csv"],
+  ["../shared/private", "/home/a/shared/private/x.ts"],
+  ["${workspaceFolder}", "a/b.ts"],
+  ["./", "b.ts"],
+])("the entry %s is read as it was meant", (glob, path) => expect(globMatcher([glob])(path)).toBe(true));

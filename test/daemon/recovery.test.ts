@@ -1,6 +1,6 @@
 // The engine's life, with real processes that are made to die, hang and stand idle.
 import { expect, onTestFinished, test, vi } from "vitest";
-import { reportingBusy } from "../../src/fronts/vscode/busy";
+import { Router } from "../../src/backends/router";
 import { BackOff } from "../../src/protocol/backOff";
 import { scratchFolder } from "../fixtures/engine";
 import { writeRandomModel } from "../fixtures/gguf";
@@ -9,7 +9,7 @@ import { NEVER, requestFor } from "../fixtures/toy";
 
 const scratch = scratchFolder();
 const model = writeRandomModel(scratch("m.gguf"), { seed: 1 });
-const plan = { model, draftModel: "auto", gpu: "off", threads: 1 } as const;
+const plan = { target: model, gpu: "off", threads: 1 } as const;
 const LONG = requestFor({}, { maxTokens: 3000 });
 
 function newDesk(settings = {}) {
@@ -49,11 +49,8 @@ test.each(["engine", "supervisor"] as const)("a hung %s fails its request, and i
   const [hung] = desk.pids(kind);
   desk.signal(kind, "SIGSTOP");
   const busy = [];
-  const watched = reportingBusy(
-    () => window,
-    (isBusy) => busy.push(isBusy),
-  );
-  await expect(watched.complete(LONG, NEVER)).rejects.toThrow("The engine stopped (it no longer answered).");
+  const router = new Router(window).on("busy", (isBusy) => busy.push(isBusy));
+  expect((await router.complete(LONG, NEVER)).problem.message).toBe("The engine stopped (it no longer answered).");
   expect(busy).toEqual([true, false]);
   await until(window, "loading");
   await until(window, "ready");
@@ -73,7 +70,7 @@ test("a killed supervisor takes its engine with it, and the window starts anothe
 
 test("idle models are unloaded, and come back draft first", async () => {
   const desk = newDesk();
-  const window = await readyWindow(desk, { draftModel: model, idleMs: 300 });
+  const window = await readyWindow(desk, { draft: model, idleMs: 300 });
   await until(window, "asleep");
   await expect.poll(() => desk.pids("engine")).toEqual([]);
 
@@ -87,25 +84,11 @@ test("idle models are unloaded, and come back draft first", async () => {
 test("models that were deleted while idle are reported as missing", async () => {
   const files = { "smollm2-135m": model };
   const window = newDesk().openWindow({}, { locate: async (name) => files[name] });
-  await window.start({ ...plan, model: "smollm2-135m", idleMs: 100 });
+  await window.start({ ...plan, target: "smollm2-135m", idleMs: 100 });
   await until(window, "asleep");
   delete files["smollm2-135m"];
   window.wake();
-  await until(window, "failed");
-  expect(window.needsDownload).toBe(true);
-});
-
-test("a window that lacks the running target looks for it once, not for ever", async () => {
-  const desk = newDesk();
-  const starter = { ...plan, model: "smollm2-360m" };
-  const first = desk.openWindow({}, { locate: async () => model });
-  await first.start(starter);
-  await until(first, "ready");
-  const locate = vi.fn(async (name) => (name === "smollm2-135m" ? model : undefined));
-  const second = desk.openWindow({}, { locate });
-  await second.start(starter, "join");
-  for (let i = 0; i < 20; i++) await second.perf();
-  expect(locate.mock.calls.filter(([name]) => name === "smollm2-360m")).toHaveLength(2);
+  expect((await until(window, "failed")).problem.code).toBe("model-not-downloaded");
 });
 
 test("the wait that shows a hang is no good stretch, but a minute of answers is", () => {
@@ -130,19 +113,20 @@ test("a command wakes the models and waits for them", async () => {
   expect((await window.generate(request, NEVER)).summary.tokenCount).toBeGreaterThan(0);
 });
 
-test.each(["change", "join"] as const)("the draft runs alone until a window finds the target (%s)", async (intent) => {
-  const desk = newDesk();
-  const files = { "smollm2-135m": model };
-  const [first, second] = [0, 1].map(() => desk.openWindow({}, { locate: async (name) => files[name] }));
-  const starter = { ...plan, model: "smollm2-360m" };
-  await Promise.all([first.start(starter, "join"), second.start(starter, "join")]);
-  expect((await until(second, "ready")).info.target.name).toBe("smollm2-135m");
-  expect(second.remarks).toEqual(["smollm2-360m has not been downloaded, so its draft answers alone."]);
-
-  files["smollm2-360m"] = model;
-  await first.start(starter, intent);
-  await until(second, "ready", ({ info }) => info.target.name === "smollm2-360m");
-  expect(second).toMatchObject({ needsDownload: false, remarks: [] });
+test("every window follows the models as they arrive and go, and none takes that for another's choice", async () => {
+  const desk = newDesk({ lookAgainMs: 20 });
+  const files = { small: model };
+  const windows = [0, 1].map(() => desk.openWindow({}, { locate: async (name) => files[name] }));
+  await Promise.all(windows.map((window) => window.start({ ...plan, target: "big", draft: "small" }, "join")));
+  const running = () =>
+    windows.map(({ state, remarks }) => [state.info?.target.name, state.info?.draft?.name, ...remarks]);
+  await expect.poll(running).toEqual(Array(2).fill(["small", undefined]));
+  files["big"] = model;
+  await expect.poll(running).toEqual(Array(2).fill(["big", "small"]));
+  delete files.small;
+  await expect.poll(running).toEqual(Array(2).fill(["big", undefined]));
+  delete files["big"];
+  await expect.poll(() => desk.pids()).toEqual([]);
 });
 
 test.each([
@@ -151,7 +135,7 @@ test.each([
 ])("%s fails with %s, requests say so at once, and nothing is started", async (name, code) => {
   const desk = newDesk();
   const window = desk.openWindow();
-  await window.start({ ...plan, model: name });
+  await window.start({ ...plan, target: name });
   expect(window.state).toMatchObject({ kind: "failed", willRetry: false, problem: { code } });
   await expect(window.complete(requestFor({}), NEVER)).rejects.toMatchObject({ code });
   expect(desk.pids()).toEqual([]);
@@ -159,6 +143,6 @@ test.each([
 
 test("of two starts in a row, the later one wins", async () => {
   const window = newDesk().openWindow();
-  await Promise.all([window.start({ ...plan, model: scratch("absent.gguf") }), window.start(plan)]);
+  await Promise.all([window.start({ ...plan, target: scratch("absent.gguf") }), window.start(plan)]);
   expect((await until(window, "ready")).info.target.name).toBe("m.gguf");
 });

@@ -17,8 +17,7 @@ const scratch = scratchFolder();
 const [plan, otherPlan] = ["one", "other"].map(
   (name, seed) =>
     ({
-      model: writeRandomModel(scratch(`${name}.gguf`), { seed }),
-      draftModel: "none",
+      target: writeRandomModel(scratch(`${name}.gguf`), { seed }),
       gpu: "off",
       threads: 1,
     }) as const,

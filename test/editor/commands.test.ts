@@ -1,5 +1,6 @@
 // The palette commands and the status bar's menu.
 import { expect } from "vitest";
+import { mockServer } from "../remote/mockServer";
 import { enginePids } from "./harness/engineProcess";
 import { scenario } from "./harness/scenario";
 import { bringUpSum, useScriptedModel } from "./harness/scriptedModel";
@@ -36,4 +37,36 @@ scenario("Restart Engine replaces the process", async ({ workbench }) => {
   await expect.poll(() => enginePids(workbench.profile)).toEqual([expect.toSatisfy((pid) => pid !== oldPid)]);
   await expect.poll(() => workbench.status()).toContain("ready");
   await bringUpSum(workbench);
+});
+
+scenario("the bar follows the file, and the menu's switch is the one of its language", async ({ workbench }) => {
+  await useScriptedModel(workbench, { settings: { "[python]": { "draftline.enabled": false } } });
+  await workbench.open("a.py", "");
+  await expect.poll(() => workbench.status()).toBe("Draftline off in this file");
+  await workbench.tooltip("off-here");
+  await workbench.openMenu();
+  await workbench.picture("menu");
+  await workbench.choose(/Turn Completions On for python/);
+  await expect.poll(() => workbench.status()).toContain("ready");
+  await workbench.open(".env", "");
+  await expect.poll(() => workbench.status()).toBe("Draftline off in this file");
+});
+
+scenario("the menu connects to a server, and opens the settings where the models' are", async ({ workbench }) => {
+  const mock = await mockServer();
+  await workbench.configure({
+    "draftline.enabled": true,
+    "draftline.draftModel": "none",
+    "draftline.server.url": "wrong",
+  });
+  await workbench.openMenu();
+  await workbench.choose(/Connect to a Server/);
+  await workbench.page.locator('.quick-input-box input[placeholder^="https://"]').waitFor();
+  await workbench.enter(mock.url);
+  await expect.poll(() => workbench.status()).toContain("on server");
+  await workbench.openMenu();
+  await workbench.choose(/Open Settings/);
+  await workbench.page.locator('.settings-editor [data-key="draftline.draftModel"]').waitFor();
+  await workbench.picture("settings");
+  await workbench.press("Escape");
 });

@@ -15,7 +15,10 @@ scenario("a missing model file is explained, and correcting the setting recovers
   await expect.poll(() => workbench.notifications()).toContainEqual(expect.stringMatching(explanation));
   await expectEditingToWork(workbench);
 
+  await workbench.picture("failed");
+
   await useScriptedModel(workbench);
+  await expect.poll(() => workbench.notifications()).toEqual([]);
   await bringUpSum(workbench);
 });
 

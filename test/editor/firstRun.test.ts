@@ -52,13 +52,14 @@ scenario("one click downloads the draft, which completes while the target is sti
   await notified(workbench, /Draftline needs hf:acme.*target\.gguf and its draft/);
   await workbench.picture("offer");
   await workbench.answerNotification("Download");
-  await workbench.waitUntilReady("draft.gguf");
+  await workbench.waitUntilReady("draft.gguf", "Draft");
   await notified(workbench, /target\.gguf: downloading, (49|50)%/);
+  expect(await workbench.status()).toMatch(/downloading (49|50)%/);
   await bringUpSum(workbench);
   await workbench.picture("draft-first");
 
   await workbench.answerNotification("Cancel");
-  expect(await workbench.tooltip()).toContain("target.gguf has not been downloaded, so its draft answers alone.");
+  expect(await workbench.tooltip()).toContain("target.gguf has not been downloaded. The draft answers alone.");
   await workbench.command("Draftline: Download Models");
   await workbench.waitUntilReady("target.gguf");
   expect(hub.downloads.at(-1).headers.range).toBe(`bytes=${target.length / 2}-`);
@@ -96,7 +97,8 @@ scenario(
     await workbench.choose("Delete");
     expect(await workbench.dialog()).toContain("Your settings use this model.");
     await workbench.answerDialog("Delete");
-    await expect.poll(() => workbench.status()).toBe("Set up Draftline");
+    await expect.poll(() => workbench.log.text()).toContain("The target answers alone.");
+    await bringUpSum(workbench);
     expect(existsSync(local)).toBe(true);
   },
 );

@@ -40,7 +40,9 @@ scenario("Discard and Escape change nothing, and the instruction is offered agai
   await expect.poll(async () => (await workbench.menuEntries())[0]).toBe("fix the sign");
   await workbench.choose("fix the sign");
   await workbench.waitForAnswer();
+  await workbench.focusPreview();
   await workbench.press("Escape");
+  await expect.poll(() => workbench.tabs()).toEqual(["add.js"]);
   await expect.poll(() => workbench.text()).toBe(ORIGINAL);
   expect(await workbench.isDirty()).toBe(false);
 });

@@ -41,7 +41,6 @@ scenario("every key typed while the answer arrives goes into the file", async ({
   await workbench.type(TYPED.slice(4));
   await workbench.waitForAnswer();
   await workbench.type(".");
-  await workbench.press("Escape");
   await expect.poll(() => workbench.text()).toBe(ORIGINAL.replace("notes:", `notes:${TYPED}.`));
   await workbench.picture("preview-beside");
   await workbench.review("Accept");
@@ -97,6 +96,23 @@ scenario("a Try Again that is empty or is escaped leaves the answer that there w
   await workbench.review("Accept");
   await expect.poll(() => workbench.text()).toBe(REWRITTEN);
 });
+
+scenario(
+  "a finished answer outlasts Escape in the file, and its notice's links leave the keyboard there",
+  async ({ workbench }) => {
+    await proposeEdit(workbench);
+    await workbench.instruct("Draftline: Edit Selection…", "fix it again");
+    await workbench.waitForAnswer(2);
+    await workbench.picture("two-answers");
+    await workbench.review("Discard");
+    await expect.poll(() => workbench.tabs()).toEqual(["add.py", "Edit Selection in add.py"]);
+    await workbench.press("ControlOrMeta+End");
+    await workbench.type("1");
+    await workbench.press("Escape");
+    await workbench.command("Draftline: Accept");
+    await expect.poll(() => workbench.text()).toBe(`${REWRITTEN}1`);
+  },
+);
 
 scenario("Accept brings its own file to the front, so undo spares the work in another", async ({ workbench }) => {
   await proposeEdit(workbench);

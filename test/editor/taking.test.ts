@@ -36,6 +36,16 @@ scenario.for([
   }
 });
 
+scenario("what was held back at a closer comes after the last word", async ({ workbench }) => {
+  await useScriptedModel(workbench, { chains: [["t", "(", "size(a));", END]] });
+  await workbench.open("held.js", "print▮\n");
+  await workbench.type("(");
+  while ((await workbench.text()) !== "print(size(a));\n") {
+    await expect.poll(() => workbench.ghostText()).not.toBe("");
+    await workbench.takePiece("words");
+  }
+});
+
 scenario("a body taken halfway leaves the function its own brace", async ({ workbench }) => {
   await useScriptedModel(workbench, { chains: [[")", " {", BODY, END]] });
   await workbench.open("halfway.js", "function getPhone(user) ▮\n");

@@ -89,15 +89,11 @@ test("the running speed leaves prefill out and pools short runs", () => {
     true,
   );
   throughput.record({ summary: plain, decode: { tokens: 2, ms: 10 } }, false);
-  expect(throughput.tokS).toBe(100);
+  expect(throughput.local.tokS).toBe(100);
   throughput.record({ summary: plain, decode: { tokens: 2, ms: 10 } }, false);
-  expect(throughput.tokS).toBe(130);
+  expect(throughput.local.tokS).toBe(130);
   expect(throughput.draftAcceptance).toBe(0.75);
   expect(throughput.lastSummary.draftedTokens).toBe(4);
-  throughput.reset();
-  expect([throughput.tokS, throughput.draftAcceptance, throughput.lastSummary]).toEqual([
-    undefined,
-    undefined,
-    undefined,
-  ]);
+  throughput.forgetSpeeds();
+  expect([throughput.local.tokS, throughput.draftAcceptance]).toEqual([undefined, 0.75]);
 });

@@ -28,6 +28,8 @@ export interface LinkSettings extends SupervisorSettings {
   readonly version: string;
   /** Where windows meet; by default a folder for the user. */
   readonly folder?: string;
+  /** For an engine that ends with this process. */
+  readonly isPrivate?: boolean;
 }
 
 export class Link extends EngineClient<SupervisorRequests> {
@@ -36,6 +38,7 @@ export class Link extends EngineClient<SupervisorRequests> {
   private install: Install | undefined;
 
   static async open(settings: LinkSettings, signal: AbortSignal): Promise<Link> {
+    if (settings.isPrivate) return inThisProcess(settings);
     try {
       return await joinShared(settings, signal);
     } catch (error) {

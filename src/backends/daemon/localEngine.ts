@@ -1,7 +1,8 @@
-// A window's view of the shared engine: finds the chosen models, keeps the link up and follows the engine's state.
+// A client's view of the engine on this computer: finds the chosen models, keeps the link up and follows its state.
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { version } from "../../../package.json";
 import type {
   Backend,
@@ -11,38 +12,41 @@ import type {
   OnProgress,
   WarmRequest,
 } from "../../protocol/backend";
+import { BackOff } from "../../protocol/backOff";
 import type { EngineInfo, LoadOptions, PerfReport } from "../../protocol/engine";
-import { toProblemData } from "../../protocol/problem";
+import { problemFrom, toProblemData } from "../../protocol/problem";
 import { notRunning, type EngineState, type Intent, type StateNotification } from "../../protocol/supervisor";
 import type { ModelStore } from "../../storage/modelStore";
-import { BackOff } from "../../protocol/backOff";
-import { locateModels, type ModelChoice, type StoredModels } from "../modelChoice";
+import { findModels, type EnginePlan, type FoundModels } from "../modelChoice";
 import type { Link, LinkSettings } from "./link";
 import { PATIENCE_MS } from "./watchdog";
 
-export interface EnginePlan extends ModelChoice {
-  /** How long the models stay loaded with no request; 0 or absent is for ever. */
-  readonly idleMs?: number;
+export interface LocalSettings extends LinkSettings {
+  /** Models come and go by the hand of other windows, the command line and the file manager. */
+  readonly lookAgainMs: number;
+  openLink(settings: LinkSettings, signal: AbortSignal): Promise<Link>;
 }
 
 export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell: boolean] }> implements Backend {
   state: EngineState = { kind: "off" };
+  found: FoundModels = { missing: [] };
+  /** What the engine has loaded, which may be another window's choice. */
+  running: LoadOptions | undefined;
   /** Only the window that the user is looking at should tell of a failure. */
   hasFocus = (): boolean => true;
-  private readonly settings: LinkSettings;
+  readonly settings: LocalSettings;
   private readonly backOff: BackOff;
   private link: Link | undefined;
-  private models: StoredModels | undefined;
   private plan: EnginePlan | undefined;
-  private runningOptions: LoadOptions | undefined;
   private starting = new AbortController();
   private retry: NodeJS.Timeout | undefined;
+  private looking: NodeJS.Timeout | undefined;
   private owner = randomUUID();
 
   constructor(
     distFolder: string,
     private readonly store: Pick<ModelStore, "locate">,
-    overrides?: Partial<LinkSettings>,
+    overrides?: Partial<LocalSettings>,
   ) {
     super();
     this.setMaxListeners(0);
@@ -53,29 +57,17 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
       retryDelaysMs: [2000, 5000, 20_000],
       lingerMs: 10_000,
       patienceMs: PATIENCE_MS,
+      lookAgainMs: 2000,
+      openLink: async (settings, signal) => (await import("./link")).Link.open(settings, signal),
       ...overrides,
     };
     this.backOff = new BackOff(this.settings.retryDelaysMs);
   }
 
-  get enginePath(): string {
-    return this.settings.enginePath;
-  }
-
-  /** Also true while the draft stands in for a target that is not here yet. */
-  get needsDownload(): boolean {
-    const { state, models } = this;
-    return state.kind === "failed"
-      ? state.problem.code === "model-not-downloaded"
-      : models?.missingTarget !== undefined;
-  }
-
-  /** How this window's engine differs from what its settings would lead one to expect. */
+  /** How the engine differs from what the settings would lead one to expect. */
   get remarks(): string[] {
     const { runsOtherModels, link } = this;
-    const { missingTarget } = this.models ?? {};
     return [
-      missingTarget && `${missingTarget} has not been downloaded, so its draft answers alone.`,
       runsOtherModels && `Another window chose these models. "Restart Engine" loads this window's for both.`,
       link?.unshared && `This window has an engine of its own: ${link.unshared}.`,
     ].filter((remark) => typeof remark === "string");
@@ -84,6 +76,7 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
   /** Resolves once the engine has been asked. What comes of it shows in `state`. */
   start(plan: EnginePlan, intent: Intent = "change"): Promise<void> {
     this.backOff.reset();
+    this.looking ??= setInterval(() => void this.lookAgain(), this.settings.lookAgainMs).unref();
     return this.connect(plan, intent);
   }
 
@@ -92,9 +85,17 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
     this.enter({ kind: "off" });
   }
 
-  /** Loads the models again if they were unloaded. They may have been deleted since, so they are looked for first. */
+  /** Loads the models again if they were unloaded. */
   wake(): void {
     if (this.state.kind === "asleep" && this.plan) void this.connect(this.plan, "wake");
+  }
+
+  /** Follows a change in which of the models are there. */
+  async lookAgain(): Promise<void> {
+    const { plan, found } = this;
+    const now = plan && (await findModels(plan, this.store));
+    if (!plan || plan !== this.plan || found !== this.found || isDeepStrictEqual(now, found)) return;
+    await this.connect(plan, this.link && !this.runsOtherModels ? "change" : "join");
   }
 
   /** Rejects if the engine is off or has failed. */
@@ -111,11 +112,10 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
   }
 
   dispose(): void {
-    clearTimeout(this.retry);
-    this.starting.abort();
-    const { link } = this;
-    this.link = this.models = undefined;
-    link?.stop("this window left it");
+    clearInterval(this.looking);
+    this.looking = this.plan = undefined;
+    this.found = { missing: [] };
+    this.leave();
   }
 
   async complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
@@ -136,30 +136,21 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
     return this.linked().perf();
   }
 
-  private async connect(plan: EnginePlan, asked: Intent): Promise<void> {
+  private async connect(plan: EnginePlan, intent: Intent): Promise<void> {
     clearTimeout(this.retry);
     this.starting.abort();
     // A restart is also another try at sharing.
-    if (asked === "restart" && this.link?.unshared) this.dispose();
+    if (intent === "restart" && this.link?.unshared) this.leave();
     const { signal } = (this.starting = new AbortController());
     this.plan = plan;
-    // Looking again for models that are missing should not make the status flicker.
-    if (!this.link && !(this.needsDownload && asked === "join")) this.enter({ kind: "loading", draftAnswers: false });
+    if (!this.link) this.enter({ kind: "loading", draftAnswers: false });
     try {
-      const models = await locateModels(plan, this.store);
-      // Loaded on demand, to keep activation short.
-      const { Link } = await import("./link");
+      const found = await findModels(plan, this.store);
       signal.throwIfAborted();
-      const link = this.link ?? this.adopt(await Link.open(this.settings, signal), signal);
-      const endsStandIn = this.models?.missingTarget && !models.missingTarget && !this.runsOtherModels;
-      const intent = asked === "join" && endsStandIn ? "change" : asked;
-      this.models = models;
-      await link.use({
-        options: models.options,
-        idleMs: plan.idleMs ?? 0,
-        intent,
-        hasFocus: this.hasFocus(),
-      });
+      const { options, missing } = (this.found = found);
+      if (!options) throw missing[0] ? problemFrom(missing[0].problem) : notRunning({ kind: "off" });
+      const link = this.link ?? this.adopt(await this.settings.openLink(this.settings, signal), signal);
+      await link.use({ options, idleMs: plan.idleMs ?? 0, intent, hasFocus: this.hasFocus() });
     } catch (error) {
       if (!signal.aborted) this.fail(error);
     }
@@ -174,25 +165,30 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
   }
 
   private follow({ state, options, shouldTell }: StateNotification): void {
-    const isNew = JSON.stringify(options) !== JSON.stringify(this.runningOptions);
-    this.runningOptions = options;
+    this.running = options;
     this.backOff.noteWorking();
-    // Another window may have finished the download that this one is waiting for.
-    if (this.plan && this.models?.missingTarget && isNew && this.runsOtherModels) void this.connect(this.plan, "join");
     this.enter(state, shouldTell);
   }
 
   private get runsOtherModels(): boolean {
-    return this.models !== undefined && JSON.stringify(this.runningOptions) !== JSON.stringify(this.models.options);
+    return this.running !== undefined && JSON.stringify(this.running) !== JSON.stringify(this.found.options);
   }
 
   private fail(error: unknown): void {
     const { plan } = this;
-    this.dispose();
+    this.leave();
     const problem = toProblemData(error);
     const delayMs = problem.code === "engine-stopped" ? this.backOff.nextDelayMs() : undefined;
     if (plan && delayMs !== undefined) this.retry = setTimeout(() => void this.connect(plan, "join"), delayMs);
     this.enter({ kind: "failed", problem, willRetry: delayMs !== undefined }, this.hasFocus());
+  }
+
+  private leave(): void {
+    clearTimeout(this.retry);
+    this.starting.abort();
+    const { link } = this;
+    this.link = this.running = undefined;
+    link?.stop("this window left it");
   }
 
   private linked(): Link {

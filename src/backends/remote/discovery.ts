@@ -4,6 +4,7 @@ import * as v from "valibot";
 import type { ChatMessages } from "../../protocol/backend";
 import { badInput } from "../../protocol/problem";
 import type { Marker } from "../../prompt/layout";
+import { FAMILY_MARKERS } from "../../text/markers";
 import type { ServerLayout, ServerSettings } from "./address";
 import { NOT_A_SERVER, refused, type Http } from "./http";
 
@@ -23,17 +24,17 @@ export async function discover(http: Http, settings: ServerSettings, signal: Abo
   if (!listing.success) throw http.fault("gave no list of models", NOT_A_SERVER);
   const card = chooseModel(listing.output.data, settings);
   const served = { model: card.id, isLlamaServer: card.owned_by === "llamacpp" };
-  const probe = ["a:\n    b", ...Object.values(MARKERS).flatMap((markers) => Object.values(markers))].join("\n");
+  const probe = ["a:\n    b", ...Object.values(FAMILY_MARKERS).flatMap((markers) => Object.values(markers))].join("\n");
   const pieces = await piecesOf(probe, http, served, signal);
   const has = (marker: string): boolean => pieces?.includes(marker) ?? false;
-  const detected = FAMILIES.find((family) => has(MARKERS[family].prefix) && has(MARKERS[family].middle));
+  const detected = FAMILIES.find((family) => has(FAMILY_MARKERS[family].prefix) && has(FAMILY_MARKERS[family].middle));
   const layout = settings.layout === "auto" ? (detected ?? "plain") : settings.layout;
   if (settings.layout === "auto" && !pieces) {
     const message = `The server at ${settings.address.host} has no /tokenize, so its model's prompt layout cannot be detected.`;
     throw refused(message, "Name it in draftline.server.layout, or with --server-layout.");
   }
   // Some models have a family's three main markers, but not those for a repository.
-  const markers = Object.entries(layout === "plain" ? {} : MARKERS[layout]).filter(
+  const markers = Object.entries(layout === "plain" ? {} : FAMILY_MARKERS[layout]).filter(
     ([name, text]) => has(text) || !["repository", "file"].includes(name) || (!pieces && layout === "qwen"),
   );
   return {
@@ -106,24 +107,7 @@ function optional(reply: Promise<unknown>): Promise<unknown> {
   });
 }
 
-const MARKERS = {
-  qwen: {
-    prefix: "<|fim_prefix|>",
-    suffix: "<|fim_suffix|>",
-    middle: "<|fim_middle|>",
-    repository: "<|repo_name|>",
-    file: "<|file_sep|>",
-  },
-  starcoder: {
-    prefix: "<fim_prefix>",
-    suffix: "<fim_suffix>",
-    middle: "<fim_middle>",
-    repository: "<repo_name>",
-    file: "<file_sep>",
-  },
-  deepseek: { prefix: "<｜fim▁begin｜>", suffix: "<｜fim▁hole｜>", middle: "<｜fim▁end｜>" },
-};
-const FAMILIES = Object.keys(MARKERS) as (keyof typeof MARKERS)[];
+const FAMILIES = Object.keys(FAMILY_MARKERS) as (keyof typeof FAMILY_MARKERS)[];
 const ASSUMED_CONTEXT_TOKENS = 4096;
 
 const COUNT = v.fallback(v.optional(v.pipe(v.number(), v.minValue(1))), undefined);

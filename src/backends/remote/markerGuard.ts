@@ -1,6 +1,7 @@
 // Keeps marker text in the user's files from becoming control tokens. Servers read markers anywhere in a prompt, so each
 // gets a zero-width space after its first character, which is taken out of the answer again.
 import { LRUCache } from "lru-cache";
+import { mayBeMarker } from "../../text/markers";
 
 export class MarkerGuard {
   private readonly isMarker = new LRUCache<string, boolean>({ max: 20_000 });
@@ -16,7 +17,7 @@ export class MarkerGuard {
     if (unknown.length > 0) {
       const pieces = await this.piecesOf(unknown.join("\n"), signal);
       const tokens = new Set(pieces);
-      for (const shape of unknown) this.isMarker.set(shape, pieces ? tokens.has(shape) : LIKELY.test(shape));
+      for (const shape of unknown) this.isMarker.set(shape, pieces ? tokens.has(shape) : mayBeMarker(shape));
     }
     return text.replace(MARKER_SHAPED, (shape) =>
       this.isMarker.get(shape) === false ? shape : shape[0] + SPLITTER + shape.slice(1),
@@ -38,5 +39,3 @@ export const SPLITTER = "\u200b";
 /** As `<|end|>`, `<[fim-prefix]>` or `[INST]`. None of the three can hold another. */
 const MARKER_SHAPED = /<[^\s<>[\]]{1,60}>|<\[[a-fh-z][^\s<>[\]]{1,40}\]>|\[\/?g?[A-Z_]{3,30}\]/g;
 const CERTAIN = /^<[|｜]|[|｜]>$/;
-/** The names that vocabularies use, for a server that cannot be asked. */
-const LIKELY = /^<\/?(?:\w[^\W_]*_\w+|\[.+\]|s|unk|pad|bos|eos|think|filename|reponame|[A-Z]{3})>$|^\[\/?[A-Z_]+\]$/;

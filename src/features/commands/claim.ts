@@ -10,8 +10,10 @@ export interface Span {
 /** An answer is written for whole lines and for the block that they are in, however little of them is selected. */
 export class Claim {
   private span: Span;
-  private wasDeleted = false;
+  /** By one edit that took more than its lines: a deletion, or a reload that wrote them again. */
+  private wasSwallowed = false;
   private readonly lines: Span;
+  private readonly was: string;
 
   constructor(
     private readonly original: string,
@@ -19,14 +21,14 @@ export class Claim {
   ) {
     this.span = asked;
     this.lines = linesAround(original, asked);
+    this.was = original.slice(this.lines.start, this.lines.end);
   }
 
   /** Typing just before or just after the span leaves it outside. */
   follow(offset: number, removedLength: number, insertedLength: number): void {
-    const { asked, lines } = this;
     const { start, end } = this.span;
-    const [first, last] = [start - (asked.start - lines.start), end + (lines.end - asked.end)];
-    this.wasDeleted ||= offset <= first && offset + removedLength >= last && removedLength > last - first;
+    const [first, last] = [start - (this.asked.start - this.lines.start), end + (this.lines.end - this.asked.end)];
+    this.wasSwallowed ||= offset <= first && offset + removedLength >= last && removedLength > last - first;
     const shift = insertedLength - removedLength;
     if (offset + removedLength <= start) this.span = { start: start + shift, end: end + shift };
     else if (offset < end)
@@ -35,16 +37,14 @@ export class Claim {
 
   /** The edit that puts the answer into the document as it is now. Undefined if the user has changed that place. */
   editFor(answer: string, text: string): (Span & { readonly text: string }) | undefined {
-    const { original, asked, lines } = this;
-    // Undo brings the text back, but not always by the edits that would bring the span back.
-    if (text === original) [this.span, this.wasDeleted] = [asked, false];
-    const now = linesAround(text, this.span);
-    const [was, is] = [original.slice(lines.start, lines.end), text.slice(now.start, now.end)];
+    const { original, asked, lines, was } = this;
+    const now = this.linesIn(text);
+    const is = now && text.slice(now.start, now.end);
     // The editor trims the indentation off a blank line that the cursor has left.
-    const isSame = is === was || (isBlank(is) && isBlank(was));
+    if (!now || !(is === was || isBlank(is + was))) return undefined;
     const headerAt = (source: string, { start }: Span): string | undefined =>
       headersAbove(source.slice(0, start), indentOf(was).length).at(-1);
-    if (this.wasDeleted || !isSame || headerAt(text, now) !== headerAt(original, lines)) return undefined;
+    if (headerAt(text, now) !== headerAt(original, lines)) return undefined;
     return { ...now, text: original.slice(lines.start, asked.start) + answer + original.slice(asked.end, lines.end) };
   }
 
@@ -55,18 +55,43 @@ export class Claim {
 
   /** Where to ask anew: code that reached its lines' ends takes in what was typed there. Undefined if it is gone. */
   spanIn(text: string): Span | undefined {
-    const { original, asked, lines, span } = this;
-    if (text === original) return asked;
-    if (asked.start === asked.end) return span;
-    const now = linesAround(text, span);
-    const start = isBlank(original.slice(lines.start, asked.start)) ? now.start : span.start;
-    const end = isBlank(original.slice(asked.end, lines.end)) ? now.end : span.end;
-    return this.wasDeleted || isBlank(text.slice(start, end)) ? undefined : { start, end };
+    const { original, asked, lines } = this;
+    const now = this.linesIn(text);
+    if (!now || asked.start === asked.end) return asked.start === asked.end ? this.span : undefined;
+    const start = isBlank(original.slice(lines.start, asked.start)) ? now.start : this.span.start;
+    const end = isBlank(original.slice(asked.end, lines.end)) ? now.end : this.span.end;
+    return isBlank(text.slice(start, end)) ? undefined : { start, end };
+  }
+
+  /** With any lines that have been added to the end of their block. */
+  private linesIn(text: string): Span | undefined {
+    const { original, asked, lines, was } = this;
+    if (this.wasSwallowed) {
+      const isUnique = (source: string): boolean => !isBlank(was) && source.split(was).length === 2;
+      const at = text === original ? lines.start : isUnique(original) && isUnique(text) ? text.indexOf(was) : undefined;
+      if (at === undefined) return undefined;
+      this.span = { start: asked.start + at - lines.start, end: asked.end + at - lines.start };
+      this.wasSwallowed = false;
+    }
+    const now = linesAround(text, this.span);
+    const wasWhole = !isBlank(was) && blockEnd(original, lines) === lines.end;
+    return wasWhole ? { ...now, end: blockEnd(text, now) } : now;
   }
 }
 
-function linesAround(text: string, { start, end }: Span): Span {
+export function linesAround(text: string, { start, end }: Span): Span {
   const endsWithBreak = end > start && text[end - 1] === "\n";
   const restOfLine = endsWithBreak ? 0 : text.slice(end).search(/[\r\n]|$/);
   return { start: text.slice(0, start).lastIndexOf("\n") + 1, end: end + restOfLine };
+}
+
+/** Past the lines that follow and lie further in than the first. */
+function blockEnd(text: string, { start, end }: Span): number {
+  let reached = end;
+  for (const { 0: line, index } of text.slice(end).matchAll(/[^\r\n]+/g)) {
+    if (isBlank(line)) continue;
+    if (indentOf(line).length <= indentOf(text.slice(start)).length) break;
+    reached = end + index + line.length;
+  }
+  return reached;
 }

@@ -16,7 +16,7 @@ export function refuseIfDocumented({ before, text, languageId }: Selection): voi
   const code = text.replaceAll("\r\n", "\n");
   const isDocumented =
     languageId === "python"
-      ? /^(?:\s|#.*\n)*[ru]?["']/i.test(code.slice(headerOf(code).length))
+      ? /^(?:\s|#.*\n)*[ru]?(?:"""|'''|(?:"[^"\n]*"|'[^'\n]*')[ \t]*(?:\n|$))/i.test(code.slice(headerOf(code).length))
       : hasCommentAbove(before, code, commentSign(languageId));
   if (isDocumented)
     throw badInput(
@@ -49,13 +49,16 @@ function commentSign(languageId: string): string | undefined {
 /** Just above the code, or as the start of what is selected. */
 function hasCommentAbove(before: string, code: string, sign = "///"): boolean {
   const documents = (line = ""): boolean =>
-    [sign, "/**", "/*!"].some((start) => line.startsWith(start)) && !DIRECTIVE.test(line);
+    [sign, "/**", "/*!", "@doc "].some((start) => line.startsWith(start)) && !DIRECTIVE.test(line);
   const above = before
     .split("\n")
     .slice(0, -1)
     .map((line) => line.trim());
   // A remark or a linter's directive may stand between.
   const nearest = above.findLast((line) => documents(line) || !line.startsWith("//"));
+  // So may a blank line, unless the comment is the one that opens the file.
+  const detached = above.findLastIndex((line) => line.startsWith("/*"));
+  if (nearest === "" && detached > 0 && before.trimEnd().endsWith("*/")) return documents(above[detached]);
   const opening = nearest?.endsWith("*/") ? above.findLast((line) => line.startsWith("/*")) : nearest;
   return documents(opening) || documents(code.trimStart());
 }
@@ -100,7 +103,7 @@ function colonAfter(code: string, from: number): number {
 }
 
 const DEFINITION = /^([ \t]*)(?:async def|def|class) /m;
-const DIRECTIVE = /^(?:#!|\/\/go:|\/\/\/ <reference)/;
+const DIRECTIVE = /^(?:#!|\/\/[a-z]+(?::|$)|\/\/\/ <reference|# ?(?:[\w-]+:\S|frozen_string_literal|shellcheck|-\*-))/;
 const LINE_SIGNS: Partial<Record<string, string>> = {
   rust: "///",
   go: "//",

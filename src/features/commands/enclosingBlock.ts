@@ -46,7 +46,14 @@ export function withHeaders(code: string, above: string): string {
 /** Decorators, annotations and attributes are part of the definition below them. */
 export function firstDecoratorLine(lineAt: LineAt, line: number): number {
   let first = line;
-  while (/^\s*(?:@\w|#\[|\[[A-Z].*\]\s*$|template ?<)/.test(lineAt(first - 1) ?? "")) first--;
+  const width = indentOf(lineAt(line) ?? "").length;
+  for (let above = line - 1; above >= 0; above--) {
+    const text = lineAt(above) ?? "";
+    // The arguments of a decorator may take several lines.
+    const isInside = first - above === 1 ? /^\s*[\]}]*\)\s*$/.test(text) : indentOf(text).length > width;
+    if (/^\s*(?:@\w|#\[|\[[A-Z].*\]\s*$|template ?<)/.test(text)) first = above;
+    else if (!isInside) break;
+  }
   return first;
 }
 
@@ -59,7 +66,9 @@ function isCallback(header: string): boolean {
   const start = header.search(/(?:=>|->) ?\{$|\|[^|]*\| ?\{$|\b(?:function|func|fn|fun)\*? ?\(/);
   const isGoMethod = /^func \([^()]*\) \w/.test(header);
   const isAssigned = /^[\w$#. ]+(?::[^=]+)?(?:=|:=?) ?(?:async )?(?:[(<|]|function\b|func\b|[\w$]+ =>)/.test(header);
-  return start >= 0 && !isGoMethod && !isAssigned;
+  const isArgument =
+    header.endsWith("{") && header.split("(").length > header.split(")").length && !/\( ?\{$|[,:] ?\{$/.test(header);
+  return isArgument || (start >= 0 && !isGoMethod && !isAssigned);
 }
 
 function lastLineOf(lineAt: LineAt, first: number, width: number): number {
@@ -83,7 +92,7 @@ function lastLineOf(lineAt: LineAt, first: number, width: number): number {
 
 const DEFINES =
   /\b(?:def|function|fn|func|fun|sub|proc)\b|=> *\{\s*$|\w\s?\([^;]{0,300}\)[^;=)]{0,300}\{\s*$|^\w[\w\s:<>*&]* [*&]*\w[\w:]*\([^;]*$/;
-const CONTROLS = /^\s*(?:if|else|elif|for|foreach|while|switch|match|catch|with|return)\b/;
+const CONTROLS = /^\s*(?:if|else|elif|for|foreach|while|switch|match|catch|with|return|using|try|synchronized|lock)\b/;
 /** Closers and braces on a line of their own belong to the line that began them. */
 const CONTINUES = /^\s*(?:[)\]{}]|end\b)/;
 const MAX_LINES = 400;

@@ -3,6 +3,8 @@ import type { GenerationPrompt, GenerationRequest } from "../../protocol/backend
 import { badInput } from "../../protocol/problem";
 import type { ModelText } from "../../protocol/suggestion";
 import { isBlank } from "../../text/indentation";
+import { languageOf } from "../../text/languages";
+import { scan } from "../../text/scanner";
 import { codeIn, fenceFor } from "./fences";
 import { planFill } from "./fill";
 import { placementOf, type Selection } from "./placement";
@@ -58,6 +60,18 @@ export function planCommand(task: Task, input: string, selection: Selection, opt
   };
 }
 
+/** A model may stop in the middle of the code, or end its answer at a fence that is part of a string. */
+export function leavesMoreOpen(answer: string, { text, languageId }: Selection): boolean {
+  const language = languageOf(languageId);
+  const depthAfter = (code: string): number => {
+    let depth = 0;
+    const stretch = { from: 0, until: code.length + 1, open: undefined, origin: 0 };
+    for (let { open } = scan(`${code}\n`, language, stretch); open; open = open.parent) depth++;
+    return depth;
+  };
+  return !language.prose && depthAfter(answer) > depthAfter(text);
+}
+
 function lastLinesOf(text: string): string {
   const end = text.slice(-CONTEXT_CHARS).replaceAll("\r\n", "\n");
   return (text.length > CONTEXT_CHARS ? end.slice(end.indexOf("\n") + 1) : end).trimEnd();
@@ -78,7 +92,7 @@ function exampleOf(task: Task): string {
 }
 
 /** The engine has the exact limit, in tokens. This keeps a text that is far beyond it from being sent at all. */
-function refuseIfHuge(code: string, input: string): void {
+export function refuseIfHuge(code: string, input: string): void {
   for (const [name, text, remedy] of [
     ["selection", code, "Select less."],
     ["instruction", input, "Shorten it."],

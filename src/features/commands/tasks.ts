@@ -127,4 +127,4 @@ function openingOfTests({ code, languageId, path }: Subject): string {
 }
 
 const TOP_DEFINITION =
-  /^(?:export (default )?)?(?:async |abstract )?(?:def|class|function\*?|const|let|namespace) ([\w$]+)/m;
+  /^(?:export (default )?)?(?:async |abstract )?(?:def|class|function\*?|const|let|namespace) (?!extends\b)([\w$]+)/m;

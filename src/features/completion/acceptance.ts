@@ -1,6 +1,7 @@
 // Counts what the user does with suggestions. The editor reports only a whole accept, so the rest is read from edits.
 import type { Counts } from "../../metrics/dailyTotals";
 import type { AcceptanceCounts } from "../../metrics/sessionSummary";
+import type { Suggestion } from "../../protocol/suggestion";
 import { piecesAfter, type Edit, type Insertion, type Piece } from "./pieces";
 
 /** One appearance of a suggestion. Typing through it shows its rest again, and that is still the same suggestion. */
@@ -11,7 +12,7 @@ interface Showing {
   outcome: "uncounted" | "none" | "part" | "whole";
   offset: number;
   /** What is left of each alternative that the user has followed so far. */
-  rests: readonly string[];
+  rests: readonly Suggestion[];
   isBeingTaken: boolean;
 }
 
@@ -44,13 +45,13 @@ export class AcceptanceTracker {
     private readonly onCount: OnCount = () => undefined,
   ) {}
 
-  show(uri: string, offset: number, texts: readonly string[], languageId: string, isBesideList = false): void {
+  show(uri: string, offset: number, offered: readonly Suggestion[], languageId: string, isBesideList = false): void {
     // A closer that the editor inserted meanwhile may have changed the end of the text.
-    const isAlike = (rest: string): boolean =>
-      rest !== "" && texts.some((text) => text.startsWith(rest) || rest.startsWith(text));
+    const isAlike = ({ text: rest }: Suggestion): boolean =>
+      rest !== "" && offered.some(({ text }) => text.startsWith(rest) || rest.startsWith(text));
     const here = this.showingAt(uri, offset);
     this.current = here?.rests.some(isAlike) ? here : newShowing(uri, offset, languageId);
-    this.current.rests = texts;
+    this.current.rests = offered;
     if (!isBesideList) this.countAsShown(this.current);
   }
 
@@ -59,10 +60,10 @@ export class AcceptanceTracker {
     this.current = undefined;
   }
 
-  /** Whether the cursor has come here by a word or a line of a suggestion that has more. */
-  isBeingTaken(uri: string, offset: number): boolean {
+  /** The rest of a suggestion that is being taken by words or lines. Asking anew could give another text. */
+  beingTaken(uri: string, offset: number): Suggestion[] {
     const showing = this.showingAt(uri, offset);
-    return showing !== undefined && showing.isBeingTaken && showing.rests.some((rest) => rest !== "");
+    return showing?.isBeingTaken ? showing.rests.filter(({ text }) => text !== "") : [];
   }
 
   edit(uri: string, edit: Edit): void {
@@ -86,13 +87,16 @@ export class AcceptanceTracker {
     const { latest, current } = this;
     if (current?.uri !== uri || offset === current.offset) return;
     if (latest?.addition.showing !== current || latest.addition.offset !== current.offset) return this.hide();
-    const { text } = latest.addition;
+    const { text, replacedLength } = latest.addition;
     // A typed bracket comes with its closer, which stays ahead of the cursor.
     const passed = isByKey ? text.slice(0, Math.max(0, offset - current.offset)) : text;
-    const followed = current.rests.filter((rest) => passed !== "" && rest.startsWith(passed));
+    const followed = current.rests.filter((rest) => passed !== "" && rest.text.startsWith(passed));
     if (followed.length === 0) return this.hide();
     current.offset += passed.length;
-    current.rests = followed.map((rest) => rest.slice(passed.length));
+    current.rests = followed.map((rest) => ({
+      text: rest.text.slice(passed.length),
+      replaceAfter: Math.max(0, rest.replaceAfter - replacedLength),
+    }));
     current.isBeingTaken = !isByKey;
     if (!isByKey) this.accept(current, "part");
   }

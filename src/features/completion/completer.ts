@@ -1,32 +1,24 @@
 // From a keystroke to a suggestion: the cache, else the run that is under way, else a new run; then the idle work.
-import type { Backend, Completion, Passage } from "../../protocol/backend";
-import { toProblemData } from "../../protocol/problem";
+import type { Backend, Passage } from "../../protocol/backend";
+import { toProblemData, type ProblemData } from "../../protocol/problem";
 import { alternatives } from "./alternatives";
 import type { Anchor, Snapshot } from "./anchor";
 import type { Answer, CompleterOptions } from "./answer";
-import { refusalAt } from "./gate";
-import { afterAccepting, answerAt, entryOf, placeOf, type Place } from "./place";
-import { Runs, type RunHooks } from "./runs";
-import { restOf, typedSince, type Entry } from "./suggestionCache";
+import { afterAccepting, answerAt, entryOf, placeOf, restOf, typedSince, type Entry, type Place } from "./place";
+import { Runs } from "./runs";
 
-export interface CompleterHooks extends RunHooks {
+export interface CompleterHooks {
+  readonly onIdleProblem?: (problem: ProblemData) => void;
   /** Passages of other files that have been gathered for this document. Must not wait for any. */
   contextFor?(snapshot: Snapshot): readonly Passage[];
   /** Work goes on for a request that showed nothing. If `comes` turns out true, asking again gives a suggestion. */
   onPendingAnswer?(snapshot: Snapshot, comes: Promise<boolean>): void;
 }
 
-interface KeystrokeRun {
-  soFar: Entry;
-  readonly done: Promise<Completion>;
-  readonly abort: AbortController;
-}
-
 export class Completer {
   private readonly runs: Runs;
   private anchor: Anchor | undefined;
   private latest: Place | undefined;
-  private running: KeystrokeRun | undefined;
   private shown: Entry | undefined;
   private reanchoring: ReturnType<typeof setTimeout> | undefined;
 
@@ -34,13 +26,11 @@ export class Completer {
     backend: Backend,
     private readonly hooks: CompleterHooks = {},
   ) {
-    this.runs = new Runs(backend, hooks);
+    this.runs = new Runs(backend, hooks.onIdleProblem);
   }
 
   /** Never rejects. */
   async suggest(snapshot: Snapshot, options: CompleterOptions): Promise<Answer> {
-    const refusal = refusalAt(snapshot);
-    if (refusal) return { reason: refusal };
     const place = (this.latest = this.moveTo(snapshot, options));
     const typedThrough = this.typedThrough(place);
     if (typedThrough) return typedThrough;
@@ -51,8 +41,6 @@ export class Completer {
 
   /** For an explicit trigger: no cache and no deadline. Never rejects, and gives at least one answer. */
   async suggestDeeply(snapshot: Snapshot, options: CompleterOptions, signal: AbortSignal): Promise<Answer[]> {
-    const refusal = refusalAt(snapshot);
-    if (refusal) return [{ reason: refusal }];
     this.stop();
     const place = (this.latest = this.moveTo(snapshot, options));
     const answers = await alternatives(async (deeper): Promise<Answer> => {
@@ -62,39 +50,38 @@ export class Completer {
     }).catch((error: unknown) => [failure(error)]);
     // Whichever one the user begins to type goes on showing.
     const entries = answers.flatMap((answer) => entryOf(answer, place) ?? []);
-    for (const entry of entries.toReversed()) this.runs.cache.addBeside(entry);
+    this.runs.remember(entries);
     if (place === this.latest) this.shown = entries[0];
     return answers;
   }
 
-  /** The cursor has come to rest here, so the next key will probably be typed here. */
-  rest(snapshot: Snapshot, options: CompleterOptions): void {
+  /** The next key will probably be typed here. Resolves when the models have read the prompt. */
+  async rest(snapshot: Snapshot, options: CompleterOptions): Promise<void> {
     const place = this.moveTo(snapshot, options);
     if (!this.latest || typedSince(this.latest, place) !== "") {
       this.latest = undefined;
       this.runs.stopFollowUps();
     }
-    this.runs.warm(place);
-    if (place.typed.length < LONG_TYPED_CHARS) return;
-    this.reanchoring = setTimeout(() => {
+    const reanchor = (): void => {
       if (this.shown && restOf(this.shown, place)) return;
       this.anchor = undefined;
-      this.runs.warm(this.moveTo(snapshot, options));
-    }, REANCHOR_AFTER_MS);
+      void this.runs.warm(this.moveTo(snapshot, options));
+    };
+    if (place.typed.length >= LONG_TYPED_CHARS) this.reanchoring = setTimeout(reanchor, REANCHOR_AFTER_MS);
+    await this.runs.warm(place);
   }
 
   /** Ends all work, as when the window loses focus. */
   stop(): void {
     clearTimeout(this.reanchoring);
-    this.running?.abort.abort();
-    this.runs.stopIdleWork();
-    this.running = this.latest = undefined;
+    this.runs.stop();
+    this.latest = undefined;
   }
 
   /** For when the models or the settings change. */
   forget(): void {
     this.stop();
-    this.runs.cache.clear();
+    this.runs.forget();
     this.shown = undefined;
   }
 
@@ -102,10 +89,7 @@ export class Completer {
     clearTimeout(this.reanchoring);
     const place = placeOf(snapshot, options, this.hooks.contextFor?.(snapshot) ?? [], this.anchor);
     this.anchor = place.anchor;
-    if (this.running && restOf(this.running.soFar, place) === undefined) {
-      this.running.abort.abort();
-      this.running = undefined;
-    }
+    this.runs.moveTo(place);
     return place;
   }
 
@@ -124,7 +108,7 @@ export class Completer {
     try {
       // A run that was joined may end just where the user now is, and then a new one is needed after all.
       for (;;) {
-        const completion = await (this.running ??= this.startRun(place)).done;
+        const completion = await this.runs.forKeystroke(place);
         const { problem, answeredBy, summary } = completion;
         if (problem) return { reason: "error", problem, answeredBy, completion };
         const answer = this.runs.cached(place);
@@ -136,27 +120,6 @@ export class Completer {
     }
   }
 
-  private startRun(place: Place): KeystrokeRun {
-    this.runs.stopIdleWork();
-    const abort = new AbortController();
-    const soFar: Entry = {
-      anchor: place.anchor,
-      typed: place.typed,
-      text: "",
-      brokenOffBefore: "",
-      answeredBy: "target",
-    };
-    const done = this.runs
-      .runAndCache(place, { purpose: "keystroke" }, abort.signal, (progress) => (run.soFar = { ...soFar, ...progress }))
-      .finally(() => {
-        if (this.running !== run) return;
-        this.running = undefined;
-        this.runs.warm(place);
-      });
-    const run: KeystrokeRun = { soFar, done, abort };
-    return run;
-  }
-
   private async byDeadline(pending: Promise<Answer>, place: Place): Promise<Answer> {
     const { deadlineMs } = place.options;
     if (deadlineMs === undefined) return pending;
@@ -166,7 +129,7 @@ export class Completer {
     clearTimeout(timer);
     if (timely) return timely;
 
-    const soFar = this.running && answerAt(place, this.running.soFar);
+    const soFar = this.runs.soFar(place);
     if (soFar?.suggestion) return soFar;
     const comes = pending.then((late) => {
       if (place === this.latest && !late.suggestion) this.show(late, place);

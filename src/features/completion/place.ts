@@ -1,11 +1,22 @@
 // One state of a document with its prompt, and what a model's text amounts to there.
-import type { Passage, Prompt } from "../../protocol/backend";
-import type { Suggestion } from "../../protocol/suggestion";
+import type { Passage, Prompt, Role } from "../../protocol/backend";
+import type { ModelText, Suggestion } from "../../protocol/suggestion";
 import { offerOf } from "../../text/offer";
 import { polish } from "../../text/polish";
 import { anchorAt, classicAnchorAt, splitAt, withLf, type Anchor, type PromptText, type Snapshot } from "./anchor";
 import type { Answer, CompleterOptions } from "./answer";
-import { restOf, type Entry, type Position } from "./suggestionCache";
+
+/** A state of the document: an anchor, and what has been typed since. */
+export interface Position {
+  readonly anchor: Anchor;
+  readonly typed: string;
+}
+
+/** A model's text, and where it began. */
+export interface Entry extends Position, ModelText {
+  readonly answeredBy: Role;
+  readonly implausible?: boolean;
+}
 
 export interface Place extends Position {
   readonly snapshot: Snapshot;
@@ -54,4 +65,17 @@ export function answerAt(place: Place, entry: Entry): Answer {
 
 export function entryOf({ suggestion, answeredBy = "target" }: Answer, { anchor, typed }: Position): Entry | undefined {
   return suggestion && { anchor, typed, text: withLf(suggestion.text), answeredBy };
+}
+
+/** What is left of a text that began at `start`; undefined if the user has typed something else. */
+export function restOf(start: Entry, position: Position): string | undefined {
+  const since = typedSince(start, position);
+  return since !== undefined && start.text.startsWith(since) ? start.text.slice(since.length) : undefined;
+}
+
+export function typedSince(start: Position, { anchor, typed }: Position): string | undefined {
+  const isSamePlace =
+    anchor === start.anchor ||
+    (anchor.uri === start.anchor.uri && anchor.before === start.anchor.before && anchor.suffix === start.anchor.suffix);
+  return isSamePlace && typed.startsWith(start.typed) ? typed.slice(start.typed.length) : undefined;
 }

@@ -1,64 +1,85 @@
-// Sends the completer's work to the backend, and keeps the answers.
+// The one owner of what is cached and what is running at a place: sends work to the backend, and keeps the answers.
 import type { Backend, Completion, CompletionRequest, OnProgress } from "../../protocol/backend";
 import { toProblemData, type ProblemData } from "../../protocol/problem";
 import type { Answer } from "./answer";
-import { answerAt, type Place } from "./place";
-import { SuggestionCache } from "./suggestionCache";
+import { answerAt, restOf, typedSince, type Entry, type Place } from "./place";
 
-export interface RunHooks {
-  onCompletion?(completion: Completion, purpose: CompletionRequest["purpose"]): void;
-  onIdleProblem?(problem: ProblemData): void;
-}
-
-export type Job = Pick<CompletionRequest, "purpose"> & Partial<CompletionRequest>;
+type Order = Pick<CompletionRequest, "purpose"> & Partial<CompletionRequest>;
 
 export class Runs {
-  readonly cache = new SuggestionCache();
+  /** Newest first. Each keeps serving for as long as the user types what it says. */
+  private entries: Entry[] = [];
+  private keystroke: { soFar: Entry; readonly done: Promise<Completion>; readonly abort: AbortController } | undefined;
   private warming = new AbortController();
   private followUps = new AbortController();
 
   constructor(
     private readonly backend: Backend,
-    private readonly hooks: RunHooks,
+    private readonly onIdleProblem?: (problem: ProblemData) => void,
   ) {}
 
   /** An empty answer holds only for the very state that it was given for. */
   cached(place: Place): Answer | undefined {
     let empty: Answer | undefined;
-    for (const entry of this.cache.matching(place)) {
-      const answer = answerAt(place, entry);
-      if (answer.suggestion) return answer;
-      if (entry.typed === place.typed) empty = answer;
+    for (const entry of this.entries) {
+      const answer = restOf(entry, place) === undefined ? undefined : answerAt(place, entry);
+      if (answer?.suggestion) return answer;
+      if (answer && entry.typed === place.typed) empty = answer;
     }
     return empty;
   }
 
-  async run({ prompt, options }: Place, job: Job, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
-    const completion = await this.backend.complete({ ...options, prompt, stopRules: true, ...job }, signal, onProgress);
-    this.hooks.onCompletion?.(completion, job.purpose);
-    return completion;
+  /** What the keystroke's run has written up to now. */
+  soFar(place: Place): Answer | undefined {
+    return this.keystroke && answerAt(place, this.keystroke.soFar);
   }
 
-  async runAndCache(place: Place, job: Job, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
-    const completion = await this.run(place, job, signal, onProgress);
-    const { text, brokenOffBefore, answeredBy, implausible, summary } = completion;
-    if (summary.finishReason === "stop" || summary.finishReason === "length") {
-      this.cache.add({ anchor: place.anchor, typed: place.typed, text, brokenOffBefore, answeredBy, implausible });
-    }
-    return completion;
+  /** A keystroke's run goes on for as long as the user types what it has written. */
+  moveTo(place: Place): void {
+    if (this.keystroke && restOf(this.keystroke.soFar, place) === undefined) this.stopKeystroke();
   }
 
-  /** Replaces the warming that is under way; what that has read stays cached. */
-  warm({ prompt, options: { idleWork, answerFrom, pinnedSize } }: Place): void {
-    if (!idleWork) return;
+  /** Joins the keystroke's run that is under way, or starts one. Its answer is cached by the time that it ends. */
+  forKeystroke(place: Place): Promise<Completion> {
+    if (this.keystroke) return this.keystroke.done;
+    this.stopIdleWork();
+    const abort = new AbortController();
+    const soFar: Entry = {
+      anchor: place.anchor,
+      typed: place.typed,
+      text: "",
+      brokenOffBefore: "",
+      answeredBy: "target",
+    };
+    const onProgress: OnProgress = (progress) => (run.soFar = { ...soFar, ...progress });
+    const done = this.runAndCache(place, { purpose: "keystroke" }, abort.signal, onProgress).finally(() => {
+      if (this.keystroke !== run) return;
+      this.keystroke = undefined;
+      if (place.options.idleWork) void this.warm(place);
+    });
+    const run = (this.keystroke = { soFar, done, abort });
+    return done;
+  }
+
+  /** Past the cache. */
+  run({ prompt, options }: Place, order: Order, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    return this.backend.complete({ ...options, prompt, stopRules: true, ...order }, signal, onProgress);
+  }
+
+  remember(entries: readonly Entry[]): void {
+    this.entries = [...entries, ...this.entries].slice(0, MAX_ENTRIES);
+  }
+
+  /** Replaces the warming that is under way; what that has read stays cached. Never rejects. */
+  warm({ prompt, options: { answerFrom, pinnedSize } }: Place): Promise<void> {
     this.warming.abort();
     this.warming = new AbortController();
-    void this.inBackground(this.backend.warm({ prompt, answerFrom, pinnedSize }, this.warming.signal));
+    return this.inBackground(this.backend.warm({ prompt, answerFrom, pinnedSize }, this.warming.signal));
   }
 
   /** Fills the cache in idle time. Never rejects. */
-  async followUp(place: Place, job: Job): Promise<void> {
-    if (place.options.idleWork) await this.inBackground(this.runAndCache(place, job, this.followUps.signal));
+  async followUp(place: Place, order: Order): Promise<void> {
+    if (place.options.idleWork) await this.inBackground(this.runAndCache(place, order, this.followUps.signal));
   }
 
   stopFollowUps(): void {
@@ -66,12 +87,43 @@ export class Runs {
     this.followUps = new AbortController();
   }
 
-  stopIdleWork(): void {
+  stop(): void {
+    this.stopKeystroke();
+    this.stopIdleWork();
+  }
+
+  forget(): void {
+    this.entries = [];
+  }
+
+  private async runAndCache(
+    place: Place,
+    order: Order,
+    signal: AbortSignal,
+    onProgress?: OnProgress,
+  ): Promise<Completion> {
+    const completion = await this.run(place, order, signal, onProgress);
+    const { text, brokenOffBefore, answeredBy, implausible, summary } = completion;
+    if (summary.finishReason === "stop" || summary.finishReason === "length") {
+      this.entries = this.entries.filter((other) => typedSince(other, place) !== "");
+      this.remember([{ anchor: place.anchor, typed: place.typed, text, brokenOffBefore, answeredBy, implausible }]);
+    }
+    return completion;
+  }
+
+  private stopKeystroke(): void {
+    this.keystroke?.abort.abort();
+    this.keystroke = undefined;
+  }
+
+  private stopIdleWork(): void {
     this.warming.abort();
     this.stopFollowUps();
   }
 
   private async inBackground(work: Promise<unknown>): Promise<void> {
-    await work.catch((error: unknown) => this.hooks.onIdleProblem?.(toProblemData(error)));
+    await work.catch((error: unknown) => this.onIdleProblem?.(toProblemData(error)));
   }
 }
+
+const MAX_ENTRIES = 64;

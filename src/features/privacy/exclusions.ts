@@ -55,7 +55,7 @@ function exclusionAlong(trail: readonly Place[], workspace: Workspace): Exclusio
     if (globs.length === 0) return false;
     const absolute = globs
       .filter(isAbsoluteGlob)
-      .map((glob) => glob.replace(/^~/, () => workspace.files.env.HOME ?? ""));
+      .map((glob) => glob.replace(/^(?:~|\$HOME)/, () => workspace.files.env.HOME ?? ""));
     // Within a project only the relative path counts: the folders above it could be called anything.
     return globMatcher(globs)(pathWithin(root, path) ?? path) || globMatcher(absolute)(path);
   };

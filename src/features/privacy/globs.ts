@@ -9,13 +9,18 @@ export function globMatcher(globs: readonly string[]): Matcher {
 }
 
 export function isAbsoluteGlob(glob: string): boolean {
-  return /^\s*(?:~|[a-z]:)?[\\/]/i.test(glob);
+  return /^\s*(?:~|\$HOME|[a-z]:)?[\\/]/i.test(glob);
 }
 
 type Matcher = (path: string) => boolean;
 
 function compile(globs: readonly string[]): Matcher {
-  const patterns = new Set(globs.flatMap(readingsOf).flatMap((glob) => [`**/${glob}`, `**/${glob}/**`]));
+  const patterns = new Set(
+    globs
+      .flatMap((entry) => [entry, ...entry.replaceAll(", ", ",").split(/,(?![^{]{0,200}\})/)])
+      .flatMap(readingsOf)
+      .flatMap((glob) => [`**/${glob}`, `**/${glob}/**`]),
+  );
   const matches = picomatch([...patterns], { dot: true, nocase: true, nonegate: true });
   return (path) => matches(path.normalize().replace(/^\/+/, ""));
 }
@@ -26,7 +31,17 @@ function compile(globs: readonly string[]): Matcher {
  */
 function readingsOf(entry: string): string[] {
   const glob = entry.trim().normalize();
-  const path = normalize(glob.replace(/^\$\{workspaceFolder\}/, ""));
+  const spelled = glob
+    .replace(/^\$\{workspaceFolder\}/, "./")
+
+    .replace(/\*\*(?=[^/\\*])/g, "**/*");
+  // Any folder may be the one that a path leads up to, or that it names as the project itself.
+  const path =
+    glob === ""
+      ? ""
+      : normalize(spelled)
+          .replace(/^(?:\.\.\/)+/, "")
+          .replace(/^\.\/?$/, "*");
   const literals = [/[()]/g, /[()[\]]/g, /[()[\]{}!@+|"]/g].map((marks) => path.replace(marks, "\\$&"));
   return [glob, path, ...literals].map((each) => each.replace(/^\.?\/|\/$/g, "")).filter((each) => each !== "");
 }

@@ -5,8 +5,3 @@ export function pathWithin(folder: string | undefined, path: string): string | u
   const start = folder?.replace(/\/?$/, "/");
   return start !== undefined && path.startsWith(start) ? path.slice(start.length) : undefined;
 }
-
-/** The nearest first, each with a slash at its end. */
-export function foldersAbove(path: string): string[] {
-  return [...path.matchAll(/\/(?=[^/])/g)].map(({ index }) => path.slice(0, index + 1)).reverse();
-}

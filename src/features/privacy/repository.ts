@@ -1,7 +1,6 @@
 // Finds the Git repository around a file, by reading what Git keeps. Running Git could execute a folder's configuration.
 import { isAbsolute, join, normalize } from "pathe";
-import type { Files } from "../../protocol/files";
-import { foldersAbove } from "./paths";
+import { foldersAbove, type Files } from "../../protocol/files";
 
 export interface Repository {
   /** The top of the working tree. */

@@ -11,7 +11,9 @@ export function isSecret(path: string, project?: string): boolean {
 
   const depth = pathWithin(project, path)?.split("/").length;
   if (names.slice(-(depth ?? 1)).some((each) => ENVIRONMENT.test(each))) return true;
-  if (isSource(name)) return false;
+  // A script is the usual home of `export KEY=…`.
+  if (/(?:^|[._-])(?:secrets?|credentials|env)\.(?:sh|bash|zsh|fish|ps1|bat|cmd)$/.test(name)) return true;
+  if (isSource(name) || MANIFEST.test(name)) return false;
 
   // The file's own folder always counts, so that opening `secrets/` as a project does not lay it bare.
   const folders = names.slice(depth === undefined ? 0 : -Math.max(depth, 2), -1);
@@ -35,23 +37,26 @@ const COPY_MARK =
 /** Folders that tools keep keys in, wherever they lie. */
 const KEY_STORE = /(?:^|\/)\.(?:(?:ssh|gnupg|aws|azure|kube)(?:\/|$)|docker\/config\.json|config\/(?:gcloud|gh)\/)/;
 /** Secret whatever the language, as a file or as a folder of the project. */
-const ENVIRONMENT = /^\.env(?![a-z\d])|\.env$|^\.(?:secrets|credentials)$/;
+const ENVIRONMENT = /^\.env(?:bak|old)?(?![a-z])|\.(?:flask)?env$|^\.(?:secrets|credentials)$/;
 /** Folders in which all but source code is secret. */
 const VAULT = /^(?:\.?(?:secrets?|credentials|kubeconfigs?)|\.envs?)$/;
 
 // Anything may follow an extension, as in `server.key.before-renewal`.
 const SECRET_NAMES = [
-  /\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|gpg|ovpn|tfvars|tfstate|env|envrc|dev\.vars)(?![a-z\d])/,
-  /[._](?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|my\.cnf|s3cfg|boto|dockercfg|terraformrc)(?![a-z\d])/,
-  /(?<![a-z])(?:id_(?:rsa|dsa|ecdsa|ed25519)|kubeconfig(?![a-z])|vault[-_](?:token|pass))/,
-  /^\.?(?:secrets?|credentials)$|^[^.]+_(?:password|secret|token|key)$/,
-  /(?<![a-z])(?:passwords?|token)\.(?:txt|csv)|^(?:key|keystore)\.properties|^pgpass\.conf/,
+  /\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|gpg|ovpn|tfvars|tfstate|env|envrc|dev\.vars)(?![a-z])/,
+  /[._](?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|my\.cnf|s3cfg|boto|dockercfg|terraformrc|yarnrc\.yml)(?![a-z\d])/,
+  /(?<![a-z])(?:id_(?:rsa|dsa|ecdsa|ed25519)|kube\.?config(?![a-z])|vault[-_](?:token|pass))/,
+  /^\.?(?:secrets?|credentials)$|^(?!(?:get|set|reset|make|gen|check)[-_])[^.]+[-_](?:password|secret|token|key)$/,
+  /^(?:key(?:store)?\.properties|pgpass\.conf|auth\.json|local\.settings\.json|env\.(?:local|prod|dev|stag|test))/,
   /(?<![a-z])(?:key|keyfile|sa)\.json|service[-_]?account.{0,80}\.json|firebase-adminsdk/,
   // Google names a service account's key after its project and twelve digits of its id. A UUID ends likewise.
   /^(?![\da-f]{8}-)[a-z][a-z\d-]{3,80}-[\da-f]{12}\.json/,
 ];
 /** These make a secret only of a file of data. */
-const SECRET_WORD = /secrets?(?![a-z])|credentials|(?:secret|private|api|access)[-_]?keys?(?![a-z])/;
+const SECRET_WORD =
+  /(?:secrets?|passwords|(?<![a-z])token|(?:secret|priv(?:ate)?|api|access)[-_]?keys?)(?![a-z])|credentials/;
+/** In a package that happens to be called `credentials`. */
+const MANIFEST = /^(?:package|[jt]sconfig|composer)\.json$|^(?:cargo|pyproject)\.toml$/;
 const DATA = /\.(?:json[c5l]?|ya?ml|toml|ini|cfg|conf|properties|xml|plist|csv|txt)(?![a-z\d])/;
 /** Languages that the scanner has no rules for. */
 const OTHER_SOURCE = /^\.(?:astro|cr|cshtml|erb|gleam|hbs|ipynb|mod|razor|sass)$/;

@@ -1,19 +1,15 @@
 // `draftline complete`: one suggestion for a position in a file.
-import { basename, resolve } from "node:path";
+import { basename } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { snapshotOf } from "../../features/completion/anchor";
-import { DEFAULT_OPTIONS, type Answer } from "../../features/completion/answer";
-import { Completer } from "../../features/completion/completer";
 import { formatSummary, summarise } from "../../metrics/summary";
-import { ANSWER_SOURCES, type AnswerFrom, type Backend } from "../../protocol/backend";
-import { DraftAlone } from "../../protocol/draftAlone";
+import { ANSWER_SOURCES, type AnswerFrom } from "../../protocol/backend";
 import { problemFrom } from "../../protocol/problem";
-import { besideServer } from "../../backends/modelChoice";
-import { languageOfPath } from "../../text/languages";
-import { print } from "./output";
-import { withEngine, withModelFlags, type ModelFlags } from "./privateEngine";
-import { serverOf } from "./server";
-import { holdsSecrets, offsetOf, readSource } from "./sourceFile";
+import { documentOf } from "../../session/host";
+import type { Session } from "../../session/session";
+import type { Answer } from "../../session/suggestions";
+import { print, warn } from "./output";
+import { warnOfLimits, withModelFlags, withSession, type ModelFlags } from "./session";
+import { offsetOf, readSource } from "./sourceFile";
 
 interface Flags extends ModelFlags {
   readonly at: readonly [line: number, column: number];
@@ -36,22 +32,24 @@ export function completeCommand(): Command {
 
 async function complete(file: string, flags: Flags): Promise<void> {
   const text = await readSource(file);
-  const document = { uri: resolve(file), path: basename(file), languageId: languageOfPath(file) };
-  const snapshot = snapshotOf(document, text, offsetOf(text, ...flags.at));
-  const answer: Answer = (await holdsSecrets(file))
-    ? { reason: "secret" }
-    : await withBackend(flags, (backend) =>
-        new Completer(backend).suggest(snapshot, {
-          ...DEFAULT_OPTIONS,
-          speculation: flags.speculation,
-          answerFrom: flags.answerFrom === "draft" ? "draft" : "target",
-          stop: flags.stop ?? [],
-          deadlineMs: undefined,
-          idleWork: false,
-          // A fixed size gives the same prompt on every run and every machine.
-          pinnedSize: { prefixTokens: 768, suffixTokens: 254, contextTokens: 0 },
-        }),
-      );
+  const caret = { document: documentOf(file, basename(file), text), offset: offsetOf(text, ...flags.at) };
+  const answerFrom = flags.answerFrom === "draft" ? "draft" : "target";
+  const ask = async (session: Session): Promise<Answer[]> => {
+    if (await session.gate.exclusionOf(caret.document)) return [{ reason: "secret" }];
+    return session.withModels((engine) => {
+      warnOfLimits(engine);
+      if (engine && !engine.draft && !settings.server && (answerFrom === "draft" || flags.speculation === "model"))
+        warn("there is no draft model, so the target decodes alone. Pass --draft-model.");
+      return session.suggestions.at(caret);
+    });
+  };
+  // One request has no use for the model that does not answer it.
+  const unused =
+    answerFrom === "target"
+      ? flags.server && { draftModel: "none" }
+      : flags.draftModel === "none" && { server: undefined };
+  const settings = { ...flags, ...unused, answerFrom } as const;
+  const [answer = { reason: "blank" }] = await withSession(settings, ask, { ...ONE_REQUEST, stop: flags.stop ?? [] });
 
   const { suggestion, completion, problem } = answer;
   const { summary, prefilledTokens } = completion ?? NO_RUN;
@@ -69,17 +67,12 @@ async function complete(file: string, flags: Flags): Promise<void> {
   else print(process.stdout.isTTY && suggestion ? `${result.text}\n` : result.text);
 }
 
-async function withBackend<T>(flags: Flags, use: (backend: Backend) => Promise<T>): Promise<T> {
-  const server = serverOf(flags);
-  if (server && flags.answerFrom !== "draft") return use(server).finally(() => server.dispose());
-  return withEngine((server && besideServer(flags)) ?? flags, (engine, info) => {
-    if (server && besideServer(flags)) return use(new DraftAlone(engine));
-    if (!info.draft && (flags.answerFrom === "draft" || flags.speculation === "model")) {
-      process.stderr.write("draftline: there is no draft model, so the target decodes alone. Pass --draft-model.\n");
-    }
-    return use(engine);
-  });
-}
+/** A fixed size gives the same prompt on every run and every machine. */
+const ONE_REQUEST = {
+  deadlineMs: undefined,
+  idleWork: false,
+  pinnedSize: { prefixTokens: 768, suffixTokens: 254, contextTokens: 0 },
+};
 
 /** For a position where no model is asked. */
 const NO_RUN = {

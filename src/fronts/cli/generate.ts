@@ -1,20 +1,13 @@
 // `draftline generate`: code from an instruction, or a file's lines rewritten by one. It changes no file.
 import { basename } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
-import { EXPLANATIONS } from "../../features/completion/reasons";
-import { planCommand } from "../../features/commands/plan";
-import type { Selection } from "../../features/commands/placement";
-import { DEFAULT_SAMPLING } from "../../features/commands/sampling";
-import { TASKS } from "../../features/commands/tasks";
 import { formatSummary } from "../../metrics/summary";
-import { isServerModel, type Backend, type Completion } from "../../protocol/backend";
 import { badInput, problemFrom } from "../../protocol/problem";
-import { besideServer, modelForCommands } from "../../backends/modelChoice";
-import { languageOfPath } from "../../text/languages";
-import { print } from "./output";
-import { obtainModel, withEngine, withModelFlags, type ModelFlags } from "./privateEngine";
-import { serverOf } from "./server";
-import { holdsSecrets, lineEndOf, lineRange, readSource } from "./sourceFile";
+import { documentOf } from "../../session/host";
+import { DEFAULTS } from "../../session/settings";
+import { print, warn } from "./output";
+import { warnOfLimits, withModelFlags, withSession, type ModelFlags } from "./session";
+import { lineEndOf, lineRange, readSource } from "./sourceFile";
 
 interface Flags extends ModelFlags {
   readonly lines?: readonly [first: number, last: number];
@@ -36,7 +29,7 @@ export function generateCommand(): Command {
       'prompted with its chat template; "none" prompts the target as a base model',
       "auto",
     )
-    .option("--temperature <number>", "0 is deterministic", parseTemperature, DEFAULT_SAMPLING.temperature)
+    .option("--temperature <number>", "0 is deterministic", parseTemperature, DEFAULTS["sampling.temperature"])
     .option("--seed <integer>", "repeats a sampled answer", parseSeed)
     .option("--json", "print the result and its figures as JSON")
     .action(generate);
@@ -45,56 +38,45 @@ export function generateCommand(): Command {
 async function generate(instruction: string, file: string | undefined, flags: Flags): Promise<void> {
   if (instruction.trim() === "") throw badInput("The instruction is empty.", "Say what the code should do.");
   if (flags.lines && file === undefined) throw badInput("--lines needs a file.", "Name it after the instruction.");
-  const selection = file === undefined ? NO_FILE : await readSelection(file, flags.lines);
-  const task = selection.text.trim() === "" ? TASKS.generate : TASKS.edit;
-  const sampling = { ...DEFAULT_SAMPLING, temperature: flags.temperature, seed: flags.seed };
-  const server = serverOf(flags);
-  const model = await modelForCommands(flags, server, obtainModel);
-  const job = planCommand(task, instruction.trim(), selection, { model, sampling, speculation: flags.speculation });
+  const whole = file === undefined ? "" : await readSource(file);
+  const { lines } = flags;
+  const span = {
+    start: lines ? lineRange(whole, lines[0]).start : 0,
+    end: lines ? lineRange(whole, lines[1]).end : whole.trimEnd().length,
+  };
+  const document = documentOf(file ?? "", basename(file ?? ""), whole, lineEndOf(whole, span.start, span.end));
+  // A draft beside a server has no part in a command.
+  const settings = {
+    ...flags,
+    ...(flags.server && { draftModel: "none" }),
+    "sampling.temperature": flags.temperature,
+    "sampling.seed": flags.seed,
+  };
 
   const abort = new AbortController();
-  const run = (backend: Backend): Promise<Completion> => {
-    process.once("SIGINT", () => abort.abort());
-    return backend.generate(job.request, abort.signal);
-  };
-  const isLocal = !server || (model && !isServerModel(model));
-  const generation = await (isLocal ? withEngine((server && besideServer(flags)) ?? flags, run) : run(server));
-  const { summary, problem, answeredBy, prefilledTokens } = generation;
-  process.stderr.write(`${formatSummary(summary)}\n`);
-  if (problem) throw problemFrom(problem);
-  if (abort.signal.aborted) return void (process.exitCode = 130);
+  const outcome = await withSession(settings, async (session) => {
+    await session.commands.check(document, span, instruction.trim());
+    return session.withModels((engine) => {
+      warnOfLimits(engine);
+      process.once("SIGINT", () => abort.abort());
+      return session.commands.once(document, span, instruction.trim(), abort.signal);
+    });
+  });
+  if (outcome) process.stderr.write(`${formatSummary(outcome.completion.summary)}\n`);
+  if (outcome?.completion.problem) throw problemFrom(outcome.completion.problem);
+  if (!outcome || abort.signal.aborted) return void (process.exitCode = 130);
 
-  const text = job.textOf(generation);
-  const cutOff = summary.finishReason === "length";
-  if (flags.json) {
-    if (cutOff) process.stderr.write(`draftline: ${CUT_OFF}\n`);
-    if (text === "") process.stderr.write(`draftline: ${EMPTY}\n`);
-    return print(`${JSON.stringify({ text, cutOff, answeredBy, summary, prefilledTokens })}\n`);
-  }
+  const { text, cutOff, completion } = outcome;
+  const { answeredBy, summary, prefilledTokens } = completion;
+  const json = { text, cutOff: summary.finishReason === "length", answeredBy, summary, prefilledTokens };
+  if (flags.json) print(`${JSON.stringify(json)}\n`);
+  else if (text !== "") print(span.end === whole.length && text.endsWith("\n") ? text : text + document.eol);
+  const flaw = text === "" ? "the model's answer was empty." : cutOff && `the answer was cut off ${cutOff}.`;
+  if (!flaw) return;
   // Plain text has only the exit code to keep `generate … > new && mv new old` from losing the user's lines.
-  if (text === "") throw badInput(EMPTY, "Reword the instruction, or try another model.");
-  print(selection.after === "" && text.endsWith("\n") ? text : text + selection.eol);
-  if (cutOff && task === TASKS.edit) throw badInput(CUT_OFF, "Rewrite fewer lines at a time, with --lines.");
-  if (cutOff) process.stderr.write(`draftline: ${CUT_OFF}\n`);
-}
-
-const CUT_OFF = "the answer was cut off by the length limit.";
-const EMPTY = "the model's answer was empty.";
-const NO_FILE: Selection = { path: "", languageId: "", before: "", text: "", after: "", eol: "\n" };
-
-async function readSelection(file: string, lines?: Flags["lines"]): Promise<Selection> {
-  const whole = await readSource(file);
-  if (await holdsSecrets(file)) throw badInput(EXPLANATIONS.secret, "Copy the part that you need into another file.");
-  const start = lines ? lineRange(whole, lines[0]).start : 0;
-  const end = lines ? lineRange(whole, lines[1]).end : whole.trimEnd().length;
-  return {
-    path: basename(file),
-    languageId: languageOfPath(file),
-    before: whole.slice(Math.max(0, start - 4000), start),
-    text: whole.slice(start, end),
-    after: whole.slice(end, end + 2000),
-    eol: lineEndOf(whole, start, end),
-  };
+  const losesLines = !flags.json && (text === "" || whole.slice(span.start, span.end).trim() !== "");
+  if (losesLines) throw badInput(flaw, "Reword the instruction, or rewrite fewer lines at a time with --lines.");
+  warn(flaw);
 }
 
 function parseLines(value: string): [number, number] {

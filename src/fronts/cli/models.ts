@@ -1,12 +1,8 @@
 // `draftline models`: lists, adds and removes the models that the editor and the command line share.
 import { Command } from "commander";
 import { formatBytes } from "../../metrics/bytes";
-import { catalogueEntry } from "../../storage/catalogue";
-import { Inventory, storedBytes } from "../../storage/inventory";
-import { ModelStore } from "../../storage/modelStore";
 import { print } from "./output";
-import { refuseFutileDownload } from "./privateEngine";
-import { showProgress } from "./progress";
+import { withSession } from "./session";
 
 export function modelsCommand(): Command {
   const models = new Command("models").description("list, add and remove models");
@@ -28,26 +24,21 @@ export function modelsCommand(): Command {
 }
 
 async function list(): Promise<void> {
-  const store = new ModelStore();
-  const models = await new Inventory(store).list();
-  const rows = models.map(({ name, status, bytes }) => {
-    const size = status === "available" ? catalogueEntry(name)?.downloadBytes : bytes;
+  const { models, storedBytes, directory } = await withSession({}, (session) => session.models.list());
+  const rows = models.map(({ name, status, bytes, downloadBytes }) => {
+    const size = status === "available" ? downloadBytes : bytes;
     return `${status.padEnd(9)} ${(size ? formatBytes(size) : "").padStart(8)}  ${name}\n`;
   });
-  print(`${rows.join("")}\n${formatBytes(storedBytes(models))} in ${store.directory}\n`);
+  print(`${rows.join("")}\n${formatBytes(storedBytes)} in ${directory}\n`);
 }
 
 async function add(name: string): Promise<void> {
-  const store = new ModelStore();
-  await refuseFutileDownload(store, name);
-  print(`${await new Inventory(store).add(name, { onProgress: showProgress() })}\n`);
+  print(`${(await withSession({}, (session) => session.models.add(name)))?.path}\n`);
 }
 
 async function remove(name: string): Promise<void> {
-  const model = await new Inventory(new ModelStore()).remove(name);
-  const message = {
-    local: `Took ${model.name} off the list. The file is still there.`,
-    missing: `Took ${model.name} off the list.`,
-  }[model.status as string];
-  print(`${message ?? `Deleted ${model.name} (${formatBytes(model.bytes)}).`}\n`);
+  const model = await withSession({}, (session) => session.models.remove(name));
+  if (model?.status === "local") print(`Took ${model.name} off the list. The file is still there.\n`);
+  else if (model?.status === "missing") print(`Took ${model.name} off the list.\n`);
+  else if (model) print(`Deleted ${model.name} (${formatBytes(model.bytes)}).\n`);
 }

@@ -22,8 +22,12 @@ export function watchOutput(): void {
   process.on("SIGXFSZ", () => undefined);
 }
 
+export function warn(text: string): void {
+  process.stderr.write(`draftline: ${text}\n`);
+}
+
 export function fail(error: unknown): void {
-  process.stderr.write(`draftline: ${describeProblem(toProblemData(error))}\n`);
+  warn(describeProblem(toProblemData(error)));
   process.exitCode = 1;
 }
 

@@ -1,11 +1,12 @@
 // A progress bar on standard error, or a line for each tenth where that is not a terminal.
-import type { Progress } from "../../storage/modelStore";
+import { percentOf } from "../../session/downloads";
+import type { Progress } from "../../session/host";
 
 export function showProgress(): (progress: Progress) => void {
   const { stderr } = process;
   let lastStep = "";
-  return ({ name, phase, doneBytes, totalBytes }) => {
-    const percent = totalBytes > 0 ? Math.floor((100 * doneBytes) / totalBytes) : 0;
+  return (progress) => {
+    const [{ name, phase, totalBytes }, percent] = [progress, percentOf(progress)];
     const label = `${phase === "download" ? "Downloading" : "Converting"} ${name}`;
     const step = `${label} ${stderr.isTTY ? percent : Math.floor(percent / 10)}`;
     if (step === lastStep) return;

@@ -1,9 +1,6 @@
 // Reads the user's file, and finds a line and column in it.
 import { createReadStream } from "node:fs";
-import { exclusionIn } from "../../features/privacy/exclusions";
-import { repositoriesAround } from "../../features/privacy/repository";
 import { badInput, messageOf } from "../../protocol/problem";
-import { diskFiles } from "../../storage/diskFiles";
 
 export async function readSource(path: string): Promise<string> {
   const unreadable = (cause: unknown): never => {
@@ -25,14 +22,6 @@ export async function readSource(path: string): Promise<string> {
   } catch {
     throw notText;
   }
-}
-
-/** With no workspace, a file's project is the Git repository around it. */
-export async function holdsSecrets(path: string): Promise<boolean> {
-  const trail = (await diskFiles.trail(path)) ?? [];
-  const repositories = await Promise.all(trail.map((each) => repositoriesAround(each, diskFiles)));
-  const folders = repositories.flatMap(([nearest]) => nearest?.root ?? []);
-  return (await exclusionIn({ files: diskFiles, folders, globsOf: () => [] }, path)) !== undefined;
 }
 
 /** Both count from 1, the column in UTF-16 units. */

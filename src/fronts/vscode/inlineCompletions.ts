@@ -1,132 +1,68 @@
-// Connects inline completion to the editor's events: registers the provider, follows edits and notices a resting cursor.
+// Offers the session's suggestions as ghost text.
 import * as vscode from "vscode";
-import type { AcceptanceTracker } from "../../features/completion/acceptance";
-import { REST_MS } from "../../features/completion/answer";
-import { Completer, type CompleterHooks } from "../../features/completion/completer";
-import { ContextGatherer } from "../../features/completion/context/gatherer";
-import type { Backend } from "../../protocol/backend";
-import { canAnswer } from "../../protocol/supervisor";
-import type { Recorder } from "../../metrics/recorder";
-import type { LocalEngine } from "../../backends/daemon/localEngine";
+import type { Session } from "../../session/session";
 import { contextKey } from "./contextKey";
-import { writableSchemes, type Gate } from "./gate";
-import { LateAnswers } from "./lateAnswers";
-import type { Pause } from "./pause";
-import { projectAround } from "./project";
-import { ACCEPTED_COMMAND, Provider } from "./provider";
-import type { ServerControl } from "./server/serverControl";
-import { isEnabledAnywhere, readCompleterOptions, usesProjectContext } from "./settings";
+import { caretIn, spanOf, viewOf, writableSchemes } from "./documents";
+import { signalOf } from "./host";
+import { registerCommands } from "./notice";
 
-interface Parts extends Pick<CompleterHooks, "onCompletion" | "onIdleProblem"> {
-  readonly backend: Backend;
-  readonly service: LocalEngine;
-  readonly servers: ServerControl;
-  readonly gate: Gate;
-  readonly pause: Pause;
-  readonly acceptance: AcceptanceTracker;
-  readonly recorder: Recorder;
-}
-
-export function offerCompletions({
-  backend,
-  service,
-  servers,
-  gate,
-  pause,
-  acceptance,
-  recorder,
-  ...hooks
-}: Parts): vscode.Disposable {
-  const gatherer = new ContextGatherer();
-  const completer = new Completer(backend, {
-    ...hooks,
-    contextFor: (snapshot) => gatherer.passagesFor(snapshot),
-    onPendingAnswer: (snapshot, comes) => provider.awaitLateAnswer(snapshot, comes),
-  });
-  const late = new LateAnswers();
-  const provider: Provider = new Provider(completer, gate, late, acceptance, recorder);
+export function offerCompletions(session: Session): vscode.Disposable {
+  const { suggestions } = session;
   const setOffering = contextKey("isOffering");
-  let registration: vscode.Disposable | undefined;
-  let resting: NodeJS.Timeout | undefined;
-  let edited: vscode.Uri[] = [];
+  // Tab on a list item that is typed out already would seem to do nothing, so there it takes the suggestion too.
+  const setListItemIsTyped = contextKey("listItemIsTyped");
+
+  const provider: vscode.InlineCompletionItemProvider = {
+    async provideInlineCompletionItems(document, position, { triggerKind, selectedCompletionInfo: item }, token) {
+      const editor = vscode.window.activeTextEditor;
+      const request = {
+        document: viewOf(document),
+        offset: document.offsetAt(position),
+        selects: editor?.document === document ? caretIn(editor).selects : undefined,
+        isExplicit: triggerKind === vscode.InlineCompletionTriggerKind.Invoke,
+        listItem: item && { ...spanOf(document, item.range), text: item.text },
+      };
+      const offered = (await suggestions.at(request, signalOf(token))).flatMap(({ suggestion }) => suggestion ?? []);
+      if (offered.length > 0) setListItemIsTyped(item !== undefined && document.getText(item.range) === item.text);
+      const command = { title: "Count the accepted suggestion", command: "_draftline.accepted" };
+      return offered.flatMap(({ text, replaceAfter }) => {
+        // With the list open, the editor shows only a text that starts with the list's item and has exactly its range.
+        if (item) return new vscode.InlineCompletionItem(item.text + text, item.range, command);
+        // The editor would move whole lines to the end of the line above, and hide them. Unanswered, it keeps what it shows.
+        if (position.character === 0 && replaceAfter === 0 && text.endsWith("\n")) return [];
+        return new vscode.InlineCompletionItem(
+          text,
+          new vscode.Range(position, position.translate(0, replaceAfter)),
+          command,
+        );
+      });
+    },
+  };
 
   // A provider changes how the editor's own suggestions behave by merely being there, so it goes while we are off.
-  function startAfresh(): void {
-    completer.forget();
-    gatherer.forget();
-    registration?.dispose();
-    const selector = writableSchemes().map((scheme) => ({ scheme }));
-    const isOn = pause.until === undefined && isEnabledAnywhere();
-    setOffering(isOn);
-    registration = isOn ? vscode.languages.registerInlineCompletionItemProvider(selector, provider) : undefined;
-    onCursorMoved();
+  let registered: { readonly schemes: string; readonly registration?: vscode.Disposable } | undefined;
+  function register(): void {
+    const schemes = session.isOffering ? writableSchemes() : [];
+    if (schemes.join() === registered?.schemes) return;
+    registered?.registration?.dispose();
+    const selector = schemes.map((scheme) => ({ scheme }));
+    const registration = session.isOffering
+      ? vscode.languages.registerInlineCompletionItemProvider(selector, provider)
+      : undefined;
+    registered = { schemes: schemes.join(), registration };
+    setOffering(session.isOffering);
   }
 
-  function onCursorMoved(): void {
-    clearTimeout(resting);
-    const timer = (resting = setTimeout(() => void rest(() => resting === timer), REST_MS));
-  }
-
-  async function rest(isStillThere: () => boolean): Promise<void> {
-    const editor = vscode.window.activeTextEditor;
-    if (!editor || !vscode.window.state.focused || (await gate.refusal(editor.document, true))) return completer.stop();
-    const { document, selection } = editor;
-    const snapshot = provider.snapshotAt(document, selection.active);
-    if (usesProjectContext(document))
-      await gatherer.refresh(snapshot, projectAround(document, selection.active, edited));
-    if (!(await gate.refusal(document, false)) && isStillThere())
-      completer.rest(snapshot, readCompleterOptions(document));
-  }
-
-  function onEdit({ document, contentChanges, reason }: vscode.TextDocumentChangeEvent): void {
-    const { uri } = document;
-    if (contentChanges.length === 0 || !writableSchemes().includes(uri.scheme)) return;
-    for (const { rangeOffset: offset, rangeLength: removedLength, text } of contentChanges) {
-      acceptance.edit(uri.toString(), { offset, removedLength, text, isUndoOrRedo: reason !== undefined });
-    }
-    provider.setListItemIsTyped(false);
-    if (registration && document === vscode.window.activeTextEditor?.document) late.noteKey();
-    gatherer.noteEdit(uri.toString());
-    edited = [uri, ...edited.filter((other) => other.toString() !== uri.toString())].slice(0, RECENTLY_EDITED);
-  }
-
-  // What the draft suggested while the target was loading stays on the screen when the target arrives, and a server's
-  // answers do not depend on the engine at all.
-  let draftWasAnswering = false;
-  service.on("state", (state) => {
-    if ((state.kind === "ready" && draftWasAnswering) || servers.state?.kind === "ready") onCursorMoved();
-    else startAfresh();
-    draftWasAnswering = state.kind === "loading" && state.draftAnswers;
-    if (canAnswer(state) || state.kind === "failed") provider.answerWaitingKey(canAnswer(state));
-  });
-  startAfresh();
+  register();
+  session.on("status", register);
+  // The editor gives Escape a meaning only once a suggestion shows. Until then it is ours, while this is set.
+  suggestions.on("awaiting", contextKey("isAwaitingSuggestion"));
+  suggestions.on("askAgain", () => void vscode.commands.executeCommand("editor.action.inlineSuggest.trigger"));
   return vscode.Disposable.from(
-    vscode.commands.registerCommand(ACCEPTED_COMMAND, (languageId: string) => acceptance.acceptWhole(languageId)),
-    vscode.commands.registerCommand("_draftline.dismiss", () => provider.dismiss()),
-    vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
-      if (textEditor !== vscode.window.activeTextEditor) return;
-      const { document, selection } = textEditor;
-      const isByKey = kind === vscode.TextEditorSelectionChangeKind.Keyboard;
-      acceptance.cursorMoved(document.uri.toString(), document.offsetAt(selection.active), isByKey);
-      onCursorMoved();
+    registerCommands({ _accepted: () => suggestions.acceptedWhole(), _dismiss: () => suggestions.dismiss() }),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      if (document === vscode.window.activeTextEditor?.document) setListItemIsTyped(false);
     }),
-    vscode.window.onDidChangeActiveTextEditor(onCursorMoved),
-    vscode.window.onDidChangeWindowState(onCursorMoved),
-    vscode.workspace.onDidChangeTextDocument(onEdit),
-    vscode.workspace.onDidChangeWorkspaceFolders(startAfresh),
-    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("draftline") && startAfresh()),
-    pause.onDidChange(startAfresh),
-    servers.onDidChange(() => {
-      if (servers.state?.kind !== "ready") return;
-      onCursorMoved();
-      provider.answerWaitingKey(true);
-    }),
-    new vscode.Disposable(() => {
-      clearTimeout(resting);
-      registration?.dispose();
-      completer.stop();
-    }),
+    new vscode.Disposable(() => void registered?.registration?.dispose()),
   );
 }
-
-const RECENTLY_EDITED = 6;

@@ -1,29 +1,80 @@
-// The menu behind a click on the status bar.
+// The menu behind a click on the status bar, and the small commands that it leads to.
 import * as vscode from "vscode";
-import type { Pause } from "./pause";
-import { isEnabled } from "./settings";
+import type { Session } from "../../session/session";
+import { registerCommands } from "./notice";
 
-export async function showMenu(needsDownload: boolean, pause: Pause): Promise<void> {
-  const entries = [
-    ...(needsDownload ? [{ label: "$(cloud-download) Set Up", command: "setUp" }] : []),
-    ...(pause.until === undefined
-      ? [
-          { label: "$(debug-pause) Pause", command: "pause" },
-          { label: "$(bell-slash) Snooze…", command: "snooze" },
-        ]
-      : [{ label: "$(play) Resume", command: "resume" }]),
-    { label: isEnabled() ? "$(circle-slash) Turn Completions Off" : "$(zap) Turn Completions On", command: "toggle" },
-    { label: "$(question) Why No Suggestion?", command: "whyNoSuggestion" },
-    { label: "$(database) Manage Models", command: "manageModels" },
-    { label: "$(graph) Show Statistics", command: "showStatistics" },
-    { label: "$(checklist) Print Session Summary", command: "printSessionSummary" },
-    { label: "$(output) Show Log", command: "showLog" },
-    { label: "$(dashboard) Print Performance Data", command: "printPerformanceData" },
-    { label: "$(pulse) Run Diagnostics", command: "runDiagnostics" },
-    { label: "$(debug-restart) Restart Engine", command: "restartEngine" },
-    { label: "$(settings-gear) Open Settings", command: "openSettings" },
-    { label: "$(rocket) Get Started", command: "getStarted" },
-  ];
-  const entry = await vscode.window.showQuickPick(entries, { title: "Draftline" });
+export function offerMenu(
+  session: Session,
+  { id }: vscode.Extension<unknown>,
+  log: vscode.OutputChannel,
+): vscode.Disposable {
+  return registerCommands({
+    showMenu: () => showMenu(session),
+    toggle: () => session.switch.flip(),
+    pause: () => session.pause(),
+    resume: () => session.pause(0),
+    async snooze() {
+      const choices = [5, 15, 60].map((minutes) => ({ label: `${minutes} minutes`, minutes }));
+      const choice = await vscode.window.showQuickPick(choices, { title: "Snooze Completions" });
+      if (choice) session.pause(choice.minutes);
+    },
+    whyNoSuggestion: async () => void vscode.window.showInformationMessage(await session.whyNoSuggestion()),
+    restartEngine: () => session.restart(),
+    // In a remote window, only the remote tab has the settings that belong to a machine.
+    openSettings: () =>
+      vscode.commands.executeCommand(`workbench.action.open${vscode.env.remoteName ? "Remote" : ""}Settings`, {
+        query: `@ext:${id}`,
+      }),
+    showLog: () => log.show(true),
+    printSessionSummary() {
+      session.logSummary();
+      log.show(true);
+    },
+    printPerformanceData: () => session.logPerf().then(() => log.show(true)),
+    async connectToServer() {
+      const value = session.settings.of()["server.url"];
+      const prompt =
+        "The address of a llama-server or vLLM. Your code is sent there. Leave it empty to use this computer alone.";
+      const url = await vscode.window.showInputBox({
+        title: "Connect to a Server",
+        prompt,
+        value,
+        placeHolder: "https://host:port",
+      });
+      if (url !== undefined) await session.server.setAddress(url);
+    },
+    setServerKey() {
+      const prompt =
+        "It is kept in the editor's secret storage, and sent to this server alone. Leave it empty to delete it.";
+      return session.server.setKey((origin) =>
+        vscode.window.showInputBox({ title: `Key for ${origin}`, prompt, password: true, ignoreFocusOut: true }),
+      );
+    },
+  });
+}
+
+async function showMenu(session: Session): Promise<void> {
+  const { isOn, languageId } = session.switch;
+  const toggle = isOn ? "$(circle-slash) Turn Completions Off" : "$(zap) Turn Completions On";
+  const entries = {
+    ...(session.models.lacksDownloads && { setUp: "$(cloud-download) Set Up" }),
+    ...(session.isPaused
+      ? { resume: "$(play) Resume" }
+      : { pause: "$(debug-pause) Pause", snooze: "$(bell-slash) Snooze…" }),
+    toggle: languageId ? `${toggle} for ${languageId}` : toggle,
+    whyNoSuggestion: "$(question) Why No Suggestion?",
+    manageModels: "$(database) Manage Models",
+    connectToServer: "$(cloud-upload) Connect to a Server…",
+    showStatistics: "$(graph) Show Statistics",
+    printSessionSummary: "$(checklist) Print Session Summary",
+    showLog: "$(output) Show Log",
+    printPerformanceData: "$(dashboard) Print Performance Data",
+    runDiagnostics: "$(pulse) Run Diagnostics",
+    restartEngine: "$(debug-restart) Restart Engine",
+    openSettings: "$(settings-gear) Open Settings",
+    getStarted: "$(rocket) Get Started",
+  };
+  const items = Object.entries(entries).map(([command, label]) => ({ command, label }));
+  const entry = await vscode.window.showQuickPick(items, { title: "Draftline" });
   if (entry) await vscode.commands.executeCommand(`draftline.${entry.command}`);
 }

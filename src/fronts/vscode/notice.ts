@@ -1,10 +1,42 @@
 // Shows notifications whose text stays text, with buttons that run commands.
 import * as vscode from "vscode";
 import { describeProblem, toProblemData } from "../../protocol/problem";
+import type { Notice, Question, Remedy } from "../../session/host";
 
-export interface Action {
-  readonly title: string;
-  readonly command: string;
+export function ask({ text, detail, choices, level = "info", canWait }: Question): Thenable<string | undefined> {
+  return vscode.window[SHOW[level]](plainNotice(text), { modal: !canWait, detail }, ...choices);
+}
+
+export function tell({ level, text, remedies = [] }: Notice, until?: AbortSignal): void {
+  const actions = remedies.map((remedy) => ACTIONS[remedy]);
+  if (!until) {
+    const shown = vscode.window[SHOW[level]](plainNotice(level === "info" ? text : `Draftline: ${text}`), ...actions);
+    return void shown.then((action) => action && vscode.commands.executeCommand(action.command));
+  }
+  // Of all notifications, only one of progress can be taken back. With a button, it shows all of its text.
+  const links = actions.map(({ title, command }) => `[${title}](command:${command})`);
+  const options = { location: vscode.ProgressLocation.Notification, title: "Draftline", cancellable: true };
+  void vscode.window.withProgress(options, (progress, token) => {
+    progress.report({ message: `${plainNotice(text)} ${links.join(" · ")}`, increment: 100 });
+    return new Promise((close) => {
+      until.addEventListener("abort", close);
+      token.onCancellationRequested(close);
+    });
+  });
+}
+
+export function showProblem(error: unknown): void {
+  tell({ level: "error", text: describeProblem(toProblemData(error)) });
+}
+
+/** Registers commands by their ids. One that fails says why. */
+export function registerCommands(commands: Record<string, (argument: never) => unknown>): vscode.Disposable {
+  const register = ([name, run]: [string, (argument: never) => unknown]): vscode.Disposable =>
+    vscode.commands.registerCommand(
+      name.startsWith("_") ? `_draftline.${name.slice(1)}` : `draftline.${name}`,
+      (argument: never) => new Promise((resolve) => resolve(run(argument))).catch(showProblem),
+    );
+  return vscode.Disposable.from(...Object.entries(commands).map(register));
 }
 
 /** A notification turns `[text](target)` into a link, and a file's name could spell one. */
@@ -17,18 +49,12 @@ export function plainLabel(text: string): string {
   return text.replaceAll("$(", "\\$(");
 }
 
-export async function showProblem(error: unknown, ...actions: Action[]): Promise<void> {
-  const text = plainNotice(`Draftline: ${describeProblem(toProblemData(error))}`);
-  await run(await vscode.window.showErrorMessage(text, ...actions));
-}
-
-export async function showWarning(text: string, ...actions: Action[]): Promise<void> {
-  await run(await vscode.window.showWarningMessage(plainNotice(`Draftline: ${text}`), ...actions));
-}
-
-export const RUN_DIAGNOSTICS: Action = { title: "Run Diagnostics", command: "draftline.runDiagnostics" };
-export const OPEN_SETTINGS: Action = { title: "Open Settings", command: "draftline.openSettings" };
-
-async function run(action: Action | undefined): Promise<void> {
-  if (action) await vscode.commands.executeCommand(action.command);
-}
+const SHOW = { info: "showInformationMessage", warn: "showWarningMessage", error: "showErrorMessage" } as const;
+const ACTIONS: Record<Remedy, { title: string; command: string }> = {
+  openSettings: { title: "Open Settings", command: "draftline.openSettings" },
+  restartEngine: { title: "Restart Engine", command: "draftline.restartEngine" },
+  runDiagnostics: { title: "Run Diagnostics", command: "draftline.runDiagnostics" },
+  setServerKey: { title: "Set Server Key", command: "draftline.setServerKey" },
+  manageModels: { title: "Manage Models", command: "draftline.manageModels" },
+  reload: { title: "Reload Window", command: "workbench.action.reloadWindow" },
+};

@@ -1,7 +1,7 @@
 // Files that only the editor can reach: those of a remote or a virtual workspace.
 import * as vscode from "vscode";
-import { foldersAbove } from "../../features/privacy/paths";
-import type { Files } from "../../protocol/files";
+import { foldersAbove, type Files } from "../../protocol/files";
+import { openDocument } from "./documents";
 
 /** The file system that holds `uri`. It tells that a path is a link, but never where that leads. */
 export function providedFiles(uri: vscode.Uri, folders: readonly string[]): Files {
@@ -33,15 +33,11 @@ export function providedFiles(uri: vscode.Uri, folders: readonly string[]): File
   };
 }
 
-export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
-  return vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
-}
-
 type Trail = Promise<string[] | undefined>;
 
 /** Spares each key a trip over the network. A document with unsaved changes takes no text from a new link. */
 async function untilReloaded(uri: vscode.Uri, ask: () => Trail): Trail {
-  const document = openDocument(uri);
+  const document = openDocument(uri.toString());
   if (!document?.isDirty) return ask();
   reloads ??= vscode.workspace.onDidChangeTextDocument(({ document }) => document.isDirty || trails.delete(document));
   const asking = trails.get(document) ?? ask();

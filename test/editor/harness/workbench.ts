@@ -52,7 +52,7 @@ export class Workbench {
     }
     this.settings = {};
     await this.configure({});
-    await this.statusItem.filter({ hasText: /off/i }).waitFor();
+    await this.statusItem.filter({ hasText: /off$/ }).waitFor();
     if (await this.page.locator(".part.panel").isVisible()) await this.command("View: Toggle Panel Visibility");
     if ((await this.notifications()).length > 0) await this.command("Notifications: Clear All Notifications");
     this.log.forget();
@@ -67,9 +67,9 @@ export class Workbench {
   }
 
   /** Waits until this scenario has loaded the named model. */
-  async waitUntilReady(modelName: string): Promise<void> {
-    await expect.poll(() => this.log.text(), { timeout: START_TIMEOUT_MS }).toContain(`Target: ${modelName}`);
-    await this.statusItem.filter({ hasText: "ready" }).waitFor();
+  async waitUntilReady(modelName: string, role = "Target"): Promise<void> {
+    await expect.poll(() => this.log.text(), { timeout: START_TIMEOUT_MS }).toContain(`${role}: ${modelName}`);
+    await this.statusItem.filter({ hasText: /ready|tok\/s|downloading/ }).waitFor();
   }
 
   /** Writes a file into the workspace and opens it. The cursor goes to the "▮" in `marked`, or else to the end. */
@@ -148,7 +148,7 @@ export class Workbench {
 
   /** Clicks a choice in the notice of a finished answer. */
   async review(label: string): Promise<void> {
-    await this.reviewLink(label).click();
+    await this.reviewLink(label).first().click();
   }
 
   async focusPreview(): Promise<void> {
@@ -175,8 +175,8 @@ export class Workbench {
     return this.page.locator(".monaco-dialog-box").innerText();
   }
 
-  async answerNotification(button: string): Promise<void> {
-    await this.page.locator(".notification-list-item").getByRole("button", { name: button, exact: true }).click();
+  async answerNotification(choice: string): Promise<void> {
+    await this.page.locator(".notification-list-item a").getByText(choice, { exact: true }).click();
   }
 
   /** Types into the open input box or file dialog, and confirms. */
@@ -240,6 +240,8 @@ export class Workbench {
     const before = await this.text();
     await this.press(TAKING_KEYS[way]);
     await expect.poll(() => this.text(), { interval: 10 }).not.toBe(before);
+    // As a person would. The editor asks again 50 ms after each piece, and that answer must not lose the rest.
+    await this.page.waitForTimeout(100);
   }
 
   /** This window's counts, from the status bar's tooltip. */

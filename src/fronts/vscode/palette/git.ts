@@ -1,8 +1,6 @@
 // The staged diff and the commit message box, through the built-in Git extension.
 import * as vscode from "vscode";
-import { digestDiff } from "../../../features/commands/diffDigest";
 import { badInput } from "../../../protocol/problem";
-import { exclusionOf } from "../excluded";
 
 /** The little that is used of the Git extension's exports. */
 interface GitExtension {
@@ -37,14 +35,6 @@ export async function findRepository(root?: vscode.Uri): Promise<Repository | un
   const known = root ? api.getRepository(root) : api.repositories.length === 1 ? api.repositories[0] : undefined;
   const choices = api.repositories.map((repository) => ({ label: repository.rootUri.path, repository }));
   return known ?? (await vscode.window.showQuickPick(choices, { title: "Which repository?" }))?.repository;
-}
-
-export async function stagedChanges(repository: Repository): Promise<string> {
-  const isExcluded = async (path: string): Promise<boolean> =>
-    (await exclusionOf(vscode.Uri.joinPath(repository.rootUri, path))) !== undefined;
-  const digest = await digestDiff(await repository.diff(true), isExcluded);
-  if (digest !== "") return digest;
-  throw badInput("Nothing is staged.", "Stage the changes that the message is for.");
 }
 
 function gitExtension(): vscode.Extension<GitExtension> | undefined {

@@ -1,5 +1,6 @@
 // Asks for an instruction, and offers this window's recent ones again. They are never stored.
 import * as vscode from "vscode";
+import { plainLabel } from "../notice";
 
 export class Instructions {
   private recent: string[] = [];
@@ -7,8 +8,7 @@ export class Instructions {
   /** Undefined if the user leaves the box. */
   ask(title: string, placeholder: string): Promise<string | undefined> {
     const box = vscode.window.createQuickPick<vscode.QuickPickItem & { text: string }>();
-    // A label would turn `$(name)` into an icon.
-    const itemOf = (text: string): (typeof box.items)[number] => ({ text, label: text.replaceAll("$(", "\\$(") });
+    const itemOf = (text: string): (typeof box.items)[number] => ({ text, label: plainLabel(text) });
     const offer = (typed: string): void => {
       const own = typed === "" ? [] : [{ ...itemOf(typed), alwaysShow: true }];
       box.items = [...own, ...this.recent.filter((text) => text !== typed).map(itemOf)];

@@ -1,7 +1,6 @@
 // Offers the commands in the light bulb, on a selection or a diagnostic. It does no model work itself.
 import * as vscode from "vscode";
-import { TASKS } from "../../../features/commands/tasks";
-import { writableSchemes } from "../gate";
+import { writableSchemes } from "../documents";
 
 export function offerInLightBulb(): vscode.Disposable {
   const { QuickFix, RefactorRewrite } = vscode.CodeActionKind;
@@ -11,13 +10,13 @@ export function offerInLightBulb(): vscode.Disposable {
     });
   const provider: vscode.CodeActionProvider = {
     provideCodeActions: (_document, range, { diagnostics }) => [
-      ...diagnostics.slice(0, 1).map((diagnostic) => action(TASKS.fix.title, QuickFix, "fixProblem", diagnostic)),
+      ...diagnostics.slice(0, 1).map((diagnostic) => action("Fix This Problem", QuickFix, "fixProblem", diagnostic)),
       ...(range.isEmpty
         ? []
         : [
-            action(`${TASKS.edit.title}…`, RefactorRewrite, "editSelection"),
-            action(TASKS.document.title, RefactorRewrite, "writeDocumentation"),
-            action(TASKS.tests.title, RefactorRewrite, "writeTests"),
+            action("Edit Selection…", RefactorRewrite, "editSelection"),
+            action("Write Documentation Comment", RefactorRewrite, "writeDocumentation"),
+            action("Write Tests", RefactorRewrite, "writeTests"),
           ]),
     ],
   };

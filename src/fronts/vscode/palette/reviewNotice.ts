@@ -1,8 +1,11 @@
 // The one notification of a command: its speed while it runs, then the choices. The editor hides the buttons of a preview
 // that lacks the keyboard, and drops notifications that come in quick succession.
 import * as vscode from "vscode";
+import type { ProposalState } from "../../../session/proposal";
+import { plainNotice } from "../notice";
 
 export class ReviewNotice {
+  private message = "";
   private open: { readonly progress: vscode.Progress<Report>; readonly close: () => void } | undefined;
 
   constructor(
@@ -11,25 +14,31 @@ export class ReviewNotice {
     private readonly onCancel: () => void,
   ) {}
 
-  showSpeed(tokS: number): void {
-    this.report({ message: tokS > 0 ? `${tokS.toFixed(1)} tok/s` : "reading the code" });
-  }
-
-  showChoices(isCutOff: boolean): void {
+  show(state: ProposalState): void {
+    if (state.kind === "over") return this.close();
+    if (state.kind === "running")
+      return this.report({ message: state.tokS > 0 ? `${state.tokS.toFixed(1)} tok/s` : "reading the code" });
     const page = encodeURIComponent(JSON.stringify([this.page.toString()]));
     const links = Object.entries(CHOICES).map(([label, name]) => `[${label}](command:draftline.${name}?${page})`);
-    this.report({ message: `${isCutOff ? "cut off by the length limit. " : ""}${links.join(" · ")}`, increment: 100 });
+    this.report({ message: `${state.cutOff ? `cut off ${state.cutOff}. ` : ""}${links.join(" · ")}`, increment: 100 });
   }
 
-  close(): void {
+  private close(): void {
     this.open?.close();
     this.open = undefined;
   }
 
   // Of all notifications, only one of progress can be changed and closed again.
   private report(report: Report): void {
-    if (this.open) return this.open.progress.report(report);
-    const options = { location: vscode.ProgressLocation.Notification, title: this.title, cancellable: true };
+    // Each report draws the links anew, which would swallow a click.
+    const isNew = report.message !== this.message;
+    this.message = report.message;
+    if (this.open) return isNew ? this.open.progress.report(report) : undefined;
+    const options = {
+      location: vscode.ProgressLocation.Notification,
+      title: plainNotice(this.title),
+      cancellable: true,
+    };
     void vscode.window.withProgress(options, (progress, token) => {
       token.onCancellationRequested(() => {
         this.close();

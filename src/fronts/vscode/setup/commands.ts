@@ -1,42 +1,49 @@
 // Wires up the first ten minutes: the walkthrough, set-up, the model list and diagnostics.
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
-import type { LocalEngine } from "../../../backends/daemon/localEngine";
-import type { EngineControl } from "../engineControl";
-import type { ServerControl } from "../server/serverControl";
-import { readModelChoice } from "../settings";
-import { mentionRivalOnce } from "./rivals";
-import { Setup } from "./setup";
+import type { Session } from "../../../session/session";
+import { contextKey } from "../contextKey";
+import { registerCommands } from "../notice";
+import { enabledRivals, mentionRivalOnce } from "./rivals";
 
-export function offerSetup(
-  context: vscode.ExtensionContext,
-  service: LocalEngine,
-  control: EngineControl,
-  servers: ServerControl,
-): vscode.Disposable {
-  const setup = new Setup(service, control);
-  service.on("state", ({ kind }) => {
-    if (kind !== "ready") return;
+export function offerSetup(session: Session, context: vscode.ExtensionContext): vscode.Disposable {
+  const { models } = session;
+  const setIsSetUp = contextKey("isSetUp");
+  let wasReady = false;
+  session.on("status", () => {
+    const isNews = session.canAnswer && !wasReady;
+    wasReady = session.canAnswer;
     // The walkthrough ticks its first step on this, and not on the click, since a download can still fail.
-    void vscode.commands.executeCommand("setContext", "draftline.isSetUp", true);
-    if (vscode.window.state.focused) void mentionRivalOnce(context.globalState);
+    if (isNews) setIsSetUp(true);
+    if (isNews && vscode.window.state.focused) void mentionRivalOnce(context.globalState);
   });
-  const commands = {
-    "draftline.getStarted": () => openWalkthrough(context.extension.id),
-    "draftline.setUp": () => setup.propose({ modal: true }),
-    "draftline.downloadModels": () => setup.install(readModelChoice().model),
-    // Loaded on demand, to keep activation short.
-    "draftline.manageModels": async () => (await import("./manageModels")).manageModels(setup, control),
-    "draftline.runDiagnostics": async () => (await import("./diagnostics")).runDiagnostics(service, control, servers),
-    "_draftline.openSample": openSample,
-  };
-  return vscode.Disposable.from(
-    ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(id, run)),
-    vscode.window.onDidChangeWindowState(({ focused }) => {
-      // Another window, or the command line, may have downloaded the models meanwhile.
-      if (focused && service.needsDownload) control.refresh("join");
-    }),
+  models.onOtherModels = () => void vscode.commands.executeCommand("draftline.manageModels");
+  return registerCommands({
+    getStarted: () => openWalkthrough(context.extension.id),
+    setUp: () => models.propose(),
+    downloadModels: () => models.install(),
+    manageModels: async () => (await import("./manageModels")).manageModels(models),
+    runDiagnostics: () => runDiagnostics(session),
+    _openSample: openSample,
+  });
+}
+
+/** The session's checks, and what only the editor can know. */
+async function runDiagnostics(session: Session): Promise<void> {
+  const progress = { location: vscode.ProgressLocation.Notification, title: "Running Draftline's diagnostics" };
+  const findings = await vscode.window.withProgress(progress, () => session.diagnose());
+  const isOff = vscode.workspace.getConfiguration("editor").get("inlineSuggest.enabled") === false;
+  const warnings = [
+    ...(isOff ? ["editor.inlineSuggest.enabled is off, so no suggestion can show."] : []),
+    ...enabledRivals().map(({ name }) => `${name} also offers inline suggestions.`),
+  ].map((text) => ({ check: "Editor", level: "warn", text }) as const);
+  const { appName, remoteName } = vscode.env;
+  const { formatFindings } = await import("../../../session/diagnostics");
+  const content = formatFindings(
+    [...findings, ...warnings],
+    `${appName} ${vscode.version}${remoteName ? " (remote)" : ""}`,
   );
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content, language: "plaintext" }));
 }
 
 async function openWalkthrough(extensionId: string): Promise<void> {

@@ -2,56 +2,37 @@
 import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { formatBytes } from "../../../metrics/bytes";
-import { draftNameOf } from "../../../backends/modelChoice";
-import { catalogueEntry } from "../../../storage/catalogue";
-import { Inventory, storedBytes, type ListedModel } from "../../../storage/inventory";
-import type { EngineControl } from "../engineControl";
-import { plainLabel, plainNotice, showProblem } from "../notice";
-import { readGenerationSettings, readModelChoice, updateSetting } from "../settings";
-import { downloadWithConsent, openStore } from "./download";
-import type { Setup } from "./setup";
+import type { Model, Models } from "../../../session/models";
+import { plainLabel } from "../notice";
 
 interface Entry extends vscode.QuickPickItem {
   run?(): Promise<unknown>;
 }
 
-export async function manageModels(setup: Setup, control: EngineControl): Promise<void> {
-  const inventory = new Inventory(openStore());
-
-  async function offerActions({ name, status, bytes }: ListedModel): Promise<void> {
-    const useAs = (setting: string) => async () => {
-      if (await downloadWithConsent(name)) await updateSetting(setting, name);
-    };
-    const isUsable = status !== "missing" && !name.startsWith("unfinished-");
-    const uses: Entry[] = [
-      { label: "Use as the Target", detail: "The larger model, whose answers count.", run: () => setup.choose(name) },
-      { label: "Use as the Draft", detail: "The smaller model, of the target's family.", run: useAs("draftModel") },
-      {
-        label: "Use for the Commands",
-        detail: "An instruct model, for generating and editing.",
-        run: useAs("instructModel"),
-      },
-    ];
-    const removal: Entry =
+export async function manageModels(models: Models): Promise<void> {
+  async function offerActions({ name, status, bytes, isUsable }: Model): Promise<void> {
+    const uses = Object.entries(USES).map(([role, use]) => ({
+      ...use,
+      run: () => models.use(name, role as keyof typeof USES),
+    }));
+    const removal =
       status === "local" || status === "missing"
-        ? { label: "Take off the List", detail: "Deletes no model.", run: () => inventory.remove(name) }
-        : { label: "Delete", detail: `Frees ${formatBytes(bytes)}.`, run: () => confirmDelete(name) };
-    await pick(name, [...(isUsable ? uses : []), ...(status === "available" ? [] : [removal])]);
+        ? { label: "Take off the List", detail: "Deletes no model." }
+        : { label: "Delete", detail: `Frees ${formatBytes(bytes)}.` };
+    await pick(name, [
+      ...(isUsable ? uses : []),
+      ...(status === "available" ? [] : [{ ...removal, run: () => models.remove(name) }]),
+    ]);
   }
 
-  async function confirmDelete(name: string): Promise<void> {
-    const detail = rolesOf(name).length > 0 ? "Your settings use this model." : "It can be downloaded again.";
-    if (!(await vscode.window.showWarningMessage(plainNotice(`Delete ${name}?`), { modal: true, detail }, "Delete")))
-      return;
-    await inventory.remove(name);
-    control.refresh();
+  async function add(name: string | undefined): Promise<void> {
+    const model = name && (await models.add(name))?.model;
+    if (model) await offerActions(model);
   }
 
   async function addLocal(): Promise<void> {
-    const defaultUri = vscode.Uri.file(homedir());
-    const [uri] =
-      (await vscode.window.showOpenDialog({ title: "Add a Model", filters: { GGUF: ["gguf"] }, defaultUri })) ?? [];
-    if (uri) await offerActionsOn(await inventory.add(uri.fsPath));
+    const options = { title: "Add a Model", filters: { GGUF: ["gguf"] }, defaultUri: vscode.Uri.file(homedir()) };
+    await add((await vscode.window.showOpenDialog(options))?.[0]?.fsPath);
   }
 
   async function addFromHub(): Promise<void> {
@@ -59,59 +40,49 @@ export async function manageModels(setup: Setup, control: EngineControl): Promis
       title: "Add a Model",
       placeHolder: "owner/repo[@revision][/file.gguf]",
     });
-    if (!typed?.trim()) return;
-    const name = `hf:${typed.trim().replace(/^hf:/, "")}`;
-    if (await downloadWithConsent(name)) await offerActionsOn(name);
+    await add(typed?.trim() && `hf:${typed.trim().replace(/^hf:/, "")}`);
   }
 
-  async function offerActionsOn(name: string): Promise<void> {
-    const model = await inventory.find(name);
-    if (model) await offerActions(model);
-  }
-
-  try {
-    const models = await inventory.list();
-    const entries = (isHere: boolean): Entry[] =>
-      models
-        .filter(({ status }) => (status !== "available") === isHere)
-        .map((model) => ({ ...describe(model), run: () => offerActions(model) }));
-    const kind = vscode.QuickPickItemKind.Separator;
-    await pick(`Models (${formatBytes(storedBytes(models))} on disk)`, [
-      { label: "On this computer", kind },
-      ...entries(true),
-      { label: "To download", kind },
-      ...entries(false),
-      { label: "Add", kind },
-      { label: "$(file-add) Add a Local GGUF File…", run: addLocal },
-      { label: "$(cloud-download) Add from Hugging Face…", run: addFromHub },
-    ]);
-  } catch (error) {
-    await showProblem(error);
-  }
+  const { models: all, storedBytes } = await models.list();
+  const entries = (isHere: boolean): Entry[] =>
+    all
+      .filter(({ status }) => (status !== "available") === isHere)
+      .map((model) => ({ ...describe(model), run: () => offerActions(model) }));
+  const kind = vscode.QuickPickItemKind.Separator;
+  await pick(`Models (${formatBytes(storedBytes)} on disk)`, [
+    { label: "On this computer", kind },
+    ...entries(true),
+    { label: "To download", kind },
+    ...entries(false),
+    { label: "More", kind },
+    { label: "$(file-add) Add a Local GGUF File…", run: addLocal },
+    { label: "$(cloud-download) Add from Hugging Face…", run: addFromHub },
+    {
+      label: "$(circle-slash) Use No Draft",
+      description: "the target answers alone",
+      run: () => models.use("none", "draft"),
+    },
+  ]);
 }
 
 async function pick(title: string, entries: readonly Entry[]): Promise<void> {
   await (await vscode.window.showQuickPick(entries, { title, matchOnDescription: true }))?.run?.();
 }
 
-function describe({ name, status, bytes }: ListedModel): vscode.QuickPickItem {
-  const entry = catalogueEntry(name);
+function describe({ name, status, bytes, downloadBytes = 0, licence, roles }: Model): vscode.QuickPickItem {
   const size = {
     stored: formatBytes(bytes),
     partial: `unfinished, ${formatBytes(bytes)} so far`,
-    available: formatBytes(entry?.downloadBytes ?? 0),
+    available: formatBytes(downloadBytes),
     local: `your own file, ${formatBytes(bytes)}`,
     missing: "no longer there",
   }[status];
-  return { label: plainLabel(name), description: [size, entry?.licence ?? [], rolesOf(name)].flat().join(" · ") };
+  const uses = roles.map((role) => (role === "instruct" ? "the model for commands" : `the ${role}`));
+  return { label: plainLabel(name), description: [size, licence ?? [], uses].flat().join(" · ") };
 }
 
-function rolesOf(name: string): string[] {
-  const choice = readModelChoice();
-  const roles = {
-    target: choice.model,
-    draft: draftNameOf(choice),
-    "model for commands": readGenerationSettings().instructModel,
-  };
-  return Object.entries(roles).flatMap(([role, chosen]) => (chosen === name ? `the ${role}` : []));
-}
+const USES = {
+  target: { label: "Use as the Target", detail: "The larger model, whose answers count." },
+  draft: { label: "Use as the Draft", detail: "The smaller model, of the target's family." },
+  instruct: { label: "Use for the Commands", detail: "An instruct model, for generating and editing." },
+};

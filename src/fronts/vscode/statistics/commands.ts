@@ -2,31 +2,31 @@
 import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { localDate } from "../../../metrics/dailyTotals";
-import type { PerfReport } from "../../../protocol/engine";
 import { messageOf } from "../../../protocol/problem";
-import type { StatisticsStore } from "../../../storage/statisticsStore";
-import { plainNotice } from "../notice";
+import type { Session } from "../../../session/session";
+import { plainNotice, registerCommands } from "../notice";
 import { StatisticsPanel } from "./panel";
 
-export function offerStatistics(
-  extensionUri: vscode.Uri,
-  store: StatisticsStore,
-  perf: () => Promise<PerfReport>,
-): vscode.Disposable {
-  const panel = new StatisticsPanel(extensionUri, () => store.view(), perf);
-  return vscode.Disposable.from(
-    vscode.commands.registerCommand("draftline.showStatistics", () => panel.show()),
-    vscode.commands.registerCommand("draftline.exportStatistics", () => exportAll(store).catch(announce("exported"))),
-    vscode.commands.registerCommand("draftline.resetStatistics", async () => {
-      if (!(await confirmReset())) return;
-      await store.reset().catch(announce("reset"));
-      panel.refresh();
-    }),
-    panel,
+export function offerStatistics(session: Session, extensionUri: vscode.Uri): vscode.Disposable {
+  const { statistics } = session;
+  const panel = new StatisticsPanel(
+    extensionUri,
+    () => statistics.view(),
+    () => session.perf(),
   );
+  const commands = registerCommands({
+    showStatistics: () => panel.show(),
+    exportStatistics: () => exportAll(session).catch(announce("exported")),
+    async resetStatistics() {
+      if (!(await confirmReset())) return;
+      await statistics.reset().catch(announce("reset"));
+      panel.refresh();
+    },
+  });
+  return vscode.Disposable.from(commands, panel);
 }
 
-async function exportAll(store: StatisticsStore): Promise<void> {
+async function exportAll({ statistics }: Session): Promise<void> {
   const name = `draftline-statistics-${localDate(new Date())}.json`;
   const destination = await vscode.window.showSaveDialog({
     title: "Export Statistics",
@@ -34,8 +34,7 @@ async function exportAll(store: StatisticsStore): Promise<void> {
     filters: { JSON: ["json"] },
   });
   if (!destination) return;
-  const { formatExport } = await import("../../../storage/statisticsFormat");
-  await vscode.workspace.fs.writeFile(destination, Buffer.from(formatExport(await store.days(), new Date())));
+  await vscode.workspace.fs.writeFile(destination, Buffer.from(await statistics.exportText()));
   void vscode.window.showInformationMessage("The statistics were exported.", "Open").then((choice) => {
     if (choice) void vscode.window.showTextDocument(destination);
   });

@@ -1,9 +1,9 @@
 // The statistics page's tab, which it keeps supplied with figures while it can be seen.
 import * as vscode from "vscode";
-import { EXPLANATIONS } from "../../../features/completion/reasons";
 import type { FromPage, PerfView, StatisticsView, ToPage } from "../../../metrics/pageMessages";
 import type { PerfReport } from "../../../protocol/engine";
 import { messageOf } from "../../../protocol/problem";
+import { EXPLANATIONS } from "../../../session/session";
 import { pageHtml } from "./pageHtml";
 
 export class StatisticsPanel {

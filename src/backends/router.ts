@@ -1,0 +1,249 @@
+// The one place that knows which models are loaded, downloading, failed or remote, and which of them takes a request.
+import { EventEmitter } from "node:events";
+import { summarise } from "../metrics/summary";
+import { isServerModel, type Purpose, type RunProgress } from "../protocol/backend";
+import type {
+  Backend,
+  Completion,
+  CompletionRequest,
+  GenerationRequest,
+  OnProgress,
+  WarmRequest,
+} from "../protocol/backend";
+import { DraftAlone } from "../protocol/draftAlone";
+import { badInput, problemFrom, toProblemData, type ProblemData } from "../protocol/problem";
+import type { Intent } from "../protocol/supervisor";
+import { answersKeys, availabilityOf, type Availability } from "./availability";
+import type { LocalEngine } from "./daemon/localEngine";
+import { ROLES, type EnginePlan } from "./modelChoice";
+import type { ServerSettings } from "./remote/address";
+import type { RemoteBackend, ServerState } from "./remote/remoteBackend";
+
+/** Where an answer came from. */
+export interface Source {
+  readonly name: string;
+  readonly isRemote: boolean;
+}
+
+interface RouterEvents {
+  change: [shouldTell: boolean];
+  /** Whether the user is waiting for a model. */
+  busy: [boolean];
+  answer: [Completion, Purpose, Source];
+}
+
+export class Router extends EventEmitter<RouterEvents> implements Backend {
+  /** Undefined while no server is set. */
+  serverState: ServerState | undefined;
+  /** Present while text may be sent. */
+  server: RemoteBackend | undefined;
+  private relay: Backend | undefined;
+  private opening = { done: Promise.resolve(), abort: new AbortController() };
+  private isDownloading = false;
+  private wanted: { readonly plan: EnginePlan; readonly staysLoaded: boolean } | undefined;
+  private started: EnginePlan | undefined;
+  private starting = Promise.resolve();
+  private borrowers = 0;
+  private waiting = 0;
+
+  constructor(readonly local: LocalEngine) {
+    super();
+    local.on("state", (_state, shouldTell) => this.emit("change", shouldTell));
+  }
+
+  get availability(): Availability {
+    const { local, serverState: server, isDownloading } = this;
+    return availabilityOf({ engine: local.state, found: local.found, server, isDownloading });
+  }
+
+  /** Without `staysLoaded`, the engine runs only while it is borrowed. */
+  useModels(plan: EnginePlan, staysLoaded: boolean, intent?: Intent): void {
+    this.wanted = { plan, staysLoaded };
+    this.followPlan(intent);
+  }
+
+  /** `settings` rejects if nothing may be sent there. Without it there is no server. */
+  useServer(settings: (() => Promise<ServerSettings>) | undefined, connectsNow: boolean): void {
+    this.closeServer();
+    const abort = new AbortController();
+    this.enterServer(settings && { kind: "connecting" });
+    this.opening = { abort, done: settings ? this.openServer(settings, connectsNow, abort.signal) : Promise.resolve() };
+  }
+
+  noteDownloading(isDownloading: boolean): void {
+    if (isDownloading === this.isDownloading) return;
+    this.isDownloading = isDownloading;
+    this.emit("change", false);
+  }
+
+  /** The server once the settings have taken effect; undefined if none is set. Rejects if it may not be used. */
+  async whenServerSet(): Promise<RemoteBackend | undefined> {
+    await this.opening.done;
+    if (!this.server && this.serverState?.kind === "failed") throw problemFrom(this.serverState.problem);
+    return this.server;
+  }
+
+  /** Keeps the engine running for as long as `use` takes, even while completions are off. */
+  async borrow<T>(use: () => Promise<T>): Promise<T> {
+    this.borrowers++;
+    try {
+      this.followPlan();
+      await this.starting;
+      return await use();
+    } finally {
+      this.borrowers--;
+      this.followPlan();
+    }
+  }
+
+  /** Lets the engine run on this model for commands, should it have no other. */
+  keepForCommands(instruct: string): void {
+    if (this.wanted) this.wanted = { ...this.wanted, plan: { ...this.wanted.plan, instruct } };
+  }
+
+  async complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    if (request.purpose === "check" && this.forKeys() instanceof DraftAlone)
+      throw badInput("No target is there to check the draft.", "Set one up.");
+    const nameOf = ({ answeredBy }: Completion): Source => this.sourceOf(answeredBy);
+    return this.reported(request.purpose, nameOf, onProgress, (watch) =>
+      this.forKeys().complete(request, signal, watch),
+    );
+  }
+
+  generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    const own = request.model && !isServerModel(request.model) ? request.model : undefined;
+    const server = own ? undefined : this.server;
+    const source = own ? { name: own.name, isRemote: false } : this.sourceOf("target");
+    return this.reported(
+      "palette",
+      () => source,
+      onProgress,
+      (watch) =>
+        server
+          ? server.generate(request, signal, watch)
+          : this.borrow(() => this.local.generate(request, signal, watch)),
+    );
+  }
+
+  async warm(request: WarmRequest, signal: AbortSignal): Promise<void> {
+    return this.forKeys().warm(request, signal);
+  }
+
+  dispose(): void {
+    this.wanted = undefined;
+    this.closeServer();
+    this.local.dispose();
+  }
+
+  private forKeys(): Backend {
+    return this.relay ?? (this.local.found.leader === "draft" ? new DraftAlone(this.local) : this.local);
+  }
+
+  private sourceOf(role: Completion["answeredBy"]): Source {
+    const { serverState, local } = this;
+    if (serverState && role === "target")
+      return { name: serverState.kind === "ready" ? serverState.info.model : "server", isRemote: true };
+    const { target, draft = target } = local.running ?? local.found.options ?? {};
+    return { name: (role === "target" ? target : draft)?.name ?? role, isRemote: false };
+  }
+
+  /** Every run that began ends in an answer, even if the engine died under it. */
+  private async reported(
+    purpose: Purpose,
+    sourceOf: (completion: Completion) => Source,
+    onProgress: OnProgress | undefined,
+    run: (watch: OnProgress) => Promise<Completion>,
+  ): Promise<Completion> {
+    const isAwaited = purpose === "keystroke" || purpose === "palette";
+    const startedAt = performance.now();
+    let soFar: RunProgress = { text: "", tokenCount: 0, tokS: 0, answeredBy: "target" };
+    if (isAwaited && this.waiting++ === 0) this.emit("busy", true);
+    try {
+      const completion = await run((progress) => {
+        soFar = progress;
+        onProgress?.(progress);
+      }).catch((error: unknown) => {
+        const problem = toProblemData(error);
+        if (!isAwaited || problem.code !== "engine-stopped") throw error;
+        return brokenOff(soFar, performance.now() - startedAt, problem);
+      });
+      this.emit("answer", completion, purpose, sourceOf(completion));
+      return completion;
+    } finally {
+      if (isAwaited && --this.waiting === 0) this.emit("busy", false);
+    }
+  }
+
+  private followPlan(forced?: Intent): void {
+    const { wanted, started } = this;
+    const isWanted = wanted && (wanted.staysLoaded || this.borrowers > 0) && ROLES.some((role) => wanted.plan[role]);
+    const plan = (this.started = isWanted ? wanted.plan : undefined);
+    if (!plan) return started && this.local.stop();
+    const differs = (key: keyof EnginePlan): boolean => started !== undefined && started[key] !== plan[key];
+    // Only the user's own change of models replaces those of other windows.
+    const intent = forced ?? (differs("target") || differs("draft") || differs("gpu") ? "change" : "join");
+    if (!started || intent !== "join" || differs("instruct") || differs("idleMs"))
+      this.starting = this.local.start(plan, intent);
+  }
+
+  private async openServer(
+    settings: () => Promise<ServerSettings>,
+    connectsNow: boolean,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { local } = this;
+    try {
+      const [allowed, { RemoteBackend }, { Relay }] = await Promise.all([
+        settings(),
+        import("./remote/remoteBackend"),
+        import("./relay"),
+      ]);
+      signal.throwIfAborted();
+      const server = (this.server = new RemoteBackend(allowed));
+      this.relay = new Relay(server, local, (isWanted) => {
+        if (isWanted && local.found.leader === "draft") local.wake();
+        return answersKeys(local.state, local.found);
+      });
+      server.on("state", (state) => this.enterServer(state));
+      if (connectsNow) server.connect().catch(() => undefined);
+    } catch (error) {
+      if (!signal.aborted) this.enterServer({ kind: "failed", problem: toProblemData(error) });
+    }
+  }
+
+  private closeServer(): void {
+    this.opening.abort.abort();
+    this.server?.dispose();
+    this.server = this.relay = undefined;
+  }
+
+  private enterServer(state: ServerState | undefined): void {
+    this.serverState = state;
+    this.emit("change", this.local.hasFocus());
+  }
+}
+
+function brokenOff(
+  { text, tokenCount, answeredBy }: RunProgress,
+  generationTimeMs: number,
+  problem: ProblemData,
+): Completion {
+  const summary = summarise({
+    tokenCount,
+    finishReason: "error",
+    generationTimeMs,
+    draftedTokens: 0,
+    acceptedDraftTokens: 0,
+  });
+  const counts = { promptTokens: 0, passages: 0, prefilledTokens: { target: 0, draft: 0 }, evaluatedTokens: 0 };
+  return {
+    text,
+    brokenOffBefore: "",
+    summary,
+    decode: { tokens: 0, ms: 0 },
+    implausible: false,
+    problem,
+    answeredBy,
+    ...counts,
+  };
+}

@@ -1,0 +1,44 @@
+// Decides which code a command works on when the user has selected none.
+import { linesAround, type Span } from "./claim";
+import { enclosingFunction, firstDecoratorLine, type FunctionKind } from "./enclosingBlock";
+
+/** The whole lines of the innermost function around the span. `known` are those that a language server has found. */
+export function functionAround(
+  text: string,
+  span: Span,
+  kind: FunctionKind,
+  known: readonly (Span & { name: string })[],
+): Span | undefined {
+  const [innermost] = known
+    .filter(({ name }) => kind === "any" || !MADE_UP_NAME.test(name))
+    .map((each) => linesAround(text, each))
+    .filter(({ start, end }) => start <= span.start && span.end <= end)
+    .sort((a, b) => a.end - a.start - (b.end - b.start));
+  if (innermost) return innermost;
+  const lines = text.split("\n");
+  const found = enclosingFunction((line) => lines[line], lineAt(text, span.start), kind);
+  return found && linesAround(text, { start: startOf(lines, found[0]), end: startOf(lines, found[1]) + 1 });
+}
+
+/** From the start of the line, and of any decorators above it. */
+export function withDecorators(text: string, { start, end }: Span): Span {
+  const lines = text.split("\n");
+  return {
+    start: startOf(
+      lines,
+      firstDecoratorLine((line) => lines[line], lineAt(text, start)),
+    ),
+    end,
+  };
+}
+
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split("\n").length - 1;
+}
+
+function startOf(lines: readonly string[], line: number): number {
+  return lines.slice(0, line).reduce((sum, { length }) => sum + length + 1, 0);
+}
+
+/** What language servers call a function that has no name: `items.map() callback`, `<function>`, `(anonymous)`. */
+const MADE_UP_NAME = / callback$|^<|^\(?(?:anonymous|lambda)\b/;

@@ -1,0 +1,91 @@
+// The flags that commands share, and the session that lives for one command.
+import { fileURLToPath } from "node:url";
+import { Option, type Command } from "commander";
+import { SPECULATION_MODES } from "../../protocol/backend";
+import { GPU_CHOICES, type EngineInfo } from "../../protocol/engine";
+import { badInput } from "../../protocol/problem";
+import type { Host } from "../../session/host";
+import { ALLOW_PLAIN_HTTP } from "../../session/serverAccess";
+import { Session, type SessionOptions } from "../../session/session";
+import { DEFAULTS, SERVER_LAYOUTS, type Values } from "../../session/settings";
+import { warn } from "./output";
+import { showProgress } from "./progress";
+
+export interface ModelFlags extends Pick<Values, "model" | "draftModel" | "speculation" | "gpu"> {
+  readonly server?: string;
+  readonly serverModel?: string;
+  readonly serverLayout: Values["server.layout"];
+  readonly allowHttp?: boolean;
+}
+
+export function withModelFlags(command: Command): Command {
+  const choice = (flag: string, help: string, choices: readonly string[]): Option =>
+    new Option(flag, help).choices(choices).default("auto");
+  return command
+    .option("--model <model>", "a catalogue name, a GGUF path or hf:owner/repo[@revision][/file]", DEFAULTS.model)
+    .option(
+      "--draft-model <model>",
+      'likewise, or "none"; "auto" is the catalogue\'s draft for the model',
+      DEFAULTS.draftModel,
+    )
+    .addOption(choice("--speculation <mode>", "where drafts come from", SPECULATION_MODES))
+    .addOption(choice("--gpu <back-end>", "which GPU back end to use", GPU_CHOICES))
+    .option("--server <url>", "run the target on this llama-server or vLLM; a key goes in DRAFTLINE_SERVER_KEY")
+    .option("--server-model <name>", "needed if the server has several")
+    .addOption(choice("--server-layout <layout>", "the server model's prompt layout", SERVER_LAYOUTS))
+    .option("--allow-http", "send code unencrypted to another computer");
+}
+
+/** A flag that has a setting's name is that setting. */
+export async function withSession<T>(
+  flags: Partial<ModelFlags & Values>,
+  use: (session: Session) => Promise<T>,
+  tuning?: SessionOptions["tuning"],
+): Promise<T> {
+  const session = new Session(hostFor(flags), { isBrief: true, tuning });
+  return use(session).finally(() => session.close());
+}
+
+export function warnOfLimits(engine: EngineInfo | undefined): void {
+  if (engine?.fallback) warn(engine.fallback);
+  if (engine?.draftSetAside) warn(`the draft model was set aside. ${engine.draftSetAside}`);
+}
+
+function hostFor(flags: Partial<ModelFlags>): Host {
+  const { server, serverModel, serverLayout = "auto", allowHttp } = flags;
+  if (server === undefined && (serverModel || serverLayout !== "auto"))
+    throw badInput("--server-model and --server-layout need --server.", "Give the server's address too.");
+  // An empty value is a mistake in a script, and must not quietly mean the default.
+  if (flags.model?.trim() === "" || server?.trim() === "")
+    throw badInput("A model's name or a server's address is empty.", "Give one.");
+  const values: Record<string, unknown> = {
+    ...flags,
+    "server.url": server,
+    "server.model": serverModel,
+    "server.layout": serverLayout,
+  };
+  const remembered = new Map<string, string[] | undefined>();
+  return {
+    distFolder: fileURLToPath(new URL(".", import.meta.url)),
+    settings: {
+      reader: () => (name) => values[name],
+      isSetByUser: () => true,
+      languagesOverriding: () => [],
+      write: () => Promise.resolve(),
+    },
+    workspace: { whereabouts: (path) => ({ path, globsOf: () => [] }) },
+    memory: { get: (key) => remembered.get(key), set: (key, value) => void remembered.set(key, value) },
+    secrets: { get: () => process.env.DRAFTLINE_SERVER_KEY, set: () => undefined },
+    hasFocus: () => true,
+    log: () => undefined,
+    tell: () => undefined,
+    // To give a command is to agree to what it needs.
+    ask: ({ choices: [first] }) =>
+      first === ALLOW_PLAIN_HTTP && !allowHttp
+        ? Promise.reject(
+            badInput(`Your code would go to ${server} unencrypted.`, "Use an https:// address, or pass --allow-http."),
+          )
+        : Promise.resolve(first),
+    showDownload: (_name, work) => work(showProgress()),
+  };
+}

@@ -1,0 +1,101 @@
+// Where a command's answer goes once it is accepted: a span of a document, a new file or the commit message.
+import { Claim } from "../features/commands/claim";
+import { withHeaders } from "../features/commands/enclosingBlock";
+import { placementOf, type Selection } from "../features/commands/placement";
+import { SNAPSHOT_CHARS } from "../features/completion/anchor";
+import { badInput } from "../protocol/problem";
+import type { Document, Edit, Span } from "./host";
+
+/** What the front is to do with an accepted answer. Without a span it is a text of its own. */
+export interface Result {
+  readonly text: string;
+  readonly span?: Span;
+}
+
+/** Each attempt has its own, so an earlier answer can still be applied when a later attempt comes to nothing. */
+export interface Destination {
+  /** What the model is to work on. */
+  readonly selection: Selection;
+  readonly follow?: (document: Document, edit: Edit) => void;
+  /** The whole text with the answer in it, for a preview. */
+  withAnswer(text: string): string;
+  /** Throws if the answer no longer fits. */
+  resultOf(text: string): Result;
+  /** The same place as it is now. */
+  renewed(): Promise<Destination> | Destination;
+}
+
+export function spanDestination(document: Document, span: Span): Destination & { spanNow(): Span } {
+  const claim = new Claim(document.slice(0), span);
+  function spanNow(): Span {
+    const now = claim.spanIn(document.slice(0));
+    if (now) return now;
+    throw badInput("The code that this was for has been deleted or replaced.", "Undo that, or discard the answer.");
+  }
+  return {
+    selection: selectionIn(document, span),
+    follow: (edited, { offset, removedLength, text }) =>
+      edited === document && claim.follow(offset, removedLength, text.length),
+    withAnswer(answer) {
+      const whole = document.slice(0);
+      const edit = claim.editFor(answer, whole);
+      return edit
+        ? whole.slice(0, edit.start) + edit.text + whole.slice(edit.end)
+        : claim.originalWith(`⋯ ${CONFLICT} ⋯\n${answer}`);
+    },
+    resultOf(answer) {
+      const edit = claim.editFor(answer, document.slice(0));
+      if (edit) return { text: edit.text, span: edit };
+      throw badInput(`${CONFLICT} Nothing was overwritten.`, "Undo that, or choose Try Again.");
+    },
+    spanNow,
+    renewed: () => spanDestination(document, spanNow()),
+  };
+}
+
+export function newFileDestination(document: Document, span: Span): Destination {
+  // The answer does not go where the code is, so it takes none of that place's indentation.
+  const alone = { ...selectionIn(document, span), before: "", after: "" };
+  const text = placementOf({ ...alone, text: withHeaders(alone.text, document.slice(0, span.start)) }).code;
+  const source = spanDestination(document, span);
+  return {
+    selection: { ...alone, text },
+    follow: source.follow,
+    withAnswer: (answer) => answer,
+    resultOf: (answer) => ({ text: answer + document.eol }),
+    renewed: () => newFileDestination(document, source.spanNow()),
+  };
+}
+
+export async function commitDestination(readChanges: () => Promise<string>): Promise<Destination> {
+  // Under Git's own name for a message, a preview would get Git's buttons, which commit.
+  const selection = {
+    path: "message.txt",
+    languageId: "diff",
+    before: "",
+    text: await readChanges(),
+    after: "",
+    eol: "\n",
+  };
+  return {
+    selection,
+    withAnswer: (text) => text,
+    resultOf: (text) => ({ text }),
+    renewed: () => commitDestination(readChanges),
+  };
+}
+
+export function selectionIn(document: Document, { start, end }: Span): Selection {
+  const { path, languageId, eol } = document;
+  const before = document.slice(Math.max(0, start - SNAPSHOT_CHARS.before), start);
+  return {
+    path,
+    languageId,
+    eol,
+    before,
+    text: document.slice(start, end),
+    after: document.slice(end, end + SNAPSHOT_CHARS.after),
+  };
+}
+
+const CONFLICT = "You have edited this code since you asked.";

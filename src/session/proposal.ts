@@ -1,0 +1,129 @@
+// The life of one command's answer: streamed, then accepted, discarded or tried again.
+import { EventEmitter } from "node:events";
+import { describeProblem, Problem, problemFrom, toProblemData } from "../protocol/problem";
+import type { Outcome } from "./commands";
+import type { Destination, Result } from "./destinations";
+import type { Document, Edit, Host } from "./host";
+
+export type ProposalState =
+  | { readonly kind: "running"; readonly tokS: number }
+  | { readonly kind: "ready"; readonly cutOff?: string }
+  | { readonly kind: "over" };
+
+type Attempt = (
+  destination: Destination,
+  attempt: number,
+  signal: AbortSignal,
+  onText: (text: string, tokS: number) => void,
+) => Promise<Outcome | undefined>;
+
+interface Answer {
+  readonly text: string;
+  readonly cutOff?: string;
+  readonly destination: Destination;
+}
+
+export class Proposal extends EventEmitter<{ change: [] }> {
+  /** The last whole answer. Only another whole answer takes its place. */
+  private answer: Answer | undefined;
+  private running: { readonly abort: AbortController; tokS: number; soFar?: Answer } | undefined;
+  private attempts = 0;
+  private isApplying = false;
+
+  constructor(
+    readonly title: string,
+    private destination: Destination,
+    private readonly run: Attempt,
+    private readonly host: Host,
+  ) {
+    super();
+  }
+
+  get path(): string {
+    return this.destination.selection.path;
+  }
+
+  get state(): ProposalState {
+    const { running, answer } = this;
+    return running
+      ? { kind: "running", tokS: running.tokS }
+      : answer
+        ? { kind: "ready", cutOff: answer.cutOff }
+        : { kind: "over" };
+  }
+
+  /** The text to preview. Undefined until the first of it has come. */
+  get page(): string | undefined {
+    const shown = this.running?.soFar ?? this.answer;
+    return shown?.destination.withAnswer(shown.text + (shown.cutOff ? ` ⋯ cut off ${shown.cutOff} ⋯\n` : ""));
+  }
+
+  get hasPage(): boolean {
+    return (this.running?.soFar ?? this.answer) !== undefined;
+  }
+
+  /** Starts an attempt. Never rejects. */
+  async generate(): Promise<void> {
+    this.running?.abort.abort();
+    const running: NonNullable<Proposal["running"]> = (this.running = { abort: new AbortController(), tokS: 0 });
+    this.emit("change");
+    try {
+      const attempt = this.attempts++;
+      const destination = (this.destination = attempt === 0 ? this.destination : await this.destination.renewed());
+      const outcome = await this.run(destination, attempt, running.abort.signal, (text, tokS) => {
+        Object.assign(running, { tokS }, text !== "" && { soFar: { text, destination } });
+        if (running === this.running) this.emit("change");
+      });
+      running.abort.signal.throwIfAborted();
+      if (outcome?.completion.problem) throw problemFrom(outcome.completion.problem);
+      if (outcome?.text === "")
+        throw new Problem("The model's answer was empty.", {
+          code: "decode-failed",
+          remedy: "Try again, or reword the instruction.",
+        });
+      if (outcome && running === this.running) this.answer = { ...outcome, destination };
+    } catch (error) {
+      if (!running.abort.signal.aborted)
+        this.host.tell({ level: "error", text: describeProblem(toProblemData(error)) });
+    }
+    if (running === this.running) this.cancel();
+  }
+
+  /** Ends the attempt that is under way, and goes back to the last whole answer. With none under way, it discards. */
+  cancel(): void {
+    if (!this.running) this.answer = undefined;
+    this.running?.abort.abort();
+    this.running = undefined;
+    this.emit("change");
+  }
+
+  discard(): void {
+    this.answer = undefined;
+    this.cancel();
+  }
+
+  /** `apply` asks for the result at the last moment, since the user may edit until then. */
+  async accept(apply: (result: () => Result) => Promise<void>): Promise<void> {
+    const { answer } = this;
+    // A second click must not apply it twice.
+    if (!answer || this.running || this.isApplying) return;
+    this.isApplying = true;
+    try {
+      const question = {
+        text: `This answer was cut off ${answer.cutOff}.`,
+        detail: "Whatever should have followed is missing from it.",
+      };
+      if (answer.cutOff && !(await this.host.ask({ ...question, level: "warn", choices: ["Accept Anyway"] }))) return;
+      await apply(() => answer.destination.resultOf(answer.text));
+      this.discard();
+    } finally {
+      this.isApplying = false;
+    }
+  }
+
+  noteEdits(document: Document, edits: readonly Edit[]): void {
+    for (const destination of new Set([this.destination, this.answer?.destination]))
+      for (const edit of edits) destination?.follow?.(document, edit);
+    this.emit("change");
+  }
+}

@@ -1,0 +1,209 @@
+// A keystroke's way through the session: the gate, the completer, and the record of what came of it.
+import { EventEmitter } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Router } from "../backends/router";
+import type { AcceptanceTracker } from "../features/completion/acceptance";
+import type { Snapshot } from "../features/completion/anchor";
+import { REST_MS, type Answer, type CompleterOptions } from "../features/completion/answer";
+import { Completer } from "../features/completion/completer";
+import { ContextGatherer, type ContextSource } from "../features/completion/context/gatherer";
+import type { Recorder } from "../metrics/recorder";
+import { insertionOf } from "../text/offer";
+import type { Gate } from "./gate";
+import type { Caret, Document, Edit, Host } from "./host";
+import { LateAnswers, stateOf, type Asked } from "./lateAnswers";
+import { projectAround } from "./project";
+import type { Settings } from "./settings";
+import { takeSnapshot, type ListItem } from "./snapshot";
+
+export type { Answer };
+
+export interface SuggestionRequest extends Caret {
+  readonly isExplicit?: boolean;
+  /** A suggestion then goes on from it, and replaces nothing. */
+  readonly listItem?: ListItem;
+}
+
+export interface SuggestionParts {
+  readonly host: Host;
+  readonly settings: Settings;
+  readonly gate: Gate;
+  readonly router: Router;
+  readonly acceptance: AcceptanceTracker;
+  readonly recorder: Recorder;
+  /** Overrules the settings, for the command line and the benchmarks. */
+  readonly tuning?: Partial<CompleterOptions> & { readonly contextSources?: readonly ContextSource[] };
+}
+
+export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [] }> {
+  /** Where the user is. */
+  caret: Caret | undefined;
+  private readonly gatherer: ContextGatherer;
+  private readonly completer: Completer;
+  private readonly late = new LateAnswers({
+    caret: () => this.caret,
+    onAwaiting: (isAwaiting) => this.emit("awaiting", isAwaiting),
+    askAgain: () => this.emit("askAgain"),
+  });
+  private last: { readonly asked: Asked; readonly snapshot: Snapshot } | undefined;
+  private settleWaitingKey: ((canAnswer: boolean) => void) | undefined;
+  private resting: NodeJS.Timeout | undefined;
+  private hasMore = false;
+  private edited: string[] = [];
+
+  constructor(private readonly parts: SuggestionParts) {
+    super();
+    this.gatherer = new ContextGatherer(parts.tuning?.contextSources);
+    this.completer = new Completer(parts.router, {
+      contextFor: (snapshot) => this.gatherer.passagesFor(snapshot),
+      onPendingAnswer: (snapshot, comes) => this.awaitLateAnswer(snapshot, comes),
+      onIdleProblem: ({ message }) => parts.host.log("debug", `Idle work ended: ${message}`),
+    });
+  }
+
+  /** Never rejects. An automatic request gives one answer at most. `signal` says that the editor no longer waits. */
+  async at(request: SuggestionRequest, signal?: AbortSignal): Promise<Answer[]> {
+    const { acceptance, gate, recorder } = this.parts;
+    const { document, offset, listItem } = request;
+    const asked = this.late.begin(request, request.isExplicit ?? false);
+    const rests = asked.isExplicit || listItem ? [] : acceptance.beingTaken(document.uri, offset);
+    if (rests.length > 0) return rests.map((suggestion) => ({ suggestion }));
+
+    const snapshot = takeSnapshot(document, offset, listItem);
+    let hasWaited = asked.isRepeat;
+    // Only the cache can answer before the event loop turns.
+    const turn = setImmediate(() => (hasWaited = true));
+    const found = await this.late.during(this.ask(request, snapshot, asked, signal));
+    clearImmediate(turn);
+    if (signal?.aborted) {
+      recorder.silence("superseded");
+      return [{ reason: "superseded" }];
+    }
+
+    const answers: Answer[] = this.late.isDismissed(asked)
+      ? [{ reason: "dismissed" }]
+      : found.map((answer) => (listItem ? asInsertion(answer, snapshot) : answer));
+    const offered = answers.flatMap(({ suggestion }) => suggestion ?? []);
+    const [first] = answers;
+    const reason = offered.length === 0 && first && !first.suggestion ? first.reason : undefined;
+    gate.record(document, reason);
+    if (reason) recorder.silence(reason);
+    // An explicit request searches for alternatives with no deadline, so its time says nothing about typing.
+    else if (!asked.isExplicit) recorder.suggestion(performance.now() - asked.at, !hasWaited && !first?.completion);
+    if (reason) acceptance.hide();
+    else acceptance.show(document.uri, snapshot.offset, offered, document.languageId, listItem !== undefined);
+    this.hasMore = offered.some(({ hasMore }) => hasMore);
+    return answers;
+  }
+
+  /** The editor asks for the next suggestion after Tab, but not after the last of the words. */
+  acceptedWhole(): void {
+    const { caret } = this;
+    if (caret) this.parts.acceptance.acceptWhole(caret.document.languageId);
+    if (caret && this.hasMore) void this.late.askAgainWhen(Promise.resolve(true), this.late.begin(caret, false));
+  }
+
+  /** The user has pressed Escape while nothing was shown yet. */
+  dismiss(): void {
+    this.late.dismiss();
+    if (this.caret) this.parts.gate.record(this.caret.document, "dismissed");
+  }
+
+  moved(caret: Caret | undefined): void {
+    this.caret = caret;
+    clearTimeout(this.resting);
+    if (this.parts.tuning?.idleWork !== false) this.resting = setTimeout(() => void this.rest(), REST_MS);
+  }
+
+  noteEdits({ uri }: Document, edits: readonly Edit[]): void {
+    for (const edit of edits) this.parts.acceptance.edit(uri, edit);
+    // The editor asks only some time after a key, and Escape may come sooner.
+    if (uri === this.caret?.document.uri) void this.late.during(sleep(REST_MS, undefined, { ref: false }));
+    this.gatherer.noteEdit(uri);
+    this.edited = [uri, ...this.edited.filter((other) => other !== uri)].slice(0, RECENTLY_EDITED);
+  }
+
+  /** Answers the key that came before the models were there, or gives it up. */
+  followAvailability(): void {
+    const { kind, canAnswer } = this.parts.router.availability;
+    if (canAnswer || !ON_THE_WAY.includes(kind)) this.settleWaitingKey?.(canAnswer);
+    this.moved(this.caret);
+  }
+
+  /** For when the models or the settings change. */
+  forget(): void {
+    this.completer.forget();
+    this.gatherer.forget();
+    this.moved(this.caret);
+  }
+
+  /** The cursor has come to rest: gathers context, and resolves when the models have read it. */
+  async rest(): Promise<void> {
+    const { caret, last, resting } = this;
+    const { host, gate, settings } = this.parts;
+    if (!caret || !host.hasFocus() || (await gate.refusal(caret, true))) return this.completer.stop();
+    // The last request's snapshot includes any item that is selected in the IntelliSense list.
+    const snapshot = last?.asked.state === stateOf(caret) ? last.snapshot : takeSnapshot(caret.document, caret.offset);
+    if (settings.of(caret.document).projectContext)
+      await this.gatherer.refresh(snapshot, projectAround(caret, this.edited, host.workspace, gate));
+    if (!(await gate.refusal(caret, false)) && resting === this.resting)
+      await this.completer.rest(snapshot, this.optionsFor(caret));
+  }
+
+  /** Ends all work, until the caret next moves. */
+  stop(): void {
+    clearTimeout(this.resting);
+    this.resting = undefined;
+    this.completer.stop();
+  }
+
+  private async ask(request: Caret, snapshot: Snapshot, asked: Asked, signal = NEVER): Promise<Answer[]> {
+    const { gate, router } = this.parts;
+    const refusal = this.late.isDismissed(asked)
+      ? "dismissed"
+      : ((await gate.refusal(request, asked.isExplicit)) ?? inIndentation(snapshot));
+    this.settleWaitingKey?.(false);
+    if (refusal === "loading" || refusal === "unloaded") {
+      void this.late.askAgainWhen(new Promise((settle) => (this.settleWaitingKey = settle)), asked);
+      router.local.wake();
+    }
+    if (refusal || signal.aborted) return [{ reason: refusal ?? "superseded" }];
+    this.last = { asked, snapshot };
+    const options = this.optionsFor(request);
+    // The editor cancels on every key. The completer knows better which automatic runs are still of use.
+    return asked.isExplicit
+      ? this.completer.suggestDeeply(snapshot, options, signal)
+      : [await this.completer.suggest(snapshot, options)];
+  }
+
+  private awaitLateAnswer(snapshot: Snapshot, comes: Promise<boolean>): void {
+    const { last } = this;
+    if (last?.snapshot === snapshot)
+      void this.late.askAgainWhen(
+        comes.then((has) => has && last === this.last),
+        last.asked,
+      );
+  }
+
+  private optionsFor({ document }: Caret): CompleterOptions {
+    return { ...this.parts.settings.completerOptions(document), ...this.parts.tuning };
+  }
+}
+
+function inIndentation({ before, after }: Snapshot): "indentation" | undefined {
+  return /^[ \t]*$/.test(before.slice(before.lastIndexOf("\n") + 1)) && /^[ \t]*\S/.test(after)
+    ? "indentation"
+    : undefined;
+}
+
+function asInsertion(answer: Answer, snapshot: Snapshot): Answer {
+  if (!answer.suggestion?.replaceAfter) return answer;
+  const text = insertionOf(answer.suggestion, snapshot);
+  return text.trim() === ""
+    ? { reason: "already-there" }
+    : { ...answer, suggestion: { text, replaceAfter: 0, hasMore: true } };
+}
+
+const ON_THE_WAY = ["loading", "connecting", "unloaded"];
+const RECENTLY_EDITED = 6;
+const NEVER = new AbortController().signal;

@@ -1,0 +1,30 @@
+// The control markers of model families, spelled as text: for writing prompts, and for seeing them where none belongs.
+export const FAMILY_MARKERS = {
+  qwen: {
+    prefix: "<|fim_prefix|>",
+    suffix: "<|fim_suffix|>",
+    middle: "<|fim_middle|>",
+    repository: "<|repo_name|>",
+    file: "<|file_sep|>",
+  },
+  starcoder: {
+    prefix: "<fim_prefix>",
+    suffix: "<fim_suffix>",
+    middle: "<fim_middle>",
+    repository: "<repo_name>",
+    file: "<file_sep>",
+  },
+  deepseek: { prefix: "<｜fim▁begin｜>", suffix: "<｜fim▁hole｜>", middle: "<｜fim▁end｜>" },
+};
+
+/** Those in a named group are also spelled like a tag, a type argument, a placeholder or an index. */
+export const MARKER =
+  /<[|｜][\p{L}\d_▁-]{3,30}[|｜]>|<\[[a-z_▁-]{3,30}\]>|<<\/?SYS>>|\[\/INST\]|<(?:fim[_-][a-z]{3,6}|file_sep(?:arator)?|repo_?name|gh_stars|(?:end|start)_of_turn|EOT|SUF|MID|[be]os)>|<(?<tag>PRE|filename|\/s)>|\[(?<index>PREFIX|SUFFIX|MIDDLE|INST)\]/gu;
+export const HALF_MARKER = /<(?:[|｜][a-z_▁]{2,30}[|｜]?|\[?fim[_-][a-z]{0,6}\]?)$/;
+
+/** For a server that cannot be asked. To take too much for a marker does no harm there, so more shapes count. */
+export function mayBeMarker(text: string): boolean {
+  return (
+    text.search(MARKER) === 0 || /^<\/?(?:\w[^\W_]*_\w+|\[.+\]|s|unk|pad|think|[A-Z]{3})>$|^\[\/?[A-Z_]+\]$/.test(text)
+  );
+}

@@ -1,0 +1,77 @@
+// A command's way from the code at the cursor to the edit that Accept makes.
+import { expect, test } from "vitest";
+import { openSession } from "../fixtures/session";
+import { chain, mockServer } from "../remote/mockServer";
+
+const ADD = "def add(a, b):\n    return a - b\n";
+
+async function serving(...answer: string[]) {
+  const mock = await mockServer({ models: ["coder-instruct"], next: chain(...answer) });
+  const user = openSession({ "server.url": mock.url, draftModel: "none" });
+  async function settled(starting) {
+    const proposal = await starting;
+    await expect.poll(() => proposal.state.kind, { interval: 2 }).not.toBe("running");
+    return proposal;
+  }
+  return { ...user, mock, settled, commands: user.session.commands };
+}
+
+const at = (offset: number) => ({ start: offset, end: offset });
+async function accepted(proposal) {
+  let result;
+  await proposal.accept(async (resultNow) => (result = resultNow()));
+  return result;
+}
+
+test.each([
+  ["with LF", ADD, "def add(a, b):\n    return a + b"],
+  ["with no final newline", ADD.trimEnd(), "def add(a, b):\n    return a + b"],
+])("with nothing selected the function around the cursor is edited, %s", async (_name, text, expected) => {
+  const user = await serving("```python", "\n", expected, "\n```\n");
+  const proposal = await user.settled(user.commands.edit(user.open("a.py", text), at(20), "fix"));
+  expect(await accepted(proposal)).toMatchObject({ text: expected, span: { start: 0, end: ADD.trimEnd().length } });
+  expect(proposal.state.kind).toBe("over");
+});
+
+test("a rewrite that stops inside a bracket counts as cut off, and Accept asks first", async () => {
+  const user = await serving("```python", "\n", "def add(a, b):\n    return sum(");
+  const proposal = await user.settled(user.commands.edit(user.open("a.py", ADD), at(20), "fix"));
+  expect(proposal.state).toEqual({ kind: "ready", cutOff: "inside a bracket or a string" });
+  expect(await accepted(proposal)).toBeUndefined();
+  expect(user.host.questions).toMatchObject([{ text: expect.stringContaining("was cut off") }]);
+});
+
+test("Try Again writes tests for the code as it is now, and an empty answer leaves the last", async () => {
+  const user = await serving("def", " test", "_add(): pass");
+  const proposal = await user.settled(user.commands.tests(user.open("a.py", ADD), at(20)));
+  user.edit(ADD.indexOf("-"), 1, "*");
+  user.mock.next = {};
+  await proposal.generate();
+  expect(user.mock.completions.at(-1).body.prompt).toContain("return a * b");
+  expect(user.notices()).toEqual([expect.stringContaining("was empty")]);
+  expect(await accepted(proposal)).toEqual({ text: "from a import add\n\n\ndef test_add(): pass\n" });
+});
+
+test("a language server's callback is edited, but the function around it is documented", async () => {
+  const user = await serving("/**\n", " *", " Does.\n */");
+  const code = "function f(xs) {\n  xs.map((x) => {\n    go(x);\n  });\n}";
+  const callback = { name: "xs.map() callback", start: code.indexOf("(x)"), end: code.indexOf("});") + 1 };
+  user.host.workspace.functionsIn = async () => [{ name: "f", start: 0, end: code.length }, callback];
+  const [document, inside] = [user.open("a.js", code), at(code.indexOf("go("))];
+  expect(await user.commands.codeAt(document, inside)).toEqual({ start: code.indexOf("  xs."), end: code.length - 2 });
+  expect((await user.settled(user.commands.document(document, inside))).page).toBe(`/**\n * Does.\n */\n${code}`);
+});
+
+test("no command reads a secret, and a commit message gets only its name", async () => {
+  const user = await serving("-m", ' "', 'Add a key"', "\n");
+  await expect(user.commands.generate(user.open(".env", "KEY=hidden"), 0, "more")).rejects.toThrow("holds secrets");
+  const diff = "diff --git a/.env b/.env\n--- a/.env\n+++ b/.env\n@@ -0,0 +1 @@\n+KEY=hidden\n";
+  const proposal = await user.settled(
+    user.commands.commitMessage(
+      async () => diff,
+      (path) => `/project/${path}`,
+    ),
+  );
+  expect(proposal.page).toBe("Add a key");
+  expect(JSON.stringify(user.mock.requests)).not.toContain("hidden");
+});

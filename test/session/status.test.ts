@@ -1,0 +1,128 @@
+// The status and Why No Suggestion? follow the session and the active document.
+import { renameSync } from "node:fs";
+import { expect, test } from "vitest";
+import { Problem } from "../../src/protocol/problem";
+import { modelFolder, openSession, readySession, toyBackend } from "../fixtures/session";
+import { chain, mockServer } from "../remote/mockServer";
+
+test.each([
+  ["a secret file", ".env", {}, "holds secrets"],
+  ["an excluded file", "dump.sql", { exclude: ["*.sql"] }, "draftline.exclude"],
+  ["a language that is off", "a.py", { "[python]": { enabled: false } }, "turned off"],
+  ["any language but the one that is on", "a.py", { enabled: false, "[javascript]": { enabled: true } }, "turned off"],
+])("in %s the status says so, and no longer in the next file", async (_name, path, values, why) => {
+  const user = await readySession(values);
+  user.open(path);
+  await user.until("off-here");
+  expect([user.session.status.label, user.details()]).toEqual([
+    "Draftline off in this file",
+    expect.stringContaining(why),
+  ]);
+  expect(await user.session.whyNoSuggestion()).toContain(why);
+  expect((await user.type("tota")).suggestion).toBeUndefined();
+  user.open("b.js");
+  await user.until("ready");
+  expect(await user.session.whyNoSuggestion()).toBe("No suggestion has been asked for in this file.");
+});
+
+test("each file has its own last reason", async () => {
+  const user = await readySession();
+  user.open("a.js", "x;\n  ▮go();");
+  expect(await user.ask()).toEqual({ reason: "indentation" });
+  user.open("b.js");
+  await user.type("tota");
+  expect(await user.session.whyNoSuggestion()).toBe("The last request did show a suggestion.");
+  user.open("a.js", "x;\n  go();");
+  expect(await user.session.whyNoSuggestion()).toContain("in the indentation");
+});
+
+test("manual mode shows in the status, and keeps the reason of the user's own request", async () => {
+  const user = await readySession({ "[python]": { trigger: "manual" } });
+  user.open("a.py", "x\n  ▮go()");
+  expect(user.session.status.label).toBe("Draftline manual · ready");
+  await user.ask({ isExplicit: true });
+  expect(await user.type(" ")).toEqual({ reason: "manual" });
+  expect(await user.session.whyNoSuggestion()).toMatch(/^The cursor was in the indentation.*only on request/);
+});
+
+test("the switch is the one that counts in the active document", async () => {
+  const user = await readySession({ "[python]": { enabled: false } });
+  user.open("a.py");
+  expect(user.session.switch).toMatchObject({ isOn: false, languageId: "python" });
+  await user.session.switch.flip();
+  await user.until("ready");
+  user.open("a.js");
+  await user.session.switch.flip();
+  expect(user.host.values).toMatchObject({ enabled: false, "[python]": { enabled: true } });
+});
+
+test("a pause holds everywhere, and ends", async () => {
+  const user = await readySession();
+  user.open("a.js");
+  user.session.pause(5);
+  expect([user.session.status.kind, user.session.isOffering, await user.type("tota")]).toEqual([
+    "paused",
+    false,
+    { reason: "paused" },
+  ]);
+  expect(user.details()).toContain("Snoozed until");
+  user.session.pause(0);
+  expect((await user.ask()).suggestion.text).toBe("l = price * count;");
+});
+
+test("on a server the speed shown is the server's, never the draft's", async () => {
+  const mock = await mockServer({ next: chain(";", "\n", "a", " b", " c", " d") });
+  const user = openSession({ "server.url": mock.url, answerFrom: "draft" });
+  await user.until("on-server");
+  await expect.poll(user.details).toContain("Draft: small.gguf");
+  user.open("a.js");
+  expect((await user.type("tota")).completion.decode.tokens).toBeGreaterThan(4);
+  expect(user.session.status.label).toBe("Draftline on server · ready");
+  user.configure({ answerFrom: "target" });
+  await user.until("on-server");
+  user.open("b.js", "x;\n");
+  await user.ask();
+  expect(user.session.status.label).toMatch(/on server · [\d.]+ tok\/s/);
+});
+
+test("an error goes from the screen once it is mended, whether by a setting or on disk", async () => {
+  const files = modelFolder();
+  const user = openSession({ model: `${files.model}.typo.gguf`, draftModel: "none" }, { files });
+  await user.until("engine-failed");
+  expect(user.notices()).toEqual([expect.stringContaining("typo.gguf does not exist")]);
+  user.configure({ model: files.model });
+  await user.until("ready");
+  expect(user.notices()).toEqual([]);
+
+  renameSync(files.model, `${files.model}.away`);
+  await user.until("engine-failed");
+  renameSync(`${files.model}.away`, files.model);
+  await user.until("ready");
+  expect(user.notices()).toEqual([]);
+});
+
+test("a restart keeps the session's draft counts", async () => {
+  const user = await readySession({ speculation: "model", answerFrom: "target" });
+  user.open("a.js");
+  await user.type("tota");
+  user.session.suggestions.stop();
+  const counts = () => /Draft tokens that the model accepted: .*/.exec(user.details())[0];
+  const before = counts();
+  expect(before).toMatch(/: [1-9]/);
+  user.session.restart();
+  await expect.poll(() => user.host.lines.filter((line) => line.startsWith("Target: "))).toHaveLength(2);
+  expect(counts()).toBe(before);
+});
+
+test("an engine that dies under a command still leaves a summary line", async () => {
+  const backend = Object.assign(toyBackend(), {
+    async generate(_request, _signal, onProgress) {
+      onProgress({ text: "a b c", tokenCount: 3, tokS: 9, answeredBy: "target" });
+      throw new Problem("The engine stopped (signal SIGKILL).", { code: "engine-stopped", remedy: "Restart it." });
+    },
+  });
+  const user = await readySession({}, { backend });
+  await user.session.commands.edit(user.open("a.js", "go();"), { start: 0, end: 5 }, "change it");
+  await expect.poll(user.notices).toEqual([expect.stringContaining("The engine stopped")]);
+  expect(user.host.lines).toContainEqual(expect.stringMatching(/^Generated: 3 tokens, finish=error, /));
+});
