@@ -22,7 +22,7 @@ export interface ServerInfo {
 export async function discover(http: Http, settings: ServerSettings, signal: AbortSignal): Promise<ServerInfo> {
   const listing = v.safeParse(MODEL_LIST, await http.json("v1/models", undefined, signal));
   if (!listing.success) throw http.fault("gave no list of models", NOT_A_SERVER);
-  const card = chooseModel(listing.output.data, settings);
+  const card = chooseModel(listing.output.data, settings.model, http);
   const served = { model: card.id, isLlamaServer: card.owned_by === "llamacpp" };
   const probe = ["a:\n    b", ...Object.values(FAMILY_MARKERS).flatMap((markers) => Object.values(markers))].join("\n");
   const pieces = await piecesOf(probe, http, served, signal);
@@ -30,7 +30,7 @@ export async function discover(http: Http, settings: ServerSettings, signal: Abo
   const detected = FAMILIES.find((family) => has(FAMILY_MARKERS[family].prefix) && has(FAMILY_MARKERS[family].middle));
   const layout = settings.layout === "auto" ? (detected ?? "plain") : settings.layout;
   if (settings.layout === "auto" && !pieces) {
-    const message = `The server at ${settings.address.host} has no /tokenize, so its model's prompt layout cannot be detected.`;
+    const message = `${http.server} has no /tokenize, so its model's prompt layout cannot be detected.`;
     throw refused(message, "Name it in draftline.server.layout, or with --server-layout.");
   }
   // Some models have a family's three main markers, but not those for a repository.
@@ -77,26 +77,20 @@ export async function chatTemplateOf(
     const { tokens } = Object(await http.json("tokenize", { model, messages }, signal)) as { tokens?: unknown };
     return http.json("detokenize", { model, tokens }, signal);
   };
-  const reply = v.safeParse(
-    v.object({ prompt: v.pipe(v.string(), v.includes("DRAFTLINE_user")) }),
-    await optional(render()),
-  );
+  const reply = v.safeParse(RENDERED_CHAT, await optional(render()));
   if (!reply.success)
     throw badInput(`The server gave no chat template for ${model}.`, 'Set the instruct model to "none".');
   return (texts) =>
     reply.output.prompt.replace(/DRAFTLINE_(system|user)/g, (_, role: keyof ChatMessages) => texts[role]);
 }
 
-function chooseModel(cards: readonly ModelCard[], { model, address }: ServerSettings): ModelCard {
+function chooseModel(cards: readonly ModelCard[], model: string, { server }: Http): ModelCard {
   const only = cards.length === 1 ? cards[0] : undefined;
   const card = model === "" ? only : cards.find(({ id, aliases }) => id === model || aliases?.includes(model));
   if (card) return card;
   const names = cards.slice(0, 12).map(({ id }) => id.slice(0, 100));
   const what = model === "" ? `has ${cards.length} models` : `has no model "${model}"`;
-  throw refused(
-    `The server at ${address.host} ${what}.`,
-    `Set draftline.server.model, or --server-model, to one of: ${names.join(", ")}.`,
-  );
+  throw refused(`${server} ${what}.`, `Set draftline.server.model, or --server-model, to one of: ${names.join(", ")}.`);
 }
 
 /** A gateway may pass on nothing but the standard routes. */
@@ -120,6 +114,7 @@ const MODEL_CARD = v.object({
 });
 type ModelCard = v.InferOutput<typeof MODEL_CARD>;
 const MODEL_LIST = v.object({ data: v.pipe(v.array(MODEL_CARD), v.minLength(1)) });
+const RENDERED_CHAT = v.object({ prompt: v.pipe(v.string(), v.includes("DRAFTLINE_user")) });
 const PIECES = v.union([
   v.object({ token_strs: v.array(v.unknown()) }),
   v.object({ tokens: v.array(v.object({ piece: v.unknown() })) }),

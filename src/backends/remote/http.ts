@@ -12,7 +12,7 @@ export interface Patience {
 }
 
 /** How far the server has got, which the reader of its events keeps up to date. */
-export interface Headway {
+interface Headway {
   tokens: number;
   promptTokens: number;
 }
@@ -31,23 +31,14 @@ export class Http {
   ) {}
 
   async json(route: string, body: object | undefined, signal: AbortSignal): Promise<unknown> {
+    const limits = { maxBytes: MAX_JSON_BYTES, waitMs: () => this.patience.stallMs };
     let text = "";
-    for await (const piece of this.read(route, body, signal, {
-      maxBytes: MAX_JSON_BYTES,
-      waitMs: () => this.patience.stallMs,
-    }))
-      text += piece;
+    for await (const piece of this.read({ route, body, signal }, limits)) text += piece;
     return this.parse(text);
   }
 
   /** Leaving the loop closes the connection, which is how a server learns to stop. */
-  async *events(
-    route: string,
-    body: object,
-    signal: AbortSignal,
-    maxBytes: number,
-    headway: Headway,
-  ): AsyncGenerator<unknown> {
+  async *events(request: HttpRequest, maxBytes: number, headway: Headway): AsyncGenerator<unknown> {
     const events: string[] = [];
     const parser = createParser({ onEvent: ({ data }) => events.push(data) });
     const limits: Limits = {
@@ -55,7 +46,7 @@ export class Http {
       isStream: true,
       waitMs: () => (headway.tokens > 0 ? this.patience.stallMs : this.patience.firstMs),
     };
-    for await (const piece of this.read(route, body, signal, limits)) {
+    for await (const piece of this.read(request, limits)) {
       parser.feed(piece);
       const before = headway.tokens + headway.promptTokens;
       for (const data of events.splice(0)) {
@@ -67,19 +58,16 @@ export class Http {
     }
   }
 
-  fault(what: string, remedy = "Check its log, and any proxy in between."): ServerProblem {
-    return new ServerProblem(`The server at ${this.settings.address.host} ${what}.`, {
-      code: "server-unavailable",
-      remedy,
-    });
+  /** How a message begins. */
+  get server(): string {
+    return `The server at ${this.settings.address.host}`;
   }
 
-  private async *read(
-    route: string,
-    body: object | undefined,
-    signal: AbortSignal,
-    limits: Limits,
-  ): AsyncGenerator<string> {
+  fault(what: string, remedy = "Check its log, and any proxy in between."): ServerProblem {
+    return new ServerProblem(`${this.server} ${what}.`, { code: "server-unavailable", remedy });
+  }
+
+  private async *read({ route, body, signal }: HttpRequest, limits: Limits): AsyncGenerator<string> {
     for (const each of [signal, this.life]) each.throwIfAborted();
     const connection = new AbortController();
     const hangUp = (): void => connection.abort(signal.reason);
@@ -100,8 +88,12 @@ export class Http {
         redirect: "manual",
         signal: connection.signal,
       });
-      if (!response.ok) throw this.rejection(response, route);
-      if (limits.isStream && !response.headers.get("content-type")?.includes("text/event-stream"))
+      const { status, headers } = response;
+      if (!response.ok) {
+        const retryAfterMs = Number.parseInt(headers.get("retry-after") ?? "") * 1000;
+        throw Object.assign(this.rejection(status, route), { status }, retryAfterMs >= 0 && { retryAfterMs });
+      }
+      if (limits.isStream && !headers.get("content-type")?.includes("text/event-stream"))
         throw this.fault("did not answer with a stream", NOT_A_SERVER);
       let bytes = 0;
       const utf8 = new TextDecoder();
@@ -137,41 +129,31 @@ export class Http {
     }
   }
 
-  private rejection({ status, headers }: Response, route: string): Problem {
-    const server = `The server at ${this.settings.address.host}`;
+  private rejection(status: number, route: string): Problem {
+    const saying = (what: string): string => `${this.server} ${what} (HTTP ${status}).`;
     if (status === 400 || status === 413 || status === 422) {
-      const problem = badInput(
-        `${server} refused the request (HTTP ${status}).`,
-        "It may be too long for the server's context. The server's log has the reason.",
-      );
-      return Object.assign(problem, { status });
+      const remedy = "It may be too long for the server's context. The server's log has the reason.";
+      return badInput(saying("refused the request"), remedy);
     }
-    const problem =
-      status === 401 || status === 403
-        ? refused(`${server} ${this.settings.key ? "refused the key" : "wants a key"} (HTTP ${status}).`, KEY_REMEDY)
-        : status === 429
-          ? this.fault("is busy (HTTP 429)", "Wait, or ask whoever runs it for more capacity.")
-          : status === 503
-            ? this.fault("is still loading, or has no room (HTTP 503)", "Wait a moment.")
-            : status >= 500 || status === 408
-              ? this.fault(`failed (HTTP ${status})`)
-              : status < 400
-                ? refused(
-                    `${server} redirects to another address (HTTP ${status}).`,
-                    "Set that address, if you trust it.",
-                  )
-                : refused(
-                    `${server} has no /${route}, or no such model (HTTP ${status}).`,
-                    "Check the address and the model's name.",
-                  );
-    const seconds = Number.parseInt(headers.get("retry-after") ?? "");
-    return Object.assign(problem, { status, retryAfterMs: seconds >= 0 ? seconds * 1000 : undefined });
+    if (status === 401 || status === 403)
+      return refused(saying(this.settings.key ? "refused the key" : "wants a key"), KEY_REMEDY);
+    if (status === 429) return this.fault("is busy (HTTP 429)", "Wait, or ask whoever runs it for more capacity.");
+    if (status === 503) return this.fault("is still loading, or has no room (HTTP 503)", "Wait a moment.");
+    if (status >= 500 || status === 408) return this.fault(`failed (HTTP ${status})`);
+    if (status < 400) return refused(saying("redirects to another address"), "Set that address, if you trust it.");
+    return refused(saying(`has no /${route}, or no such model`), "Check the address and the model's name.");
   }
 }
 
 /** A failure that waiting will not mend. */
 export function refused(message: string, remedy: string): ServerProblem {
   return new ServerProblem(message, { code: "server-refused", remedy });
+}
+
+interface HttpRequest {
+  readonly route: string;
+  readonly body?: object;
+  readonly signal: AbortSignal;
 }
 
 interface Limits {

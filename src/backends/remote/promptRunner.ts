@@ -44,10 +44,8 @@ export class PromptRunner {
 
     /** Says whether the server's own token was taken, so that its stream is still of use. */
     const take = (token: ServerToken, isFresh: boolean): boolean => {
-      const step =
-        rest === ""
-          ? { text: token.text, confidence: token.probability ?? ASSUMED_PROBABILITY }
-          : stepThrough(rest, token);
+      const confidence = token.probability ?? ASSUMED_PROBABILITY;
+      const step = rest === "" ? { text: token.text, confidence } : stepThrough(rest, token);
       if (rest === "" && token.end === "length") output.breakOff("length");
       else if (rest === "" && (token.end || Object.values(this.info.markers).includes(token.text))) output.end();
       else {
@@ -69,10 +67,8 @@ export class PromptRunner {
       if (++requests >= MAX_REQUESTS) [prompt, rest] = [prompt + rest, ""];
       const usage = emptyUsage();
       usages.push(usage);
-      for await (const token of this.stream(
-        { prompt, maxTokens: output.tokensLeft + rest.length, sampling, usage },
-        signal,
-      )) {
+      const maxTokens = output.tokensLeft + rest.length;
+      for await (const token of this.stream({ prompt, maxTokens, sampling, usage }, signal)) {
         if (isGreedy) this.remember(prompt, token);
         if (!take(token, true) || output.finishReason) break;
       }

@@ -2,16 +2,7 @@
 import { EventEmitter } from "node:events";
 import { ratio } from "../../metrics/fixed";
 import { summarise } from "../../metrics/summary";
-import type {
-  Backend,
-  ChatMessages,
-  Completion,
-  CompletionRequest,
-  DecodeOptions,
-  GenerationRequest,
-  OnProgress,
-  WarmRequest,
-} from "../../protocol/backend";
+import type { Backend, ChatMessages, Completion, DecodeOptions, OnProgress } from "../../protocol/backend";
 import { CHARS_PER_TOKEN } from "../../prompt/ruler";
 import { BackOff } from "../../protocol/backOff";
 import { badInput, Problem, problemFrom, toProblemData, type ProblemData } from "../../protocol/problem";
@@ -30,7 +21,7 @@ export type ServerState =
   | { readonly kind: "ready"; readonly info: ServerInfo }
   | { readonly kind: "failed"; readonly problem: ProblemData };
 
-export interface ServerTimings extends Patience {
+interface ServerTimings extends Patience {
   /** The waits after each failure in a row. The last one repeats. */
   readonly retryDelaysMs: readonly number[];
 }
@@ -63,11 +54,7 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
 
   constructor(
     readonly settings: ServerSettings,
-    private readonly timings: ServerTimings = {
-      firstMs: 60_000,
-      stallMs: 10_000,
-      retryDelaysMs: [1000, 2000, 5000, 10_000, 30_000],
-    },
+    private readonly timings = TIMINGS,
   ) {
     super();
     this.http = new Http(settings, timings, this.life.signal);
@@ -84,7 +71,7 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
     this.life.abort();
   }
 
-  async complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+  complete: Backend["complete"] = async (request, signal, onProgress) => {
     this.refuseWhileFailed();
     const options = { ...request, stopAt: request.stopRules ? stopRulesFor(request.prompt) : undefined };
     // Idle work goes one at a time, or each piece would take a slot of its own and read the whole prompt there.
@@ -97,39 +84,33 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
     const completion = await run;
     // The counts of a check would be taken for the target's view of the draft, which the server does not give.
     const counts = request.purpose === "check" && { draftedTokens: 0, acceptedDraftTokens: 0 };
-    return {
-      ...completion,
-      summary: { ...completion.summary, ...counts },
-      passages: this.contact?.prompts.frame?.context.length ?? 0,
-    };
-  }
+    const passages = this.contact?.prompts.frame?.context.length ?? 0;
+    return { ...completion, summary: { ...completion.summary, ...counts }, passages };
+  };
 
-  async generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+  generate: Backend["generate"] = async (request, signal, onProgress) => {
     const { prompt, subject } = request;
     const { contextTokens } = (await unlessAborted(this.reach(), signal)).info;
     // The code and its rewritten form must both fit.
     const limit = Math.floor(contextTokens * 0.4 * CHARS_PER_TOKEN);
-    if (subject.length > limit)
-      throw badInput(
-        `The selection has ${subject.length} characters, and the limit for this server is ${limit}.`,
-        "Select less.",
-      );
+    if (subject.length > limit) {
+      const message = `The selection has ${subject.length} characters, and the limit for this server is ${limit}.`;
+      throw badInput(message, "Select less.");
+    }
     const promptFor = async (contact: Contact): Promise<string> => {
       const defuse = (text: string): Promise<string> => contact.guard.defuse(text, signal);
       if (prompt.kind === "fill") return contact.prompts.forFill(prompt.document, signal);
       if (prompt.kind === "text") return defuse(prompt.text);
       contact.template ??= await chatTemplateOf(this.http, contact.info, signal);
-      return (
-        contact.template({ system: await defuse(prompt.system), user: await defuse(prompt.user) }) +
-        (await defuse(prompt.answerStart))
-      );
+      const messages = { system: await defuse(prompt.system), user: await defuse(prompt.user) };
+      return contact.template(messages) + (await defuse(prompt.answerStart));
     };
     const maxTokens = Math.min(request.maxTokens, Math.floor(contextTokens * 0.45));
     const stopAt = prompt.kind === "fill" ? stopRulesFor(prompt.document) : undefined;
     return this.run({ options: { ...request, maxTokens, stopAt }, promptFor, isTyping: false }, signal, onProgress);
-  }
+  };
 
-  async warm(request: WarmRequest, signal: AbortSignal): Promise<void> {
+  warm: Backend["warm"] = async (request, signal) => {
     this.refuseWhileFailed();
     let contact: Contact | undefined;
     try {
@@ -139,12 +120,13 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
     } catch (error) {
       if (!isAbort(error, signal)) throw this.noteFailure(error, contact);
     }
-  }
+  };
 
   /** Never rejects: after a cancel or an error it keeps the text so far. */
   private async run(job: RemoteRun, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
     const startedAt = performance.now();
-    const output = new GrowingText(job.options);
+    const { options, isTyping } = job;
+    const output = new GrowingText(options);
     const usages: Usage[] = [];
     const decode = { tokens: 0, ms: 0 };
     let last = { at: 0, request: -1 };
@@ -157,22 +139,16 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
       if (isFresh && last.request === usages.length)
         [decode.tokens, decode.ms] = [decode.tokens + 1, decode.ms + at - last.at];
       if (isFresh) last = { at, request: usages.length };
-      if (output.tokenCount > 0 || output.finishReason) firstTokenMs ??= at - startedAt;
-      if (output.tokenCount > 0 && !output.finishReason)
-        onProgress?.({
-          text: output.settledText,
-          tokenCount: output.tokenCount,
-          answeredBy: "target",
-          tokS: ratio(decode.tokens * 1000, decode.ms),
-        });
+      const { tokenCount, finishReason } = output;
+      if (tokenCount > 0 || finishReason) firstTokenMs ??= at - startedAt;
+      if (tokenCount === 0 || finishReason) return;
+      const tokS = ratio(decode.tokens * 1000, decode.ms);
+      onProgress?.({ text: output.settledText, tokenCount, answeredBy: "target", tokS });
     };
     try {
       contact = await unlessAborted(this.reach(), signal);
       const prompt = await job.promptFor(contact);
-      await contact.runner.run(
-        { prompt, output, sampling: job.options.sampling, isTyping: job.isTyping, usages, onToken },
-        signal,
-      );
+      await contact.runner.run({ prompt, output, sampling: options.sampling, isTyping, usages, onToken }, signal);
       if (usages.length > 0) this.backOff.failures = this.rejections = 0;
     } catch (error) {
       if (!isAbort(error, signal)) problem = toProblemData(this.noteFailure(error, contact));
@@ -210,12 +186,8 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
     const guard = new MarkerGuard(async (text, signal) =>
       info.hasTokeniser ? piecesOf(text, http, info, signal) : undefined,
     );
-    const contact = (this.contact = {
-      info,
-      guard,
-      prompts: new PromptWriter(info, guard),
-      runner: new PromptRunner(http, info),
-    });
+    const contact = { info, guard, prompts: new PromptWriter(info, guard), runner: new PromptRunner(http, info) };
+    this.contact = contact;
     this.enter({ kind: "ready", info });
     return contact;
   }
@@ -263,5 +235,6 @@ function isAbort(error: unknown, signal: AbortSignal): boolean {
   return signal.aborted || (error instanceof Error && error.name === "AbortError");
 }
 
+const TIMINGS: ServerTimings = { firstMs: 60_000, stallMs: 10_000, retryDelaysMs: [1000, 2000, 5000, 10_000, 30_000] };
 const MAX_REJECTIONS = 3;
 const MAX_RETRY_AFTER_MS = 120_000;

@@ -9,10 +9,12 @@ export interface ServerToken {
   /** Absent where the server gives none, as some builds of llama-server do for a token that they drafted. */
   readonly probability?: number;
   /** The likeliest tokens at this place. */
-  readonly rivals: readonly { readonly text: string; readonly probability: number }[];
+  readonly rivals: readonly Candidate[];
   /** How the server's text ends, if it does so here. Then `text` is empty. */
   readonly end?: "stop" | "length";
 }
+
+type Candidate = { readonly text: string; readonly probability: number };
 
 /** What the server reports of one request, as far as it has got. */
 export interface Usage {
@@ -38,12 +40,11 @@ export async function* streamTokens(
 ): AsyncGenerator<ServerToken> {
   const headway = { tokens: 0, promptTokens: 0 };
   const maxBytes = SPARE_BYTES + request.maxTokens * BYTES_PER_TOKEN;
-  for await (const event of http.events("v1/completions", bodyOf(request, info), signal, maxBytes, headway)) {
+  const events = http.events({ route: "v1/completions", body: bodyOf(request, info), signal }, maxBytes, headway);
+  for await (const event of events) {
     const parsed = v.safeParse(CHUNK, event);
-    if (!parsed.success)
-      throw http.fault(
-        "error" in Object(event) ? "failed in the middle of its reply" : "sent something that is not a completion",
-      );
+    if (!parsed.success && "error" in Object(event)) throw http.fault("failed in the middle of its reply");
+    if (!parsed.success) throw http.fault("sent something that is not a completion");
     const chunk = parsed.output;
     noteUsage(chunk, request.usage);
     headway.promptTokens = Math.max(headway.promptTokens, chunk.prompt_progress?.processed ?? 0);
@@ -73,43 +74,29 @@ function bodyOf({ prompt, maxTokens, sampling }: StreamRequest, { model, isLlama
     logprobs: RIVALS,
     temperature,
     top_p: topP,
+    min_p: minP,
     seed,
   };
   // The run is usually ended from this side, so the counts must come with every token and not only with the last.
-  return isLlamaServer
-    ? {
-        ...standard,
-        top_k: topK,
-        min_p: minP,
-        repeat_penalty: repetitionPenalty,
-        cache_prompt: true,
-        timings_per_token: true,
-        return_progress: true,
-      }
-    : {
-        ...standard,
-        top_k: topK || -1,
-        min_p: minP,
-        repetition_penalty: repetitionPenalty,
-        skip_special_tokens: false,
-        stream_options: { include_usage: true },
-      };
+  if (isLlamaServer) {
+    const stages = { top_k: topK, repeat_penalty: repetitionPenalty };
+    return { ...standard, ...stages, cache_prompt: true, timings_per_token: true, return_progress: true };
+  }
+  const stages = { top_k: topK || -1, repetition_penalty: repetitionPenalty };
+  return { ...standard, ...stages, skip_special_tokens: false, stream_options: { include_usage: true } };
 }
 
-function tokensIn({ text, logprobs }: Choice): ServerToken[] {
+function tokensIn({ text, logprobs }: v.InferOutput<typeof CHOICE>): ServerToken[] {
+  const candidate = (text: string, logprob: number): Candidate => ({ text, probability: Math.exp(logprob) });
   const [entry] = logprobs?.content ?? [];
   if (entry) {
-    const rivals = entry.top_logprobs.map(({ token, logprob }) => ({ text: token, probability: Math.exp(logprob) }));
+    const rivals = entry.top_logprobs.map(({ token, logprob }) => candidate(token, logprob));
     // llama-server gives a control token no text.
     return [{ text, probability: Math.exp(entry.logprob), rivals, end: text === "" ? "stop" : undefined }];
   }
   const tokens = (logprobs?.tokens ?? []).map((token, i) => ({
-    text: token,
-    probability: Math.exp(logprobs?.token_logprobs?.[i] ?? 0),
-    rivals: Object.entries(logprobs?.top_logprobs?.[i] ?? {}).map(([rival, logprob]) => ({
-      text: rival,
-      probability: Math.exp(logprob),
-    })),
+    ...candidate(token, logprobs?.token_logprobs?.[i] ?? 0),
+    rivals: Object.entries(logprobs?.top_logprobs?.[i] ?? {}).map((entry) => candidate(...entry)),
   }));
   if (tokens.map((token) => token.text).join("") === text) return tokens;
   // A token that holds part of a character, or ends the text, is named but not spelled out.
@@ -138,43 +125,24 @@ const MAX_CHUNK_CHARS = 4096;
 
 const COUNT = v.fallback(v.pipe(v.number(), v.minValue(0), v.maxValue(1e9)), 0);
 const LOGPROB = v.pipe(v.number(), v.toMaxValue(0));
-const CHOICE = v.object({
-  text: v.string(),
-  finish_reason: v.nullish(v.string()),
-  logprobs: v.nullish(
-    v.object({
-      content: v.nullish(
-        v.array(
-          v.object({ logprob: LOGPROB, top_logprobs: v.array(v.object({ token: v.string(), logprob: LOGPROB })) }),
-        ),
-      ),
-      tokens: v.nullish(v.array(v.string())),
-      token_logprobs: v.nullish(v.array(v.nullable(LOGPROB))),
-      // Not `record`, which drops a token spelled "constructor".
-      top_logprobs: v.nullish(
-        v.array(
-          v.nullable(
-            v.custom<Record<string, number>>((row) => Object.values(Object(row) as object).every(Number.isFinite)),
-          ),
-        ),
-      ),
-    }),
-  ),
+const LLAMA_SERVER_TOKEN = v.object({
+  logprob: LOGPROB,
+  top_logprobs: v.array(v.object({ token: v.string(), logprob: LOGPROB })),
 });
-type Choice = v.InferOutput<typeof CHOICE>;
+// Not `record`, which drops a token spelled "constructor".
+const BY_TOKEN = v.custom<Record<string, number>>((row) => Object.values(Object(row) as object).every(Number.isFinite));
+const LOGPROBS = v.object({
+  content: v.nullish(v.array(LLAMA_SERVER_TOKEN)),
+  tokens: v.nullish(v.array(v.string())),
+  token_logprobs: v.nullish(v.array(v.nullable(LOGPROB))),
+  top_logprobs: v.nullish(v.array(v.nullable(BY_TOKEN))),
+});
+const CHOICE = v.object({ text: v.string(), finish_reason: v.nullish(v.string()), logprobs: v.nullish(LOGPROBS) });
+const TIMINGS = ["cache_n", "prompt_n", "predicted_n", "predicted_ms", "draft_n", "draft_n_accepted"] as const;
 const CHUNK = v.object({
   choices: v.array(CHOICE),
   prompt_progress: v.nullish(v.object({ processed: COUNT })),
-  timings: v.nullish(
-    v.object({
-      cache_n: COUNT,
-      prompt_n: COUNT,
-      predicted_n: COUNT,
-      predicted_ms: COUNT,
-      draft_n: COUNT,
-      draft_n_accepted: COUNT,
-    }),
-  ),
+  timings: v.nullish(v.object(v.entriesFromList(TIMINGS, COUNT))),
   usage: v.nullish(
     v.object({ prompt_tokens: COUNT, prompt_tokens_details: v.nullish(v.object({ cached_tokens: COUNT })) }),
   ),
