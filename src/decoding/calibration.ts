@@ -13,15 +13,12 @@ export async function measureCosts(cache: KvCache, alone: Alone): Promise<ModelC
   await cache.rewind(0);
   const singleMs = Math.min(await time(1), await time(1));
   const samples: [number, number][] = [[1, singleMs]];
-  for (
-    let size = 2, ms = 0;
-    size <= cache.maxBatchTokens / 2 && ms < (size <= 8 ? VERY_SLOW_BATCH_MS : SLOW_BATCH_MS);
-    size *= 2
-  ) {
-    ms = await time(size);
+  for (let size = 2; size <= cache.maxBatchTokens / 2; size *= 2) {
+    let ms = await time(size);
     // A new shape may compile shaders first. It is timed again if that shows, or if doing so costs little.
     if (ms > size * singleMs || ms < SLOW_BATCH_MS / 2) ms = Math.min(ms, await time(size));
     samples.push([size, ms]);
+    if (ms >= (size < 8 ? VERY_SLOW_BATCH_MS : SLOW_BATCH_MS)) break;
   }
   await cache.rewind(0);
   return { scoring: new BatchCosts(samples.filter(([size]) => size <= MAX_ROWS)), prefill: new BatchCosts(samples) };

@@ -79,13 +79,10 @@ export async function decode(run: Run): Promise<Generation> {
         steady.tokens += gained;
         steady.ms += performance.now() - roundStartedAt;
       }
-      if (output.tokenCount > 0 || output.finishReason) firstTokenMs ??= performance.now() - startedAt;
-      if (output.tokenCount > 0 && !output.finishReason)
-        run.onText?.({
-          text: output.settledText,
-          tokenCount: output.tokenCount,
-          tokS: ratio(steady.tokens * 1000, steady.ms),
-        });
+      const { tokenCount, finishReason } = output;
+      if (tokenCount > 0 || finishReason) firstTokenMs ??= performance.now() - startedAt;
+      if (tokenCount > 0 && !finishReason)
+        run.onText?.({ text: output.settledText, tokenCount, tokS: ratio(steady.tokens * 1000, steady.ms) });
     }
   } catch (error) {
     if (!signal.aborted) problem = toProblemData(error, "decode-failed");

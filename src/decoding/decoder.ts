@@ -1,19 +1,9 @@
 // Serves requests on a draft and a target model: places the prompt, picks the drafters and runs the loop.
-import type {
-  Backend,
-  Completion,
-  CompletionRequest,
-  DecodeOptions,
-  GenerationRequest,
-  OnProgress,
-  Prompt,
-  Role,
-  WarmRequest,
-} from "../protocol/backend";
+import type { Backend, Completion, DecodeOptions, OnProgress, Prompt, Role } from "../protocol/backend";
 import { lastLines } from "../prompt/ruler";
-import { stopRulesFor } from "../text/growingText";
+import { stopRulesFor, type TextLimits } from "../text/growingText";
 import { countAgreement } from "./agreement";
-import { decode } from "./decode";
+import { decode, type Run } from "./decode";
 import type { Drafter } from "./drafter";
 import { encodeGeneration, refuseIfTooLarge } from "./generationPrompt";
 import type { HealedPrompt } from "./healing";
@@ -38,8 +28,8 @@ export interface ModelPair {
   readonly sharedTokens: number;
 }
 
-interface Decoding {
-  readonly options: DecodeOptions & Pick<CompletionRequest, "shownDraft">;
+interface Decoding extends Pick<Run, "pace" | "signal" | "startedAt"> {
+  readonly options: DecodeOptions & Pick<TextLimits, "shownDraft">;
   readonly lane: Lane;
   readonly role: Role;
   readonly prompt: HealedPrompt;
@@ -47,9 +37,6 @@ interface Decoding {
   readonly stopsIn?: Prompt;
   /** The code that the output is expected to be mostly a copy of. */
   readonly rewritten?: string;
-  readonly pace: Pace;
-  readonly signal: AbortSignal;
-  readonly startedAt: number;
   readonly onProgress?: OnProgress;
 }
 
@@ -64,62 +51,45 @@ export class Decoder implements Backend {
     this.lanes = new Lanes(...pair.lanes, pair.encoder, pair.cacheTokens);
   }
 
-  complete(asked: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
-    const startedAt = performance.now();
+  complete: Backend["complete"] = (asked, signal, onProgress) => {
+    const call = { signal, onProgress, startedAt: performance.now() };
     const request = { ...asked, prompt: this.withShortTyped(asked.prompt) };
     return this.queue.run(request.purpose, signal, async (turn) => {
       const { frame, ...placement } = this.lanes.forAnswer(request);
       const pace = paceOf(placement.role, placement.lane, turn);
       const stopsIn = request.stopRules ? request.prompt : undefined;
-      const completion = await this.run({
-        ...placement,
-        options: request,
-        stopsIn,
-        pace,
-        signal,
-        startedAt,
-        onProgress,
-      });
+      const completion = await this.run({ ...call, ...placement, options: request, stopsIn, pace });
       const { shownDraft } = request;
       const agreement = shownDraft && countAgreement(shownDraft, completion, this.pair.encoder.vocabulary);
       return { ...completion, summary: { ...completion.summary, ...agreement }, passages: frame.context.length };
     });
-  }
+  };
 
   /** Runs in the spare lane, so that keystrokes find the live one as they left it. */
-  async generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
-    const startedAt = performance.now();
-    this.checkSize(request);
+  generate: Backend["generate"] = async (request, signal, onProgress) => {
+    const call = { signal, onProgress, startedAt: performance.now() };
+    this.checkSize(request.subject);
     const prompt = encodeGeneration(request.prompt, this.pair.encoder, this.pair.cacheTokens);
     const stopsIn = request.prompt.kind === "fill" ? request.prompt.document : undefined;
-    const job = {
-      options: request,
-      role: "target",
-      prompt,
-      stopsIn,
-      rewritten: request.isRewrite ? request.subject : undefined,
-    } as const;
+    const rewritten = request.isRewrite ? request.subject : undefined;
+    const job = { ...call, options: request, prompt, stopsIn, rewritten };
     return this.queue.run("palette", signal, (pace) =>
-      this.lanes.withSpare((lane) => this.run({ ...job, lane, pace, signal, startedAt, onProgress })),
+      this.lanes.withSpare((lane) => this.run({ ...job, role: "target", lane, pace })),
     );
-  }
+  };
 
-  checkSize({ subject }: GenerationRequest): void {
+  checkSize(subject: string): void {
     refuseIfTooLarge(subject, this.pair.encoder, this.pair.cacheTokens);
   }
 
-  async warm(asked: WarmRequest, signal: AbortSignal): Promise<void> {
+  warm: Backend["warm"] = async (asked, signal) => {
     const request = { ...asked, prompt: this.withShortTyped(asked.prompt) };
     try {
       await this.queue.run("warming", signal, async (turn) => {
         await turn.pause();
         const { lane, prompt } = this.lanes.forWarming(request);
-        const roles: Role[] = !lane.draft
-          ? ["target"]
-          : request.answerFrom === "draft"
-            ? ["draft"]
-            : ["draft", "target"];
-        for (const role of roles) {
+        const roles: Role[] = request.answerFrom === "draft" ? ["draft"] : ["draft", "target"];
+        for (const role of lane.draft ? roles : (["target"] as const)) {
           const pace = paceOf(role, lane, turn);
           await pace.pause();
           await new Scorer(sequenceOf(lane, role), prompt.tokens.length, pace).score(prompt.tokens, []);
@@ -129,7 +99,7 @@ export class Decoder implements Backend {
     } catch (error) {
       if (!signal.aborted) throw error;
     }
-  }
+  };
 
   private async run(job: Decoding): Promise<Completion> {
     const { options, lane, role, prompt, stopsIn, pace, onProgress } = job;

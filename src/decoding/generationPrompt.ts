@@ -8,32 +8,23 @@ import { COMMAND_SIZE, withinCache } from "../prompt/size";
 
 export function encodeGeneration(prompt: GenerationPrompt, encoder: PromptEncoder, cacheTokens: number): HealedPrompt {
   const encoded = encode(prompt, encoder, cacheTokens);
-  const limit = Math.floor(cacheTokens * 0.75);
-  if (encoded.tokens.length <= limit) return encoded;
-  throw badInput(
-    `The request has ${encoded.tokens.length} tokens, and the limit is ${limit}.`,
-    "Shorten the instruction, or select less.",
-  );
+  refuseOver(cacheTokens * 0.75, encoded.tokens.length, "request", "Shorten the instruction, or select less.");
+  return encoded;
 }
 
 /** The code and its rewritten form must both fit, with some to spare for the instruction and for growth. */
 export function refuseIfTooLarge(subject: string, encoder: PromptEncoder, cacheTokens: number): void {
-  const limit = Math.floor(cacheTokens * 0.4);
-  const tokens = encoder.count(subject);
-  if (tokens <= limit) return;
-  throw badInput(`The selection has ${tokens} tokens, and the limit is ${limit}.`, "Select less.");
+  refuseOver(cacheTokens * 0.4, encoder.count(subject), "selection", "Select less.");
+}
+
+function refuseOver(limit: number, tokens: number, what: string, remedy: string): void {
+  if (tokens > limit)
+    throw badInput(`The ${what} has ${tokens} tokens, and the limit is ${Math.floor(limit)}.`, remedy);
 }
 
 function encode(prompt: GenerationPrompt, encoder: PromptEncoder, cacheTokens: number): HealedPrompt {
-  switch (prompt.kind) {
-    case "chat":
-      return encoder.encodeChat(prompt, prompt.answerStart);
-    case "text":
-      return encoder.encode([prompt.text]);
-    case "fill":
-      return encoder.encodeFrame(
-        newFrame(prompt.document, withinCache(COMMAND_SIZE, cacheTokens), encoder),
-        prompt.document,
-      );
-  }
+  if (prompt.kind === "chat") return encoder.encodeChat(prompt, prompt.answerStart);
+  if (prompt.kind === "text") return encoder.encode([prompt.text]);
+  const frame = newFrame(prompt.document, withinCache(COMMAND_SIZE, cacheTokens), encoder);
+  return encoder.encodeFrame(frame, prompt.document);
 }

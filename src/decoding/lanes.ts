@@ -83,11 +83,8 @@ export class Lanes {
     if (ready) return ready;
     const { full, quick } = this.sizes(request);
     const [freshFull, freshQuick] = [this.fresh(request, full, held), this.fresh(request, quick, held)];
-    const byRichness = [
-      freshFull,
-      ...held.toSorted((a, b) => b.prompt.tokens.length - a.prompt.tokens.length),
-      freshQuick,
-    ];
+    const longestFirst = held.toSorted((a, b) => b.prompt.tokens.length - a.prompt.tokens.length);
+    const byRichness = [freshFull, ...longestFirst, freshQuick];
     const cost = (placement: Placement): number =>
       answerMs(placement, role) * (placement.isFull ? FULL_PROMPT_DISCOUNT : 1);
     return byRichness.find(isInTime) ?? [...held, freshFull, freshQuick].reduce((a, b) => (cost(b) < cost(a) ? b : a));
@@ -122,14 +119,9 @@ export class Lanes {
     const cached = (lane: Lane): number => (lane.draft ?? lane.target).cachedLength(prompt.tokens);
     // The live lane is taken only if it is of no use as it is, and either the spare is or it shares more of the prompt.
     const takesLive = !isHeld(this.live) && (isHeld(this.spare) || cached(this.live) > cached(this.spare) + 32);
-    const isFull = size.prefixTokens >= this.sizes(request).full.prefixTokens;
-    const lane = takesLive || this.isSpareLent ? this.live : this.spare;
-    return {
-      lane,
-      frame,
-      prompt,
-      isFull: isFull && this.hasFullSurroundings(frame, request, this.sizes(request).full),
-    };
+    const { full } = this.sizes(request);
+    const isFull = size.prefixTokens >= full.prefixTokens && this.hasFullSurroundings(frame, request, full);
+    return { lane: takesLive || this.isSpareLent ? this.live : this.spare, frame, prompt, isFull };
   }
 
   private sizes(request: WarmRequest): { full: PromptSize; quick: PromptSize } {

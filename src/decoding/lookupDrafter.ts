@@ -11,18 +11,14 @@ export function lookupDrafter(rules: Rules): Drafter {
       const allows = allowedAfter(rules.prompt, context, rules.vocabulary) ?? (() => true);
       const { start, score } = bestMatch(context, (at) => (allows(context[at] as Token) ? 0 : -Infinity));
       const strength = strengthOf(score);
-      return (
-        strength && copyOffer(`lookup-${strength.matched}`, strength.acceptance, context, context.slice(start), rules)
-      );
+      if (!strength) return undefined;
+      return copyOffer(`lookup-${strength.matched}`, strength.acceptance, context, context.slice(start), rules);
     },
   };
 }
 
 /** Where the tokens' own end occurs earlier, scored by the match's length plus `bonus`. The latest of equals wins. */
-export function bestMatch(
-  tokens: readonly Token[],
-  bonus: (start: number) => number,
-): { start: number; score: number } {
+export function bestMatch(tokens: readonly Token[], bonus: (at: number) => number): { start: number; score: number } {
   let best = { start: 0, score: 0 };
   for (let start = tokens.length - 1; start > 0; start--) {
     const matched = matchLength(tokens, start);

@@ -53,9 +53,8 @@ export class PromptEncoder implements Ruler {
 
   fit(text: string, maxTokens: number, end: "first" | "last"): number {
     const tokens = this.tokenize(text);
-    return this.charsIn(
-      end === "first" ? tokens.slice(0, maxTokens) : tokens.slice(Math.max(0, tokens.length - maxTokens)),
-    );
+    const kept = end === "first" ? tokens.slice(0, maxTokens) : tokens.slice(Math.max(0, tokens.length - maxTokens));
+    return this.charsIn(kept);
   }
 
   private encodePart(part: Part): readonly Token[] | Token {

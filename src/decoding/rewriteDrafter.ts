@@ -18,10 +18,8 @@ export function rewriteDrafter(code: string, rules: Rules): Drafter {
       const output = context.slice(prompt.tokens.length);
       const copied = commonPrefixLength(output.slice(last.outputLength), renamed.tokens.slice(last.start));
       if (copied > 0) place = last.start + copied;
-      const text = withRenames(
-        code,
-        utf8.decode(Uint8Array.from(output.flatMap((token) => [...vocabulary.bytesOf(token)]))),
-      );
+      const written = utf8.decode(Uint8Array.from(output.flatMap((token) => [...vocabulary.bytesOf(token)])));
+      const text = withRenames(code, written);
       if (text !== renamed.text) renamed = { text, tokens: tokensOf(text) };
 
       const searched = [...renamed.tokens, ...output];

@@ -7,7 +7,7 @@ export interface Plan {
   readonly tokens: number;
 }
 
-export interface RoundLimits {
+interface RoundLimits {
   readonly costs: BatchCosts;
   /** Tokens that go into the batch whatever is drafted. */
   readonly pendingTokens: number;
@@ -22,8 +22,7 @@ export class Tuner {
   private probeAllowanceMs = 0;
 
   /** Undefined means plain decoding. */
-  plan(offers: readonly Offer[], limits: RoundLimits): Plan | undefined {
-    const { costs, pendingTokens, maxTokens, mustDraft } = limits;
+  plan(offers: readonly Offer[], { costs, pendingTokens, maxTokens, mustDraft }: RoundLimits): Plan | undefined {
     const plainMs = costs.estimateMs(1);
     const extraMs = ({ offer, tokens }: Plan): number =>
       costs.estimateMs(pendingTokens + tokens) - costs.estimateMs(pendingTokens) + tokens * offer.msPerToken;

@@ -27,10 +27,8 @@ function wrapperFor(model: LlamaModel, name: string): JinjaTemplateChatWrapper {
     if (!template) throw new Error("the file has none");
     return new JinjaTemplateChatWrapper({ template, tokenizer: model.tokenizer, reasoning: false });
   } catch (cause) {
-    throw new Problem(`The chat template of ${name} cannot be used: ${messageOf(cause)}.`, {
-      code: "model-unsupported",
-      remedy: 'Choose an instruct model, or set the instruct model to "none".',
-      cause,
-    });
+    const message = `The chat template of ${name} cannot be used: ${messageOf(cause)}.`;
+    const remedy = 'Choose an instruct model, or set the instruct model to "none".';
+    throw new Problem(message, { code: "model-unsupported", remedy, cause });
   }
 }

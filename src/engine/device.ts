@@ -28,11 +28,8 @@ export async function openDevice(gpu: GpuChoice): Promise<Device> {
     });
     const names = llama.gpu ? await llama.getGpuDeviceNames() : [];
     if (isChosen && names.length === 0) throw new Error("it found no device");
-    return {
-      llama,
-      log,
-      gpuName: llama.gpu && names.length > 0 ? `${TITLES[llama.gpu]}: ${names.join(", ")}` : undefined,
-    };
+    const gpuName = llama.gpu && names.length > 0 ? `${TITLES[llama.gpu]}: ${names.join(", ")}` : undefined;
+    return { llama, log, gpuName };
   } catch (cause) {
     throw new Problem(`llama.cpp's ${isChosen ? `${TITLES[gpu]} ` : ""}back end did not load: ${messageOf(cause)}.`, {
       code: "load-failed",

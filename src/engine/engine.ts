@@ -1,22 +1,16 @@
 // The draft and the target, of which the draft answers first, and an instruct model that is loaded when asked for.
+import type { Alone } from "../decoding/calibration";
 import { Decoder, type ModelPair } from "../decoding/decoder";
 import { WorkQueue } from "../decoding/workQueue";
 import type { Lane } from "../decoding/lanes";
 import { PromptEncoder } from "../decoding/promptEncoder";
 import { DraftAlone } from "../protocol/draftAlone";
-import type {
-  Backend,
-  Completion,
-  CompletionRequest,
-  GenerationRequest,
-  OnProgress,
-  WarmRequest,
-} from "../protocol/backend";
+import type { Backend, WarmRequest } from "../protocol/backend";
 import type { EngineInfo, LoadOptions, ModelFile, PerfReport } from "../protocol/engine";
 import { messageOf } from "../protocol/problem";
 import { chatTemplateOf } from "./chatTemplate";
 import type { Device } from "./device";
-import { loadModel, type LoadedModel, type LoadPlan } from "./loadedModel";
+import { loadModel, type LoadedModel } from "./loadedModel";
 import { mismatchBetween, piecesOf } from "./pairing";
 import { collect, collectWhileIdle } from "./samplerGarbage";
 import { markersOf, vocabularyOf } from "./vocabulary";
@@ -47,39 +41,34 @@ export class Engine implements Backend {
     this.info = this.pair.then(({ info }) => info);
   }
 
-  complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
-    return this.withModels(request, (backend) => backend.complete(request, signal, onProgress));
-  }
+  complete: Backend["complete"] = (request, signal, onProgress) =>
+    this.withModels(request, (backend) => backend.complete(request, signal, onProgress));
 
-  warm(request: WarmRequest, signal: AbortSignal): Promise<void> {
-    return this.withModels(request, (backend) => backend.warm(request, signal));
-  }
+  warm: Backend["warm"] = (request, signal) => this.withModels(request, (backend) => backend.warm(request, signal));
 
-  async generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+  generate: Backend["generate"] = async (request, signal, onProgress) => {
     const { decoder, info } = await this.pair;
     const { model } = request;
     if (!model || model.path === this.options.target.path) return decoder.generate(request, signal, onProgress);
     // The refusal should not have to wait for a model to load.
-    decoder.checkSize(request);
+    decoder.checkSize(request.subject);
     const generation = this.instructLoad.then(async () =>
       (await this.instructDecoder(model, info.threads)).generate(request, signal, onProgress),
     );
     // One at a time, so that no model is replaced while it is in use.
     this.instructLoad = generation.catch(() => undefined);
     return generation;
-  }
+  };
 
   async perf(): Promise<PerfReport> {
     const { target, draft } = await this.pair;
     return this.queue.run("keystroke", NEVER, async () => {
       const models: PerfReport["models"][number][] = [];
-      const loaded = [
-        ["target", target],
-        ["draft", draft],
-        ["instruct model", this.instruct?.loaded],
-      ] as const;
-      for (const [role, model] of loaded)
+      const loaded = { target, draft, "instruct model": this.instruct?.loaded };
+      for (const role of ["target", "draft", "instruct model"] as const) {
+        const model = loaded[role];
         if (model) models.push({ role, name: model.info.name, data: await model.perf() });
+      }
       const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
       const cpuSeconds = (userCPUTime + systemCPUTime) / 1e6;
       return { models, cpuSeconds, residentBytes: process.memoryUsage.rss(), peakResidentBytes: maxRSS * 1024 };
@@ -92,7 +81,7 @@ export class Engine implements Backend {
     let draftSetAside: string | undefined;
     // The draft takes its GPU memory first, and the target gets the layers that fit beside it.
     try {
-      draft = options.draft && (await loadModel(device, options.draft, this.plan()));
+      draft = options.draft && (await this.loadModel(options.draft));
       collect();
     } catch (error) {
       draftSetAside = messageOf(error);
@@ -101,7 +90,7 @@ export class Engine implements Backend {
       this.standIn = new DraftAlone(new Decoder(pairOf(draft), this.queue));
       onDraftAnswers();
     }
-    const target = await loadModel(device, options.target, this.plan());
+    const target = await this.loadModel(options.target);
     this.standIn = undefined;
     const mismatch = draft && mismatchBetween(draft.model, target.model);
     if (draft && mismatch) {
@@ -122,15 +111,9 @@ export class Engine implements Backend {
     return { target, draft, decoder: new Decoder(pairOf(target, draft), this.queue), info };
   }
 
-  private plan(overrides?: Partial<LoadPlan>): LoadPlan {
-    const { threads, fewerGpuLayers } = this.options;
-    return {
-      threads,
-      fewerGpuLayers,
-      sequences: 2,
-      alone: (work) => this.queue.run("palette", NEVER, work),
-      ...overrides,
-    };
+  private loadModel(file: ModelFile, threads = this.options.threads, sequences: 1 | 2 = 2): Promise<LoadedModel> {
+    const alone: Alone = (work) => this.queue.run("palette", NEVER, work);
+    return loadModel(this.device, file, { threads, sequences, fewerGpuLayers: this.options.fewerGpuLayers, alone });
   }
 
   private async withModels<T>({ answerFrom }: WarmRequest, use: (backend: Backend) => Promise<T>): Promise<T> {
@@ -145,7 +128,7 @@ export class Engine implements Backend {
     const replaced = this.instruct;
     this.instruct = undefined;
     await replaced?.loaded.model.dispose();
-    const loaded = await loadModel(this.device, file, this.plan({ threads, sequences: 1 }));
+    const loaded = await this.loadModel(file, threads, 1);
     this.instruct = { path: file.path, loaded, decoder: new Decoder(pairOf(loaded), this.queue) };
     return this.instruct.decoder;
   }

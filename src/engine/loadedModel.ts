@@ -1,13 +1,6 @@
 // Loads one GGUF file, with its two sequences and their measured costs.
 import { availableParallelism } from "node:os";
-import {
-  GgufInsights,
-  LlamaLogLevel,
-  readGgufFileInfo,
-  type LlamaContext,
-  type LlamaModel,
-  type LlamaModelOptions,
-} from "node-llama-cpp";
+import { GgufInsights, LlamaLogLevel, readGgufFileInfo, type LlamaContext, type LlamaModel } from "node-llama-cpp";
 import { chooseThreads, measureCosts, timeBatch, type Alone } from "../decoding/calibration";
 import { Sequence } from "../decoding/sequence";
 import type { LoadOptions, ModelFile, ModelInfo, PerfData } from "../protocol/engine";
@@ -26,7 +19,7 @@ export interface LoadedModel {
   perf(): Promise<PerfData>;
 }
 
-export interface LoadPlan extends Pick<LoadOptions, "threads" | "fewerGpuLayers"> {
+interface LoadPlan extends Pick<LoadOptions, "threads" | "fewerGpuLayers"> {
   /** With one, the live and the spare are the same. */
   readonly sequences: 1 | 2;
   readonly alone: Alone;
@@ -42,14 +35,9 @@ export async function loadModel(device: Device, file: ModelFile, plan: LoadPlan)
     await perf.finishLoading(loaded.context);
     return loaded;
   } catch (cause) {
-    throw new Problem(
-      `${file.name} could not be loaded: ${(errors[0] ?? messageOf(cause)).trimEnd().replace(/\.$/, "")}.`,
-      {
-        code: "load-failed",
-        remedy: "Choose a text model that llama.cpp supports and that fits in memory, or download this one again.",
-        cause,
-      },
-    );
+    const reason = (errors[0] ?? messageOf(cause)).trimEnd().replace(/\.$/, "");
+    const remedy = "Choose a text model that llama.cpp supports and that fits in memory, or download this one again.";
+    throw new Problem(`${file.name} could not be loaded: ${reason}.`, { code: "load-failed", remedy, cause });
   }
 }
 
@@ -67,20 +55,19 @@ async function load(device: Device, file: ModelFile, perf: PerfCounters, plan: L
       batchSize: onGpu ? 512 : 256,
     };
     const cores = Math.min(device.llama.cpuMathCores, availableParallelism());
+    const timeWith = async (threads: number): Promise<number> => {
+      await using trial = await model.createContext({ ...options, contextSize: 256, threads });
+      const cache = llamaCache(trial);
+      const time = (size: number): Promise<number> => alone(() => timeBatch(cache, size));
+      await time(1);
+      return Math.min(await time(4), await time(4));
+    };
     const context = await model.createContext({
       ...options,
       contextSize: Math.min(SEQUENCE_TOKENS, model.trainContextSize || SEQUENCE_TOKENS),
       sequences: sequenceCount,
       performanceTracking: true,
-      threads:
-        threads ??
-        (await chooseThreads(cores, async (count) => {
-          await using trial = await model.createContext({ ...options, contextSize: 256, threads: count });
-          const cache = llamaCache(trial);
-          const time = (size: number): Promise<number> => alone(() => timeBatch(cache, size));
-          await time(1);
-          return Math.min(await time(4), await time(4));
-        })),
+      threads: threads ?? (await chooseThreads(cores, timeWith)),
     });
     const recordBatch = perf.recordBatch.bind(perf);
     const live = llamaCache(context, recordBatch);
@@ -96,22 +83,17 @@ async function load(device: Device, file: ModelFile, perf: PerfCounters, plan: L
       cacheTokens: context.contextSize * sequenceCount,
     };
     const first = new Sequence(live, costs);
-    const sequences = [
-      first,
-      sequenceCount === 1 ? first : new Sequence(llamaCache(context, recordBatch), costs),
-    ] as const;
-    return { model, context, sequences, info, perf: () => perf.read(context) };
+    const second = sequenceCount === 1 ? first : new Sequence(llamaCache(context, recordBatch), costs);
+    return { model, context, sequences: [first, second], info, perf: () => perf.read(context) };
   } catch (error) {
     await model.dispose();
     throw error;
   }
 }
 
-async function gpuLayersFor(
-  { llama, gpuName }: Device,
-  file: ModelFile,
-  plan: LoadPlan,
-): Promise<LlamaModelOptions["gpuLayers"]> {
+type GpuLayers = number | { fitContext: { contextSize: number } };
+
+async function gpuLayersFor({ llama, gpuName }: Device, file: ModelFile, plan: LoadPlan): Promise<GpuLayers> {
   if (!gpuName) return 0;
   const allThatFit = { fitContext: { contextSize: SEQUENCE_TOKENS * plan.sequences } };
   if (!plan.fewerGpuLayers) return allThatFit;

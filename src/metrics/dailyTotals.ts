@@ -23,7 +23,8 @@ const GROUPS = ["prompts", "speculation"] as const;
 const TABLES = ["models", "drafters", "languages", "silences"] as const;
 type Group = (typeof GROUPS)[number];
 export type Table = (typeof TABLES)[number];
-export type Counts<Part extends keyof typeof COUNTS> = Record<(typeof COUNTS)[Part][number], number>;
+type Part = keyof typeof COUNTS;
+export type Counts<P extends Part> = Record<(typeof COUNTS)[P][number], number>;
 export type Row<T extends Table> = { name: string } & Counts<T>;
 
 export const LATENCY_BOUNDS_MS: readonly number[] = [10, 25, 50, 75, 100, 150, 200, 300, 500, 1000, 2000];
@@ -47,12 +48,8 @@ export function emptyTotals(): Totals {
 }
 
 /** Takes only the part's own counts, so nothing else that a caller's object holds can reach the disk. */
-export function addCounts<Part extends keyof typeof COUNTS>(
-  part: Part,
-  sum: Counts<Part>,
-  more: Partial<Counts<Part>>,
-): void {
-  for (const key of COUNTS[part] as readonly (keyof Counts<Part>)[]) sum[key] = plus(sum[key], more[key]);
+export function addCounts<P extends Part>(part: P, sum: Counts<P>, more: Partial<Counts<P>>): void {
+  for (const key of COUNTS[part] as readonly (keyof Counts<P>)[]) sum[key] = plus(sum[key], more[key]);
 }
 
 export function addRow<T extends Table>(
@@ -95,8 +92,8 @@ export function localDate(time: Date): string {
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
-function zeros<Part extends keyof typeof COUNTS>(part: Part): Counts<Part> {
-  return Object.fromEntries(COUNTS[part].map((key) => [key, 0])) as Counts<Part>;
+export function zeros<P extends Part>(part: P): Counts<P> {
+  return Object.fromEntries(COUNTS[part].map((key) => [key, 0])) as Counts<P>;
 }
 
 /** One NaN from a backend would otherwise be written as `null`, and the whole file be taken for damaged. */

@@ -1,13 +1,6 @@
 // Works out what the statistics page shows from the daily totals.
-import {
-  addTotals,
-  emptyTotals,
-  LATENCY_BOUNDS_MS,
-  localDate,
-  type Counts,
-  type Day,
-  type Totals,
-} from "./dailyTotals";
+import { addTotals, emptyTotals, LATENCY_BOUNDS_MS, localDate } from "./dailyTotals";
+import type { Counts, Day, Totals } from "./dailyTotals";
 
 /** The days among the last `count`, today included. */
 export function lastDays(days: readonly Day[], count: number, now: Date): Day[] {

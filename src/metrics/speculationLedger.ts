@@ -1,5 +1,6 @@
 // Adds up one run's rounds: what each drafter did, and what the same tokens would have cost without drafts.
 import type { SpeculationReport } from "../protocol/backend";
+import { zeros, type Counts } from "./dailyTotals";
 
 /** A round in which drafting was allowed. */
 export interface LedgerRound {
@@ -19,8 +20,8 @@ export interface LedgerRound {
 }
 
 export class SpeculationLedger {
-  private readonly totals = { rounds: 0, draftedRounds: 0, declinedRounds: 0, ms: 0, plainMs: 0 };
-  private readonly drafters = new Map<string, Record<DrafterCount, number>>();
+  private readonly totals = zeros("speculation");
+  private readonly drafters = new Map<string, Counts<"drafters">>();
 
   get report(): SpeculationReport {
     return { ...this.totals, drafters: [...this.drafters].map(([name, counts]) => ({ name, ...counts })) };
@@ -46,16 +47,9 @@ export class SpeculationLedger {
     counts.acceptedTokens += round.acceptedTokens;
   }
 
-  private countsOf(name: string): Record<DrafterCount, number> {
-    const counts = this.drafters.get(name) ?? {
-      offeredRounds: 0,
-      draftedRounds: 0,
-      draftedTokens: 0,
-      acceptedTokens: 0,
-    };
+  private countsOf(name: string): Counts<"drafters"> {
+    const counts = this.drafters.get(name) ?? zeros("drafters");
     this.drafters.set(name, counts);
     return counts;
   }
 }
-
-type DrafterCount = Exclude<keyof SpeculationReport["drafters"][number], "name">;
