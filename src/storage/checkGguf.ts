@@ -28,13 +28,9 @@ export async function checkGguf(path: string, label = path): Promise<void> {
 }
 
 async function startsWithMagic(path: string): Promise<boolean> {
-  const file = await open(path);
-  try {
-    const { buffer } = await file.read(Buffer.alloc(4), 0, 4, 0);
-    return buffer.toString("latin1") === "GGUF";
-  } finally {
-    await file.close();
-  }
+  await using file = await open(path);
+  const { buffer } = await file.read(Buffer.alloc(4), 0, 4, 0);
+  return buffer.toString("latin1") === "GGUF";
 }
 
 async function declaredBytes(path: string, label: string): Promise<number> {
@@ -61,16 +57,11 @@ async function folderProblem(path: string): Promise<Problem> {
   const names = await readdir(path);
   const models = names.filter((name) => name.endsWith(".gguf"));
   if (models.length === 0 && names.some((name) => name.endsWith(".safetensors"))) return unsupportedCheckpoint(path);
-  return new Problem(`${path} is a folder, not a model file.`, {
-    code: "model-invalid",
-    remedy: models.length > 0 ? `Name a file in it: ${models.join(", ")}.` : "Give the path of a GGUF file.",
-  });
+  const remedy = models.length > 0 ? `Name a file in it: ${models.join(", ")}.` : "Give the path of a GGUF file.";
+  return new Problem(`${path} is a folder, not a model file.`, { code: "model-invalid", remedy });
 }
 
 function invalid(message: string, cause?: unknown): Problem {
-  return new Problem(message, {
-    code: "model-invalid",
-    remedy: "Download it again, or choose another GGUF file.",
-    cause,
-  });
+  const remedy = "Download it again, or choose another GGUF file.";
+  return new Problem(message, { code: "model-invalid", remedy, cause });
 }

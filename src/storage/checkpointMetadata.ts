@@ -41,7 +41,7 @@ export async function readCheckpointMetadata(folder: string): Promise<{ config: 
   return { config, metadata };
 }
 
-export interface LlamaConfig {
+interface LlamaConfig {
   readonly num_hidden_layers: number;
   readonly max_position_embeddings: number;
   readonly hidden_size: number;

@@ -1,9 +1,9 @@
 // Turns an `hf:` name into one GGUF file and its hash, from the repository's listing.
-import { Problem } from "../protocol/problem";
+import { badInput, Problem } from "../protocol/problem";
 import type { ModelSource } from "./catalogue";
 import { BAD_ROUTE, type Hub } from "./hub";
 import type { HubName } from "./modelName";
-import { unsupportedCheckpoint } from "./problems";
+import { modelMissing, unsupportedCheckpoint } from "./problems";
 import { retry } from "./retry";
 
 export async function chooseHubFile(hub: Hub, name: HubName, signal?: AbortSignal): Promise<ModelSource> {
@@ -38,19 +38,15 @@ function choose({ repository, revision, file }: HubName, files: readonly ListedF
   const models = files.filter(({ path }) => /\.gguf$/i.test(path));
   if (models.length === 0) {
     if (files.some(({ path }) => path.endsWith(".safetensors"))) throw unsupportedCheckpoint(prefix);
-    throw new Problem(`${prefix} has no GGUF file.`, {
-      code: "model-missing",
-      remedy: "Choose a repository that has one.",
-    });
+    throw modelMissing(`${prefix} has no GGUF file.`, "Choose a repository that has one.");
   }
   const [first, ...others] = models.filter(({ path }) =>
     file === undefined ? models.length === 1 || (/q8_0/i.test(path) && !SHARD.test(path)) : path === file,
   );
   if (first && others.length === 0) return first;
   const remedy = `Name one of: ${models.map(({ path }) => `${prefix}/${path}`).join(", ")}.`;
-  throw file === undefined
-    ? new Problem(`${prefix} has several GGUF files.`, { code: "bad-input", remedy })
-    : new Problem(`${prefix} has no GGUF file named ${file}.`, { code: "model-missing", remedy });
+  if (file === undefined) throw badInput(`${prefix} has several GGUF files.`, remedy);
+  throw modelMissing(`${prefix} has no GGUF file named ${file}.`, remedy);
 }
 
 async function listFiles(hub: Hub, { repository, revision }: HubName, signal?: AbortSignal): Promise<ListedFile[]> {
@@ -61,9 +57,7 @@ async function listFiles(hub: Hub, { repository, revision }: HubName, signal?: A
     const response = await hub.get(url, { subject, signal });
     const listing: unknown = await response.json().catch(() => undefined);
     if (!Array.isArray(listing)) throw new Problem(`${url.host} sent something other than ${subject}.`, BAD_ROUTE);
-    files.push(
-      ...(listing as (ListedFile | null)[]).filter((item): item is ListedFile => typeof item?.path === "string"),
-    );
+    for (const item of listing as (ListedFile | null)[]) if (typeof item?.path === "string") files.push(item);
     const next = /<([^<>]+)>;\s*rel="next"/.exec(response.headers.get("link") ?? "")?.[1];
     if (next === undefined) break;
     url = new URL(next, url);

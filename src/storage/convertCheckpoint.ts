@@ -7,11 +7,7 @@ import { ggufHeader, padding, type TensorLayout } from "./ggufHeader";
 import { unsupportedCheckpoint } from "./problems";
 import { BLOCK_WEIGHTS, q8Bytes, quantiseQ8, widenBfloat16 } from "./quantise";
 
-export async function convertCheckpoint(
-  folder: string,
-  destination: string,
-  options: ConvertOptions = {},
-): Promise<void> {
+export async function convertCheckpoint(folder: string, destination: string, options: Options = {}): Promise<void> {
   const { config, metadata } = await readCheckpointMetadata(folder);
   const headRows = config.hidden_size / config.num_attention_heads;
   await using input = await open(join(folder, "model.safetensors"));
@@ -33,7 +29,7 @@ export async function convertCheckpoint(
   await output.sync();
 }
 
-export interface ConvertOptions {
+interface Options {
   readonly signal?: AbortSignal;
   readonly onBytes?: (doneBytes: number, totalBytes: number) => void;
 }
@@ -66,10 +62,8 @@ const GGUF_NAMES: Record<string, string> = {
 /** A safetensors file is a 64-bit length, that many bytes of JSON index, and the data. */
 async function planTensors(input: FileHandle, folder: string): Promise<PlannedTensor[]> {
   const indexBytes = Number((await readInto(input, Buffer.alloc(8), 0)).readBigUInt64LE());
-  const index = JSON.parse((await readInto(input, Buffer.alloc(indexBytes), 8)).toString()) as Record<
-    string,
-    SafetensorsEntry
-  >;
+  const indexText = (await readInto(input, Buffer.alloc(indexBytes), 8)).toString();
+  const index = JSON.parse(indexText) as Record<string, SafetensorsEntry>;
   delete index.__metadata__;
 
   return Object.entries(index).map(([key, { dtype, shape, data_offsets }]) => {

@@ -12,23 +12,18 @@ export async function download(job: Download): Promise<void> {
   const keptBytes = await sizeOf(destination);
   let doneBytes = keptBytes;
   const onBytes = (bytes: number): void => job.onBytes((doneBytes = bytes));
-  await retry(
-    () => fetchRemainder({ ...job, onBytes }),
-    signal,
-    () => doneBytes,
-  );
+  const attempt = (): Promise<void> => fetchRemainder({ ...job, onBytes });
+  await retry(attempt, signal, () => doneBytes);
 
   if ((await sha256Of(destination, signal)) === file.sha256) return;
   await rm(destination);
   // The fault may lie in the bytes kept from an earlier try.
   if (keptBytes > 0) return download(job);
-  throw new Problem(
-    `${file.path} from ${url.host} does not have the expected SHA-256, so it was discarded.`,
-    BAD_ROUTE,
-  );
+  const message = `${file.path} from ${url.host} does not have the expected SHA-256, so it was discarded.`;
+  throw new Problem(message, BAD_ROUTE);
 }
 
-export interface Download {
+interface Download {
   readonly hub: Hub;
   readonly url: URL;
   readonly file: RemoteFile;
@@ -38,11 +33,8 @@ export interface Download {
 }
 
 /** Zero for a file that is not there. */
-export function sizeOf(path: string): Promise<number> {
-  return stat(path).then(
-    ({ size }) => size,
-    () => 0,
-  );
+export async function sizeOf(path: string): Promise<number> {
+  return (await stat(path).catch(() => undefined))?.size ?? 0;
 }
 
 async function fetchRemainder(job: Download): Promise<void> {
@@ -66,11 +58,8 @@ async function fetchRemainder(job: Download): Promise<void> {
   return fetchRemainder(job);
 }
 
-async function save(
-  response: Response,
-  fromByte: number,
-  { url, file, destination, signal, onBytes }: Download,
-): Promise<void> {
+async function save(response: Response, fromByte: number, job: Download): Promise<void> {
+  const { url, file, destination, signal, onBytes } = job;
   let doneBytes = fromByte;
   const output = await open(destination, fromByte > 0 ? "a" : "w");
   try {

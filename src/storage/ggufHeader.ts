@@ -49,14 +49,6 @@ export function padding(afterBytes: number): Buffer {
   return Buffer.alloc((ALIGNMENT_BYTES - (afterBytes % ALIGNMENT_BYTES)) % ALIGNMENT_BYTES);
 }
 
-function uint32(value: number): Buffer {
-  const bytes = Buffer.alloc(4);
-  bytes.writeUInt32LE(value);
-  return bytes;
-}
-
-function uint64(value: number): Buffer {
-  const bytes = Buffer.alloc(8);
-  bytes.writeBigUInt64LE(BigInt(value));
-  return bytes;
-}
+// Little-endian, as every platform that Draftline runs on is.
+const uint32 = (value: number): Buffer => Buffer.from(Uint32Array.of(value).buffer);
+const uint64 = (value: number): Buffer => Buffer.from(BigUint64Array.of(BigInt(value)).buffer);

@@ -1,5 +1,5 @@
 // Makes requests to the Hugging Face hub or a mirror, keeping the token to its own host.
-import { causeOf, Problem } from "../protocol/problem";
+import { badInput, causeOf, Problem } from "../protocol/problem";
 
 export class Hub {
   readonly #endpoint: string;
@@ -49,19 +49,13 @@ export class Hub {
   }
 
   #url(path: string): URL {
-    if (this.#token && /[^!-~]/.test(this.#token)) {
-      // Left to fetch, this would fail with the token in the message.
-      throw new Problem("The hub token has characters that no token has.", {
-        code: "bad-input",
-        remedy: "Correct HF_TOKEN.",
-      });
-    }
+    // Left to fetch, this would fail with the token in the message.
+    if (this.#token && /[^!-~]/.test(this.#token))
+      throw badInput("The hub token has characters that no token has.", "Correct HF_TOKEN.");
     if (/^https?:\/\//.test(this.#endpoint) && URL.canParse(this.#endpoint))
       return new URL(`${this.#endpoint}/${path}`);
-    throw new Problem(`The hub address "${this.#endpoint}" is not a web address.`, {
-      code: "bad-input",
-      remedy: "Set draftline.downloadMirror or HF_ENDPOINT to one that starts with https://, or clear it.",
-    });
+    const remedy = "Set draftline.downloadMirror or HF_ENDPOINT to one that starts with https://, or clear it.";
+    throw badInput(`The hub address "${this.#endpoint}" is not a web address.`, remedy);
   }
 }
 
@@ -103,15 +97,11 @@ const MAX_REDIRECTS = 10;
 function rejection({ ok, status, headers }: Response, { host }: URL, subject: string): Problem {
   if (ok) return new Problem(`${host} sent a web page in place of ${subject}.`, BAD_ROUTE);
   const message = `${host} answered HTTP ${status} for ${subject}.`;
-  if (status === 404) {
-    return new Problem(message, {
-      code: "download-refused",
-      remedy: "Check the name and revision, or choose another model.",
-    });
-  }
-  if (status === 401 || status === 403) {
+  if (status === 401 || status === 403 || status === 404) {
     const remedy =
-      "Check the name. Set HF_TOKEN for a gated or private model, or draftline.downloadMirror or HF_ENDPOINT to a mirror if your network blocks it.";
+      status === 404
+        ? "Check the name and revision, or choose another model."
+        : "Check the name. Set HF_TOKEN for a gated or private model, or draftline.downloadMirror or HF_ENDPOINT to a mirror if your network blocks it.";
     return new Problem(message, { code: "download-refused", remedy });
   }
   if (status !== 408 && status !== 429 && status < 500) return new Problem(message, BAD_ROUTE);

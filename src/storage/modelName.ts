@@ -2,8 +2,9 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { Problem } from "../protocol/problem";
+import { badInput } from "../protocol/problem";
 import { CATALOGUE, catalogueEntry, type CatalogueEntry } from "./catalogue";
+import { modelMissing } from "./problems";
 
 export function parseModelName(text: string): ModelName {
   const name = text.trim();
@@ -14,13 +15,12 @@ export function parseModelName(text: string): ModelName {
   if (name !== "" && !/^https?:/.test(name) && (looksLikePath || existsSync(absolutePath(name)))) {
     return { kind: "local", path: absolutePath(name) };
   }
-  throw new Problem(`There is no model named "${name}".`, {
-    code: "model-missing",
-    remedy: `Use the path of a GGUF file, ${HUB_FORM}, or one of: ${CATALOGUE.map(({ name }) => name).join(", ")}.`,
-  });
+  const names = CATALOGUE.map(({ name }) => name).join(", ");
+  const remedy = `Use the path of a GGUF file, ${HUB_FORM}, or one of: ${names}.`;
+  throw modelMissing(`There is no model named "${name}".`, remedy);
 }
 
-export type ModelName =
+type ModelName =
   | { readonly kind: "catalogue"; readonly entry: CatalogueEntry }
   | { readonly kind: "local"; readonly path: string }
   | HubName;
@@ -42,12 +42,7 @@ const HUB_NAME = /^hf:(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[^/]*))?(?:\/(.+)?)?$/;
 
 function parseHubName(name: string): ModelName {
   const [, repository, revision, file] = HUB_NAME.exec(name) ?? [];
-  if (repository === undefined) {
-    throw new Problem(`"${name}" does not name a hub model.`, {
-      code: "bad-input",
-      remedy: `Write it as ${HUB_FORM}.`,
-    });
-  }
+  if (repository === undefined) throw badInput(`"${name}" does not name a hub model.`, `Write it as ${HUB_FORM}.`);
   const entry = CATALOGUE.find(
     (entry) =>
       entry.repository.toLowerCase() === repository.toLowerCase() &&

@@ -14,13 +14,13 @@ import { StoreLayout } from "./storeLayout";
 
 export class ModelStore {
   readonly directory: string;
-  readonly #layout: StoreLayout;
+  readonly layout: StoreLayout;
   readonly #hub: Hub;
   readonly #checks = new Map<string, { state: string; check: Promise<string> }>();
 
   constructor({ directory, ...hubOptions }: { directory?: string } & HubOptions = {}) {
     this.directory = directory ? absolutePath(directory) : dataDirectory();
-    this.#layout = new StoreLayout(this.directory);
+    this.layout = new StoreLayout(this.directory);
     this.#hub = new Hub(hubOptions);
   }
 
@@ -28,7 +28,7 @@ export class ModelStore {
   async locate(name: string): Promise<string | undefined> {
     const model = parseModelName(name);
     if (model.kind === "local") return this.#checked(model.path);
-    const path = model.kind === "catalogue" ? this.#layout.model(model.entry) : await this.#recordedPath(model);
+    const path = model.kind === "catalogue" ? this.layout.model(model.entry) : await this.#recordedPath(model);
     return path !== undefined && (await this.#isStored(path)) ? path : undefined;
   }
 
@@ -42,19 +42,19 @@ export class ModelStore {
 
     try {
       const source = model.kind === "catalogue" ? model.entry : await chooseHubFile(this.#hub, model, signal);
-      const destination = this.#layout.model(source);
+      const destination = this.layout.model(source);
       // Loaded on demand: the converter and the lock library are of no use to an ordinary start.
       const { install } = await import("./install");
       await install({
         hub: this.#hub,
         source,
-        staging: this.#layout.staging(source),
+        staging: this.layout.staging(source),
         destination,
         isInstalled: () => this.#isStored(destination),
         report: (phase, doneBytes, totalBytes) => onProgress?.({ name, phase, doneBytes, totalBytes }),
         signal,
       });
-      if (model.kind === "hub") await writeRecord(this.#layout.nameRecord(model), JSON.stringify({ name, ...source }));
+      if (model.kind === "hub") await writeRecord(this.layout.nameRecord(model), JSON.stringify({ name, ...source }));
       return await this.#checked(destination);
     } catch (error) {
       signal?.throwIfAborted();
@@ -64,7 +64,7 @@ export class ModelStore {
 
   /** By any process. */
   async isDownloading(): Promise<boolean> {
-    const staging = this.#layout.folder("staging");
+    const staging = this.layout.folder("staging");
     const names = await readdir(staging).catch(() => []);
     if (names.length === 0) return false;
     const { isHeld } = await import("./exclusively");
@@ -90,7 +90,7 @@ export class ModelStore {
   /** Parsing a real vocabulary holds the thread for a noticeable time, so a large file's pass is remembered. */
   async #check(path: string, stats: Stats | undefined): Promise<string> {
     const stamp = stats && stats.size >= REMEMBER_FROM_BYTES ? `${stats.size} ${stats.mtimeMs}` : undefined;
-    const record = this.#layout.checkRecord(path);
+    const record = this.layout.checkRecord(path);
     if (stamp && stamp === (await readFile(record, "utf8").catch(() => undefined))) return path;
     await checkGguf(path);
     // A store that cannot be written to still serves its models.
@@ -100,7 +100,7 @@ export class ModelStore {
 
   async #recordedPath(name: HubName): Promise<string | undefined> {
     try {
-      return this.#layout.model(JSON.parse(await readFile(this.#layout.nameRecord(name), "utf8")) as ModelSource);
+      return this.layout.model(JSON.parse(await readFile(this.layout.nameRecord(name), "utf8")) as ModelSource);
     } catch {
       return undefined; // Absent or damaged: the hub can tell us again.
     }

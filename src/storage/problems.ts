@@ -28,6 +28,10 @@ export function explainWriteFailure(error: unknown, directory: string): unknown 
   });
 }
 
+export function modelMissing(message: string, remedy: string): Problem {
+  return new Problem(message, { code: "model-missing", remedy });
+}
+
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && "code" in error && codes.includes(String(error.code));
 }
