@@ -31,17 +31,12 @@ function compile(globs: readonly string[]): Matcher {
  */
 function readingsOf(entry: string): string[] {
   const glob = entry.trim().normalize();
-  const spelled = glob
-    .replace(/^\$\{workspaceFolder\}/, "./")
-
-    .replace(/\*\*(?=[^/\\*])/g, "**/*");
+  if (glob === "") return [];
+  const spelled = glob.replace(/^\$\{workspaceFolder\}/, "./").replace(/\*\*(?=[^/\\*])/g, "**/*");
   // Any folder may be the one that a path leads up to, or that it names as the project itself.
-  const path =
-    glob === ""
-      ? ""
-      : normalize(spelled)
-          .replace(/^(?:\.\.\/)+/, "")
-          .replace(/^\.\/?$/, "*");
+  const path = normalize(spelled)
+    .replace(/^(?:\.\.\/)+/, "")
+    .replace(/^\.\/?$/, "*");
   const literals = [/[()]/g, /[()[\]]/g, /[()[\]{}!@+|"]/g].map((marks) => path.replace(marks, "\\$&"));
   return [glob, path, ...literals].map((each) => each.replace(/^\.?\/|\/$/g, "")).filter((each) => each !== "");
 }

@@ -21,9 +21,11 @@ export interface Project {
 const CONTEXT_SOURCES = ["definitions", "imports", "similar"] as const;
 export type ContextSource = (typeof CONTEXT_SOURCES)[number];
 
+type Found = Partial<Record<ContextSource, readonly Passage[]>>;
+
 interface Gathered {
   offset: number;
-  readonly found: Partial<Record<ContextSource, readonly Passage[]>>;
+  readonly found: Found;
   readonly passages: readonly Passage[];
   readonly at: number;
 }
@@ -68,11 +70,7 @@ export class ContextGatherer {
 }
 
 /** A source that fails gives nothing. */
-async function gather(
-  sources: readonly ContextSource[],
-  snapshot: Snapshot,
-  project: Project,
-): Promise<Gathered["found"]> {
+async function gather(sources: readonly ContextSource[], snapshot: Snapshot, project: Project): Promise<Found> {
   const query = termsOf(nearbyText(snapshot));
   const { languageId } = snapshot;
   const finders: Record<ContextSource, () => Promise<Passage[]>> = {

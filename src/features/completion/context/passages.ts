@@ -15,21 +15,17 @@ export function declarations(
       .filter((line) => DECLARATION.test(line) && !STATEMENT.test(line))
       .map((line, index) => ({ path, line, index, terms: termsOf(line) })),
   );
-  const chosen = new Map<string, typeof lines>();
-  const seen = new Set<string>();
+  const chosen: typeof lines = [];
   let left = maxChars;
   for (const candidate of rank(lines, query)) {
-    if (seen.has(candidate.line) || candidate.line.length > left) continue;
-    seen.add(candidate.line);
+    if (candidate.line.length > left || chosen.some(({ line }) => line === candidate.line)) continue;
     left -= candidate.line.length;
-    chosen.set(candidate.path, [...(chosen.get(candidate.path) ?? []), candidate]);
+    chosen.push(candidate);
   }
-  return [...chosen].map(([path, picked]) => ({
+  const inOrder = chosen.toSorted((a, b) => a.index - b.index);
+  return [...new Set(chosen.map(({ path }) => path))].map((path) => ({
     path,
-    text: picked
-      .sort((a, b) => a.index - b.index)
-      .map(({ line }) => line)
-      .join("\n"),
+    text: inOrder.flatMap((each) => (each.path === path ? each.line : [])).join("\n"),
   }));
 }
 
@@ -58,13 +54,8 @@ export function similarPassages(
 
 /** The start of the definition on this line: its head, and what is indented under it. */
 export function definitionAt(text: string, line: number, languageId: string): string {
-  const [head = "", ...rest] = codeLines(
-    text
-      .split("\n", line + 60)
-      .slice(line)
-      .join("\n"),
-    languageId,
-  );
+  const fromLine = text.split("\n", line + 60).slice(line);
+  const [head = "", ...rest] = codeLines(fromLine.join("\n"), languageId);
   const end = rest.findIndex((next) => next.search(/\S/) <= head.search(/\S/) && !/^\s*[{)]/.test(next));
   return [head, ...rest.slice(0, end < 0 ? undefined : end)].slice(0, DEFINITION_LINES).join("\n");
 }
@@ -72,12 +63,8 @@ export function definitionAt(text: string, line: number, languageId: string): st
 /** Without blank lines, comments and the very long lines of generated files. */
 function codeLines(text: string, languageId: string): string[] {
   const commentSigns = [lineComment(languageId).open, "/*", "* ", "*/"];
-  return text
-    .split(/\r?\n/)
-    .filter(
-      (line) =>
-        line.length < 160 && /[^\s*]/.test(line) && !commentSigns.some((sign) => line.trimStart().startsWith(sign)),
-    );
+  const isComment = (line: string): boolean => commentSigns.some((sign) => line.trimStart().startsWith(sign));
+  return text.split(/\r?\n/).filter((line) => line.length < 160 && /[^\s*]/.test(line) && !isComment(line));
 }
 
 const DEFINITION_LINES = 8;
