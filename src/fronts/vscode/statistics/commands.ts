@@ -8,18 +8,13 @@ import { plainNotice, registerCommands } from "../notice";
 import { StatisticsPanel } from "./panel";
 
 export function offerStatistics(session: Session, extensionUri: vscode.Uri): vscode.Disposable {
-  const { statistics } = session;
-  const panel = new StatisticsPanel(
-    extensionUri,
-    () => statistics.view(),
-    () => session.perf(),
-  );
+  const panel = new StatisticsPanel(extensionUri, session);
   const commands = registerCommands({
     showStatistics: () => panel.show(),
     exportStatistics: () => exportAll(session).catch(announce("exported")),
     async resetStatistics() {
       if (!(await confirmReset())) return;
-      await statistics.reset().catch(announce("reset"));
+      await session.statistics.reset().catch(announce("reset"));
       panel.refresh();
     },
   });

@@ -1,9 +1,8 @@
 // The statistics page's tab, which it keeps supplied with figures while it can be seen.
 import * as vscode from "vscode";
-import type { FromPage, PerfView, StatisticsView, ToPage } from "../../../metrics/pageMessages";
-import type { PerfReport } from "../../../protocol/engine";
+import type { FromPage, PerfView, ToPage } from "../../../metrics/pageMessages";
 import { messageOf } from "../../../protocol/problem";
-import { EXPLANATIONS } from "../../../session/session";
+import { EXPLANATIONS, type Session } from "../../../session/session";
 import { pageHtml } from "./pageHtml";
 
 export class StatisticsPanel {
@@ -12,8 +11,7 @@ export class StatisticsPanel {
 
   constructor(
     private readonly extensionUri: vscode.Uri,
-    private readonly statistics: () => Promise<StatisticsView>,
-    private readonly perf: () => Promise<PerfReport>,
+    private readonly session: Session,
   ) {}
 
   show(): void {
@@ -41,7 +39,8 @@ export class StatisticsPanel {
   refresh(withPerf = this.panel?.active): void {
     if (!this.panel?.visible) return;
     const explanations = Object.entries(EXPLANATIONS);
-    void this.send("statistics", async () => ({ kind: "statistics", view: await this.statistics(), explanations }));
+    const { statistics } = this.session;
+    void this.send("statistics", async () => ({ kind: "statistics", view: await statistics.view(), explanations }));
     if (withPerf) void this.send("perf", async () => ({ kind: "perf", view: await this.perfView() }));
   }
 
@@ -65,7 +64,7 @@ export class StatisticsPanel {
 
   private async perfView(): Promise<PerfView> {
     try {
-      return { report: await this.perf() };
+      return { report: await this.session.perf() };
     } catch (error) {
       return { whyNot: messageOf(error) };
     }

@@ -1,7 +1,7 @@
 // Draws Chart.js charts in the editor's colours.
 import { BarController, BarElement, CategoryScale, Chart, LinearScale, LineController } from "chart.js";
 import { LineElement, PointElement, Tooltip, type ChartConfiguration } from "chart.js";
-import { element } from "./elements";
+import { element, styled } from "./elements";
 
 Chart.register(
   BarController,
@@ -27,7 +27,8 @@ let drawn: { destroy(): void }[] = [];
 export function chart(seriesNames: readonly string[], description: string, configure: Configure): HTMLElement {
   const canvas = Object.assign(document.createElement("canvas"), { role: "img", ariaLabel: description });
   configurations.set(canvas, configure);
-  const legend = seriesNames.map((name, i) => element(`li.series-${i}`, element("span.swatch"), name));
+  const swatch = (series: number): HTMLElement => styled("span.swatch", { background: `var(--series-${series})` });
+  const legend = seriesNames.map((name, i) => element("li", swatch(i), name));
   return element("figure", element("div.plot", canvas), element("ul.legend", ...legend));
 }
 

@@ -1,7 +1,7 @@
 // The page's building blocks. A string always becomes a text node, so no name can become markup.
 import { percent, shareOf } from "./numbers";
 
-export type Child = Node | string | false | undefined;
+type Child = Node | string | false | undefined;
 
 /** `selector` is a tag and its classes, as in "p.note". */
 export function element(selector: string, ...children: Child[]): HTMLElement {
@@ -9,6 +9,13 @@ export function element(selector: string, ...children: Child[]): HTMLElement {
   const made = document.createElement(tag);
   made.classList.add(...classes);
   made.append(...children.filter((child) => child !== undefined && child !== false));
+  return made;
+}
+
+/** For a size or a colour that comes from data. The page's policy forbids a `style` attribute, but not this. */
+export function styled(selector: string, style: Partial<CSSStyleDeclaration>): HTMLElement {
+  const made = element(selector);
+  Object.assign(made.style, style);
   return made;
 }
 
@@ -30,9 +37,7 @@ export function placeholder(text: string): HTMLElement {
 
 /** For the eye alone: its figure always stands beside it. */
 export function bar(part: number, whole: number): HTMLElement {
-  const fill = element("span");
-  fill.style.width = `${100 * (shareOf(part, whole) ?? 0)}%`;
-  return element("div.bar", fill);
+  return element("div.bar", styled("span", { width: `${100 * (shareOf(part, whole) ?? 0)}%` }));
 }
 
 interface Gauge {

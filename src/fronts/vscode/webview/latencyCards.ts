@@ -45,20 +45,12 @@ export function latencyCard({ latency: { fromModel, fromCache } }: Totals): HTML
 export function cachesCard({ latency, prompts: { tokens, cachedTokens } }: Totals): HTMLElement {
   const hits = sumOf(latency.fromCache, Number);
   const answers = hits + sumOf(latency.fromModel, Number);
+  const cache = (label: string, part: number, whole: number, what: string): HTMLElement =>
+    gauge({ label, part, whole, note: outOf(part, whole, what) });
   return card(
     "Cache hits",
     "Work that a keystroke did not have to wait for.",
-    gauge({
-      label: "Suggestion cache",
-      part: hits,
-      whole: answers,
-      note: outOf(hits, answers, "answers needed no model, as when typing through a suggestion"),
-    }),
-    gauge({
-      label: "Prompt cache",
-      part: cachedTokens,
-      whole: tokens,
-      note: outOf(cachedTokens, tokens, "prompt tokens had been read already"),
-    }),
+    cache("Suggestion cache", hits, answers, "answers needed no model, as when typing through a suggestion"),
+    cache("Prompt cache", cachedTokens, tokens, "prompt tokens had been read already"),
   );
 }

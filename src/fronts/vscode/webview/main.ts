@@ -2,7 +2,7 @@
 import { lastDays, sumOfDays } from "../../../metrics/figures";
 import type { FromPage, ToPage } from "../../../metrics/pageMessages";
 import { drawCharts } from "./charts";
-import { button, element } from "./elements";
+import { button, element, styled } from "./elements";
 import { cachesCard, latencyCard } from "./latencyCards";
 import { perfCard } from "./perfCard";
 import { draftersCard, speculationCard } from "./speculationCards";
@@ -41,25 +41,14 @@ const actions = element(
   button("Export…", () => editor.postMessage("export")),
   button("Reset…", () => editor.postMessage("reset")),
 );
+const title = element(
+  "div.title",
+  element("h1", "Draftline Statistics"),
+  element("p.note", "Counted on this computer. No code or file name is kept."),
+);
 const totalsArea = element("div.stack");
 const perfArea = element("div");
-document.body.append(
-  element(
-    "main.stack",
-    element(
-      "header",
-      element(
-        "div.title",
-        element("h1", "Draftline Statistics"),
-        element("p.note", "Counted on this computer. No code or file name is kept."),
-      ),
-      ranges,
-      actions,
-    ),
-    totalsArea,
-    perfArea,
-  ),
-);
+document.body.append(element("main.stack", element("header", title, ranges, actions), totalsArea, perfArea));
 
 addEventListener("message", ({ data: message }: MessageEvent<ToPage>) => {
   // Drawing the same again would drop the user's selection and any open tooltip.
@@ -81,22 +70,18 @@ function draw(): void {
   if (!statistics) return;
   const { view, explanations } = statistics;
   const days = lastDays(view.days, RANGES.get(range) ?? Infinity, new Date());
-  const totals = sumOfDays(days);
-  const notice = view.notice !== undefined && element("p.notice", view.notice);
-  const content =
-    days.length === 0
-      ? [emptyState(view.days.length > 0)]
-      : [
-          headlineTiles(totals),
-          element("div.pair", latencyCard(totals), speedCard(days, view.minutes)),
-          element("div.pair", speculationCard(totals), draftersCard(totals)),
-          element(
-            "div.pair",
-            element("div.stack", languagesCard(totals), cachesCard(totals)),
-            silencesCard(totals, new Map(explanations)),
-          ),
-        ];
-  totalsArea.replaceChildren(...(notice ? [notice] : []), ...content);
+  if (days.length === 0) totalsArea.replaceChildren(emptyState(view.days.length > 0));
+  else {
+    const totals = sumOfDays(days);
+    const usage = element("div.stack", languagesCard(totals), cachesCard(totals));
+    totalsArea.replaceChildren(
+      headlineTiles(totals),
+      element("div.pair", latencyCard(totals), speedCard(days, view.minutes)),
+      element("div.pair", speculationCard(totals), draftersCard(totals)),
+      element("div.pair", usage, silencesCard(totals, new Map(explanations))),
+    );
+  }
+  if (view.notice !== undefined) totalsArea.prepend(element("p.notice", view.notice));
   drawCharts();
 }
 
@@ -104,9 +89,10 @@ function emptyState(hasOtherDays: boolean): HTMLElement {
   const advice = hasOtherDays
     ? "Choose a longer period to see earlier days."
     : "Write some code with completions on. This page will show how fast suggestions come, how many you accept, and why some requests show nothing.";
+  const sketchedBars = [22, 55, 100, 80, 55, 35, 22].map((height) => styled("span", { height: `${height}%` }));
   return element(
     "section.card.welcome",
-    element("div.sketch", ...Array.from({ length: 7 }, () => element("span"))),
+    element("div.sketch", ...sketchedBars),
     element("h2", hasOtherDays ? "Nothing in this period" : "Nothing counted yet"),
     element("p.note", advice),
   );

@@ -57,13 +57,8 @@ function wordsFor(verdict: Verdict, savedMs: number): [headline: string, detail:
   }
 }
 
-function drafterGauge({
-  name,
-  offeredRounds,
-  draftedRounds,
-  draftedTokens,
-  acceptedTokens,
-}: Row<"drafters">): HTMLElement {
+function drafterGauge(drafter: Row<"drafters">): HTMLElement {
+  const { name, offeredRounds, draftedRounds, draftedTokens, acceptedTokens } = drafter;
   const use = offeredRounds > 0 ? ` · chosen in ${percent(draftedRounds, offeredRounds)} of the rounds it offered` : "";
   const note = outOf(acceptedTokens, draftedTokens, "tokens") + use;
   return gauge({ label: DRAFTERS.get(name) ?? name, part: acceptedTokens, whole: draftedTokens, note });

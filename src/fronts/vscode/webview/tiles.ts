@@ -7,23 +7,16 @@ import { busiestModels, tokS } from "./speedCard";
 
 export function headlineTiles({ languages, latency, models }: Totals): HTMLElement {
   const all = (count: keyof Counts<"languages">): number => sumOf(languages, (row) => row[count]);
+  const kept = percent(all("keptChars"), all("checkedChars"));
+  const keptNote = all("checkedChars") > 0 ? `${kept} kept after 30 s` : "None checked yet";
   const slowest = latencyWithin(latency, 0.95);
+  const slowestNote = slowest === undefined ? "None timed yet" : `95th percentile ${latencyBound(slowest)}`;
   const [model] = busiestModels(models);
   return element(
     "div.tiles",
     tile("Suggestions accepted", percent(all("accepted"), all("shown")), outOf(all("accepted"), all("shown"), "shown")),
-    tile(
-      "Characters inserted",
-      number(all("insertedChars")),
-      all("checkedChars") > 0
-        ? `${percent(all("keptChars"), all("checkedChars"))} kept after 30 s`
-        : "None checked yet",
-    ),
-    tile(
-      "Median latency",
-      latencyBound(latencyWithin(latency, 0.5)),
-      slowest === undefined ? "None timed yet" : `95th percentile ${latencyBound(slowest)}`,
-    ),
+    tile("Characters inserted", number(all("insertedChars")), keptNote),
+    tile("Median latency", latencyBound(latencyWithin(latency, 0.5)), slowestNote),
     tile("Decode speed", model ? `${number(tokS(model), 1)} tok/s` : NO_FIGURE, model?.name ?? "None timed yet"),
   );
 }
