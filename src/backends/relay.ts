@@ -1,19 +1,11 @@
 // Decides, key by key, whether the server or the local draft answers.
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  isServerModel,
-  type Backend,
-  type Completion,
-  type CompletionRequest,
-  type GenerationRequest,
-  type OnProgress,
-  type WarmRequest,
-} from "../protocol/backend";
+import { type InlineBackend, type Completion, type CompletionRequest, type OnProgress } from "../protocol/backend";
 import { DraftAlone } from "../protocol/draftAlone";
 import { badInput } from "../protocol/problem";
 import type { RemoteBackend } from "./remote/remoteBackend";
 
-export class Relay implements Backend {
+export class Relay implements InlineBackend {
   /** How long the server last took to begin an answer, and when that was. */
   private pace = { ms: 0, at: -Infinity };
   private draftMs: number | undefined;
@@ -21,11 +13,11 @@ export class Relay implements Backend {
   /** `local` is the engine that has the draft. `isLocalReady` is told whether a key is waiting for it. */
   constructor(
     private readonly server: RemoteBackend,
-    private readonly local: Backend,
+    private readonly local: InlineBackend,
     private readonly isLocalReady: (isWanted: boolean) => boolean = () => true,
   ) {}
 
-  async complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+  complete: InlineBackend["complete"] = async (request, signal, onProgress) => {
     const { purpose, answerFrom, latencyBudgetMs } = request;
     const isLate = this.pace.ms > latencyBudgetMs && performance.now() - this.pace.at < PACE_HOLDS_MS;
     const isDown = this.server.state.kind !== "ready";
@@ -41,24 +33,19 @@ export class Relay implements Backend {
     const { completion, gaveWay } = await this.fromServer(request, signal, onProgress);
     const standIn = purpose === "keystroke" && !signal.aborted && (gaveWay || completion.problem) && this.draft(true);
     return standIn ? this.fromDraft(standIn, request, signal, onProgress) : completion;
-  }
+  };
 
-  generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
-    const isLocal = request.model && !isServerModel(request.model);
-    return (isLocal ? this.local : this.server).generate(request, signal, onProgress);
-  }
-
-  async warm(request: WarmRequest, signal: AbortSignal): Promise<void> {
+  warm: InlineBackend["warm"] = async (request, signal) => {
     const asksServer = request.answerFrom !== "draft" && this.server.state.kind === "ready";
     await Promise.all([this.draft(false)?.warm(request, signal), asksServer && this.server.warm(request, signal)]);
-  }
+  };
 
-  private draft(isWanted: boolean): Backend | undefined {
+  private draft(isWanted: boolean): InlineBackend | undefined {
     return this.isLocalReady(isWanted) ? new DraftAlone(this.local) : undefined;
   }
 
   private async fromDraft(
-    draft: Backend,
+    draft: InlineBackend,
     request: CompletionRequest,
     signal: AbortSignal,
     onProgress?: OnProgress,

@@ -1,17 +1,10 @@
 // The one place that knows which models are loaded, downloading, failed or remote, and which of them takes a request.
 import { EventEmitter } from "node:events";
-import { summarise } from "../metrics/summary";
-import { isServerModel, type Purpose, type RunProgress } from "../protocol/backend";
-import type {
-  Backend,
-  Completion,
-  CompletionRequest,
-  GenerationRequest,
-  OnProgress,
-  WarmRequest,
-} from "../protocol/backend";
+import { uncounted } from "../metrics/summary";
+import type { Backend, Completion, InlineBackend, OnProgress, Purpose, RunProgress } from "../protocol/backend";
+import { isServerModel } from "../protocol/backend";
 import { DraftAlone } from "../protocol/draftAlone";
-import { badInput, problemFrom, toProblemData, type ProblemData } from "../protocol/problem";
+import { badInput, problemFrom, toProblemData } from "../protocol/problem";
 import type { Intent } from "../protocol/supervisor";
 import { answersKeys, availabilityOf, type Availability } from "./availability";
 import type { LocalEngine } from "./daemon/localEngine";
@@ -25,6 +18,9 @@ export interface Source {
   readonly isRemote: boolean;
 }
 
+/** Rejects if nothing may be sent there. */
+type ServerSource = () => Promise<ServerSettings>;
+
 interface RouterEvents {
   change: [shouldTell: boolean];
   /** Whether the user is waiting for a model. */
@@ -37,7 +33,7 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
   serverState: ServerState | undefined;
   /** Present while text may be sent. */
   server: RemoteBackend | undefined;
-  private relay: Backend | undefined;
+  private relay: InlineBackend | undefined;
   private opening = { done: Promise.resolve(), abort: new AbortController() };
   private isDownloading = false;
   private wanted: { readonly plan: EnginePlan; readonly staysLoaded: boolean } | undefined;
@@ -62,8 +58,8 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
     this.followPlan(intent);
   }
 
-  /** `settings` rejects if nothing may be sent there. Without it there is no server. */
-  useServer(settings: (() => Promise<ServerSettings>) | undefined, connectsNow: boolean): void {
+  /** Without `settings` there is no server. */
+  useServer(settings: ServerSource | undefined, connectsNow: boolean): void {
     this.closeServer();
     const abort = new AbortController();
     this.enterServer(settings && { kind: "connecting" });
@@ -101,33 +97,26 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
     if (this.wanted) this.wanted = { ...this.wanted, plan: { ...this.wanted.plan, instruct } };
   }
 
-  async complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+  complete: Backend["complete"] = async (request, signal, onProgress) => {
     if (request.purpose === "check" && this.forKeys() instanceof DraftAlone)
       throw badInput("No target is there to check the draft.", "Set one up.");
-    const nameOf = ({ answeredBy }: Completion): Source => this.sourceOf(answeredBy);
-    return this.reported(request.purpose, nameOf, onProgress, (watch) =>
-      this.forKeys().complete(request, signal, watch),
-    );
-  }
+    return this.reported(request.purpose, onProgress, (watch) => this.forKeys().complete(request, signal, watch));
+  };
 
-  generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+  generate: Backend["generate"] = (request, signal, onProgress) => {
     const own = request.model && !isServerModel(request.model) ? request.model : undefined;
     const server = own ? undefined : this.server;
-    const source = own ? { name: own.name, isRemote: false } : this.sourceOf("target");
+    const run = (watch: OnProgress): Promise<Completion> =>
+      server?.generate(request, signal, watch) ?? this.borrow(() => this.local.generate(request, signal, watch));
     return this.reported(
       "palette",
-      () => source,
       onProgress,
-      (watch) =>
-        server
-          ? server.generate(request, signal, watch)
-          : this.borrow(() => this.local.generate(request, signal, watch)),
+      run,
+      own ? { name: own.name, isRemote: false } : this.sourceOf("target"),
     );
-  }
+  };
 
-  async warm(request: WarmRequest, signal: AbortSignal): Promise<void> {
-    return this.forKeys().warm(request, signal);
-  }
+  warm: Backend["warm"] = async (request, signal) => this.forKeys().warm(request, signal);
 
   dispose(): void {
     this.wanted = undefined;
@@ -135,7 +124,7 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
     this.local.dispose();
   }
 
-  private forKeys(): Backend {
+  private forKeys(): InlineBackend {
     return this.relay ?? (this.local.found.leader === "draft" ? new DraftAlone(this.local) : this.local);
   }
 
@@ -150,9 +139,9 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
   /** Every run that began ends in an answer, even if the engine died under it. */
   private async reported(
     purpose: Purpose,
-    sourceOf: (completion: Completion) => Source,
     onProgress: OnProgress | undefined,
     run: (watch: OnProgress) => Promise<Completion>,
+    source?: Source,
   ): Promise<Completion> {
     const isAwaited = purpose === "keystroke" || purpose === "palette";
     const startedAt = performance.now();
@@ -165,9 +154,10 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
       }).catch((error: unknown) => {
         const problem = toProblemData(error);
         if (!isAwaited || problem.code !== "engine-stopped") throw error;
-        return brokenOff(soFar, performance.now() - startedAt, problem);
+        const { text, tokenCount, answeredBy } = soFar;
+        return { ...uncounted("error", tokenCount, performance.now() - startedAt), text, answeredBy, problem };
       });
-      this.emit("answer", completion, purpose, sourceOf(completion));
+      this.emit("answer", completion, purpose, source ?? this.sourceOf(completion.answeredBy));
       return completion;
     } finally {
       if (isAwaited && --this.waiting === 0) this.emit("busy", false);
@@ -186,11 +176,7 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
       this.starting = this.local.start(plan, intent);
   }
 
-  private async openServer(
-    settings: () => Promise<ServerSettings>,
-    connectsNow: boolean,
-    signal: AbortSignal,
-  ): Promise<void> {
+  private async openServer(settings: ServerSource, connectsNow: boolean, signal: AbortSignal): Promise<void> {
     const { local } = this;
     try {
       const [allowed, { RemoteBackend }, { Relay }] = await Promise.all([
@@ -221,29 +207,4 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
     this.serverState = state;
     this.emit("change", this.local.hasFocus());
   }
-}
-
-function brokenOff(
-  { text, tokenCount, answeredBy }: RunProgress,
-  generationTimeMs: number,
-  problem: ProblemData,
-): Completion {
-  const summary = summarise({
-    tokenCount,
-    finishReason: "error",
-    generationTimeMs,
-    draftedTokens: 0,
-    acceptedDraftTokens: 0,
-  });
-  const counts = { promptTokens: 0, passages: 0, prefilledTokens: { target: 0, draft: 0 }, evaluatedTokens: 0 };
-  return {
-    text,
-    brokenOffBefore: "",
-    summary,
-    decode: { tokens: 0, ms: 0 },
-    implausible: false,
-    problem,
-    answeredBy,
-    ...counts,
-  };
 }

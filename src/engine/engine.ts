@@ -5,7 +5,7 @@ import { WorkQueue } from "../decoding/workQueue";
 import type { Lane } from "../decoding/lanes";
 import { PromptEncoder } from "../decoding/promptEncoder";
 import { DraftAlone } from "../protocol/draftAlone";
-import type { Backend, WarmRequest } from "../protocol/backend";
+import type { Backend, InlineBackend, WarmRequest } from "../protocol/backend";
 import type { EngineInfo, LoadOptions, ModelFile, PerfReport } from "../protocol/engine";
 import { messageOf } from "../protocol/problem";
 import { chatTemplateOf } from "./chatTemplate";
@@ -27,7 +27,7 @@ export class Engine implements Backend {
   private readonly queue = new WorkQueue(collectWhileIdle);
   private readonly pair: Promise<LoadedPair>;
   /** Set while the draft is loaded and the target is not. */
-  private standIn: Backend | undefined;
+  private standIn: InlineBackend | undefined;
   private readonly standInWork = new Set<Promise<unknown>>();
   private instruct: { readonly path: string; readonly loaded: LoadedModel; readonly decoder: Decoder } | undefined;
   private instructLoad: Promise<unknown> = Promise.resolve();
@@ -116,7 +116,7 @@ export class Engine implements Backend {
     return loadModel(this.device, file, { threads, sequences, fewerGpuLayers: this.options.fewerGpuLayers, alone });
   }
 
-  private async withModels<T>({ answerFrom }: WarmRequest, use: (backend: Backend) => Promise<T>): Promise<T> {
+  private async withModels<T>({ answerFrom }: WarmRequest, use: (backend: InlineBackend) => Promise<T>): Promise<T> {
     if (!this.standIn || answerFrom === "target") return use((await this.pair).decoder);
     const work = use(this.standIn);
     this.standInWork.add(work);

@@ -3,13 +3,16 @@ import type { ModelFile } from "./engine";
 import type { ProblemData } from "./problem";
 import type { ModelText } from "./suggestion";
 
-export interface Backend {
+export interface InlineBackend {
   /** Settles with `finishReason: "cancel"` when the signal fires. */
   complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion>;
-  /** For the palette's commands. It gives way to keystrokes, and rejects at once if the request is too large. */
-  generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion>;
   /** Reads the prompt into the caches whenever nothing more urgent is waiting. */
   warm(request: WarmRequest, signal: AbortSignal): Promise<void>;
+}
+
+export interface Backend extends InlineBackend {
+  /** For the palette's commands. It gives way to keystrokes, and rejects at once if the request is too large. */
+  generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion>;
 }
 
 /** What a run is for. */

@@ -162,10 +162,13 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
     const refusal = this.late.isDismissed(asked)
       ? "dismissed"
       : ((await gate.refusal(request, asked.isExplicit)) ?? inIndentation(snapshot));
-    this.settleWaitingKey?.(false);
+    if (refusal !== "manual") this.settleWaitingKey?.(false);
     if (refusal === "loading" || refusal === "unloaded") {
-      void this.late.askAgainWhen(new Promise((settle) => (this.settleWaitingKey = settle)), asked);
+      const comes = new Promise<boolean>((settle) => (this.settleWaitingKey = settle));
       router.local.wake();
+      // The editor waits for an explicit request, and would not repeat it.
+      if (!asked.isExplicit) void this.late.askAgainWhen(comes, asked);
+      else if (await comes) return this.ask(request, snapshot, asked, signal);
     }
     if (refusal || signal.aborted) return [{ reason: refusal ?? "superseded" }];
     this.last = { asked, snapshot };

@@ -18,7 +18,7 @@ scenario.for([
   ["a body that holds an if", "js", "function getPhone(user) ▮\n", "{", [")", " {", BODY], `function getPhone(user) {${BODY}\n`],
   ["an indented body", "js", "class A {\n  go(a) ▮\n}\n", "{", [")", " {", "\n    if (a) {\n      b();\n    }\n  }"], "class A {\n  go(a) {\n    if (a) {\n      b();\n    }\n  }\n}\n"],
   ["text that goes on past a closer", "py", "def biggest▮\n", "(", ["t", "(", "readings", "):\n    return max(readings)"], "def biggest(readings):\n    return max(readings)\n"],
-  ["text that starts past a closer", "py", "def biggest(n▮)\n", "1", ["n", "1", "):\n    return max(n1)"], "def biggest(n1):\n    return max(n1)\n"],
+  ["text that starts past a closer", "py", "def biggest(n▮)\n", "1", ["n", "1", "):\n    return max(n1, 0)"], "def biggest(n1):\n    return max(n1, 0)\n"],
   ["a body in a CRLF file", "js", "// a\r\nfunction getPhone(user) ▮\r\n", "{", [")", " {", BODY], `// a\nfunction getPhone(user) {${BODY}\n`],
 ])("%s ends the same by Tab, words and lines", async ([, ending, marked, key, tokens, expected], { workbench }) => {
   await useScriptedModel(workbench, { chains: [[...tokens, END]] });
@@ -64,8 +64,9 @@ scenario(
   async ({ workbench }) => {
     const chains = [[":", " Userdata", ", strict", ") {\n  return format(user.phone);\n}", END]];
     await useScriptedModel(workbench, { chains });
-    await workbench.open("list.ts", "interface Userdata {}\nfunction getPhone(user: ▮)\n");
-    await workbench.type("Userd");
+    await workbench.open("list.ts", "interface Userdata {}\nfunction getPhone(user: Userd▮)\n");
+    // After typing, an answer could come before the list does, and would then stay as it is.
+    await workbench.press("Control+Space");
     await workbench.suggestList.waitFor();
     await expect.poll(() => workbench.ghostText()).toBe("ata, strict");
     await workbench.press("Tab");

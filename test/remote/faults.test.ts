@@ -224,11 +224,3 @@ test("with no draft the server is waited for, and with answerFrom draft it gets 
     problem: undefined,
   });
 });
-
-test("a command for a local instruct model goes to the engine, even one that is still loading", async () => {
-  const { mock, relay, local } = await setUp();
-  local.mockReturnValue(false);
-  const request = { ...keystroke(), prompt: { kind: "text", text: "a" }, subject: "", isRewrite: false } as const;
-  const { summary } = await relay.generate({ ...request, model: { name: "own", path: "own.gguf" } }, NEVER);
-  expect([summary.finishReason === "error", mock.completions]).toEqual([false, []]);
-});

@@ -67,3 +67,11 @@ test("at rest an imported file joins the prompt, unless it is ignored or exclude
   await user.session.suggestions.rest();
   expect(warm).not.toHaveBeenCalled();
 });
+
+test("an explicit request waits for the models, whatever the editor asks meanwhile", async () => {
+  const user = openSession({ trigger: "manual" });
+  user.open("a.js", "tota▮");
+  const explicit = user.ask({ isExplicit: true });
+  expect(await user.ask()).toEqual({ reason: "manual" });
+  expect((await explicit).suggestion.text).toBe(LINE.slice(4));
+});

@@ -1,13 +1,6 @@
 // The asking side of a connection to an engine or a supervisor. Every request settles, even if that dies or hangs.
 import { CancellationTokenSource, ResponseError, type MessageConnection } from "vscode-jsonrpc/node";
-import type {
-  Backend,
-  Completion,
-  CompletionRequest,
-  GenerationRequest,
-  OnProgress,
-  WarmRequest,
-} from "../../protocol/backend";
+import type { Backend, Completion, CompletionRequest, GenerationRequest, OnProgress } from "../../protocol/backend";
 import { PULSE_NOTIFICATION, type BackendRequests, type Requests } from "../../protocol/engine";
 import { Problem, problemFrom, type ProblemData } from "../../protocol/problem";
 import { RUN_PROGRESS } from "../../protocol/serve";
@@ -42,17 +35,15 @@ export class EngineClient<R extends BackendRequests & Requests<R>> implements Ba
     });
   }
 
-  complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
-    return this.streaming("complete", request, signal, onProgress);
-  }
+  complete: Backend["complete"] = (request, signal, onProgress) =>
+    this.streaming("complete", request, signal, onProgress);
 
-  generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
-    return this.streaming("generate", request, signal, onProgress);
-  }
+  generate: Backend["generate"] = (request, signal, onProgress) =>
+    this.streaming("generate", request, signal, onProgress);
 
-  async warm(request: WarmRequest, signal: AbortSignal): Promise<void> {
+  warm: Backend["warm"] = async (request, signal) => {
     await this.request("warm", request, signal);
-  }
+  };
 
   async request<Method extends keyof R & string>(
     method: Method,

@@ -4,14 +4,7 @@ import { EventEmitter, once } from "node:events";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { version } from "../../../package.json";
-import type {
-  Backend,
-  Completion,
-  CompletionRequest,
-  GenerationRequest,
-  OnProgress,
-  WarmRequest,
-} from "../../protocol/backend";
+import type { Backend } from "../../protocol/backend";
 import { BackOff } from "../../protocol/backOff";
 import type { EngineInfo, LoadOptions, PerfReport } from "../../protocol/engine";
 import { problemFrom, toProblemData } from "../../protocol/problem";
@@ -118,19 +111,19 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
     this.leave();
   }
 
-  async complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+  complete: Backend["complete"] = async (request, signal, onProgress) => {
     this.backOff.noteWorking();
     return this.linked().complete({ ...request, owner: this.owner }, signal, onProgress);
-  }
+  };
 
-  async generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+  generate: Backend["generate"] = async (request, signal, onProgress) => {
     await this.whenReady(signal);
     return this.linked().generate(request, signal, onProgress);
-  }
+  };
 
-  async warm(request: WarmRequest, signal: AbortSignal): Promise<void> {
+  warm: Backend["warm"] = async (request, signal) => {
     await this.linked().warm({ ...request, owner: this.owner }, signal);
-  }
+  };
 
   async perf(): Promise<PerfReport> {
     return this.linked().perf();

@@ -1,13 +1,6 @@
 // Keeps an engine running on the chosen models: restarts it when it dies or hangs, and unloads it when it is idle.
 import { EventEmitter, once } from "node:events";
-import type {
-  Backend,
-  Completion,
-  CompletionRequest,
-  GenerationRequest,
-  OnProgress,
-  WarmRequest,
-} from "../../protocol/backend";
+import type { Backend, Completion } from "../../protocol/backend";
 import type { LoadOptions, PerfReport } from "../../protocol/engine";
 import { toProblemData } from "../../protocol/problem";
 import {
@@ -64,21 +57,19 @@ export class Supervisor extends EventEmitter<{ state: [] }> implements Backend {
     this.end();
   }
 
-  complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+  complete: Backend["complete"] = (request, signal, onProgress) => {
     if (request.purpose === "keystroke") this.wake();
     return this.decoding((engine) => engine.complete(request, signal, onProgress));
-  }
+  };
 
   /** Unlike a keystroke, this waits for models that are still loading. */
-  async generate(request: GenerationRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+  generate: Backend["generate"] = async (request, signal, onProgress) => {
     this.wake();
     while (this.state.kind === "loading") await once(this, "state", { signal });
     return this.decoding((engine) => engine.generate(request, signal, onProgress));
-  }
+  };
 
-  warm(request: WarmRequest, signal: AbortSignal): Promise<void> {
-    return this.using((engine) => engine.warm(request, signal));
-  }
+  warm: Backend["warm"] = (request, signal) => this.using((engine) => engine.warm(request, signal));
 
   /** Looking at the figures is no use of the models, so it does not keep them loaded. */
   async perf(): Promise<PerfReport> {

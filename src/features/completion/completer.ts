@@ -1,5 +1,5 @@
 // From a keystroke to a suggestion: the cache, else the run that is under way, else a new run; then the idle work.
-import type { Backend, Passage } from "../../protocol/backend";
+import type { InlineBackend, Passage } from "../../protocol/backend";
 import { toProblemData, type ProblemData } from "../../protocol/problem";
 import { alternatives } from "./alternatives";
 import type { Anchor, Snapshot } from "./anchor";
@@ -23,7 +23,7 @@ export class Completer {
   private reanchoring: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
-    backend: Backend,
+    backend: InlineBackend,
     private readonly hooks: CompleterHooks = {},
   ) {
     this.runs = new Runs(backend, hooks.onIdleProblem);

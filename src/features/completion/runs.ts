@@ -1,5 +1,5 @@
 // The one owner of what is cached and what is running at a place: sends work to the backend, and keeps the answers.
-import type { Backend, Completion, CompletionRequest, OnProgress } from "../../protocol/backend";
+import type { InlineBackend, Completion, CompletionRequest, OnProgress } from "../../protocol/backend";
 import { toProblemData, type ProblemData } from "../../protocol/problem";
 import type { Answer } from "./answer";
 import { answerAt, restOf, typedSince, type Entry, type Place } from "./place";
@@ -14,7 +14,7 @@ export class Runs {
   private followUps = new AbortController();
 
   constructor(
-    private readonly backend: Backend,
+    private readonly backend: InlineBackend,
     private readonly onIdleProblem?: (problem: ProblemData) => void,
   ) {}
 

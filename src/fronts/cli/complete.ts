@@ -1,7 +1,7 @@
 // `draftline complete`: one suggestion for a position in a file.
 import { basename } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { formatSummary, summarise } from "../../metrics/summary";
+import { formatSummary, uncounted } from "../../metrics/summary";
 import { ANSWER_SOURCES, type AnswerFrom } from "../../protocol/backend";
 import { problemFrom } from "../../protocol/problem";
 import { documentOf } from "../../session/host";
@@ -52,7 +52,7 @@ async function complete(file: string, flags: Flags): Promise<void> {
   const [answer = { reason: "blank" }] = await withSession(settings, ask, { ...ONE_REQUEST, stop: flags.stop ?? [] });
 
   const { suggestion, completion, problem } = answer;
-  const { summary, prefilledTokens } = completion ?? NO_RUN;
+  const { summary, prefilledTokens } = completion ?? uncounted("stop");
   if (completion || !problem) process.stderr.write(`${formatSummary(summary)}\n`);
   if (problem) throw problemFrom(problem);
   const result = {
@@ -72,18 +72,6 @@ const ONE_REQUEST = {
   deadlineMs: undefined,
   idleWork: false,
   pinnedSize: { prefixTokens: 768, suffixTokens: 254, contextTokens: 0 },
-};
-
-/** For a position where no model is asked. */
-const NO_RUN = {
-  summary: summarise({
-    tokenCount: 0,
-    finishReason: "stop",
-    generationTimeMs: 0,
-    draftedTokens: 0,
-    acceptedDraftTokens: 0,
-  }),
-  prefilledTokens: { target: 0, draft: 0 },
 };
 
 function parsePosition(value: string): [number, number] {

@@ -30,7 +30,7 @@ export async function useScriptedModel(
     "draftline.latencyBudgetMs": 30_000,
     ...settings,
   });
-  await workbench.waitUntilReady(path.basename(model, ".gguf"));
+  await workbench.waitUntilReady(path.basename(model, ".gguf"), settings["draftline.server.url"] ? "Draft" : "Target");
 }
 
 /** Opens a new file and types until the default script's suggestion shows. */

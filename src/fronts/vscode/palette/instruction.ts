@@ -9,9 +9,11 @@ export class Instructions {
   ask(title: string, placeholder: string): Promise<string | undefined> {
     const box = vscode.window.createQuickPick<vscode.QuickPickItem & { text: string }>();
     const itemOf = (text: string): (typeof box.items)[number] => ({ text, label: plainLabel(text) });
+    const matching = (typed: string): string[] =>
+      this.recent.filter((text) => text !== typed && text.toLowerCase().includes(typed.toLowerCase()));
     const offer = (typed: string): void => {
       const own = typed === "" ? [] : [{ ...itemOf(typed), alwaysShow: true }];
-      box.items = [...own, ...this.recent.filter((text) => text !== typed).map(itemOf)];
+      box.items = [...own, ...matching(typed).map(itemOf)];
     };
     Object.assign(box, { title, placeholder });
     offer("");
@@ -20,9 +22,8 @@ export class Instructions {
     return new Promise((resolve) => {
       box.onDidAccept(() => {
         const typed = box.value.trim();
-        const picked = box.selectedItems[0]?.text;
-        // The list can lag behind fast typing, and then its first item is an earlier state of the box.
-        const text = picked !== undefined && this.recent.includes(picked) && !typed.startsWith(picked) ? picked : typed;
+        // The list can lag behind fast typing, and then its selected item belongs to an earlier state of the box.
+        const text = matching(typed).find((recent) => recent === box.selectedItems[0]?.text) ?? typed;
         if (text === "") return;
         this.recent = [text, ...this.recent.filter((other) => other !== text)].slice(0, MAX_RECENT);
         resolve(text);
