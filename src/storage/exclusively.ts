@@ -1,6 +1,5 @@
 // Lets one process at a time work on a path; the lock of a process that died goes stale and is taken over.
 import { setTimeout } from "node:timers/promises";
-import { check, lock } from "proper-lockfile";
 import { Problem } from "../protocol/problem";
 import { hasCode } from "./problems";
 
@@ -10,6 +9,7 @@ export async function exclusively(
   { signal, onWait }: { signal?: AbortSignal; onWait: () => Promise<void> },
   work: (signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
+  const { lock } = await import("proper-lockfile");
   const lost = new AbortController();
   const onCompromised = (cause: Error): void => {
     const remedy = "Try again; it continues where it stopped.";
@@ -36,7 +36,8 @@ export async function exclusively(
   }
 }
 
-export function isHeld(path: string): Promise<boolean> {
+export async function isHeld(path: string): Promise<boolean> {
+  const { check } = await import("proper-lockfile");
   return check(path, { realpath: false, stale: STALE_MS }).catch(() => false);
 }
 

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import type { ModelSource } from "./catalogue";
 import { checkGguf } from "./checkGguf";
 import { chooseHubFile } from "./chooseHubFile";
+import { isHeld } from "./exclusively";
 import { dataDirectory } from "./dataDirectory";
 import { Hub, type HubOptions } from "./hub";
 import { absolutePath, parseModelName, type HubName } from "./modelName";
@@ -67,7 +68,6 @@ export class ModelStore {
     const staging = this.layout.folder("staging");
     const names = await readdir(staging).catch(() => []);
     if (names.length === 0) return false;
-    const { isHeld } = await import("./exclusively");
     return (await Promise.all(names.map((name) => isHeld(join(staging, name))))).includes(true);
   }
 
