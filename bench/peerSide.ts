@@ -1,6 +1,6 @@
 // The peer's side of a replay: llama-server, asked as llama.vscode 0.0.63 asks it, with its cache and look-ahead.
 import { setTimeout as sleep } from "node:timers/promises";
-import { LRUCache } from "lru-cache";
+import QuickLRU from "quick-lru";
 import { isOneLine } from "../src/text/stopRules";
 import { snapshotAt } from "./draftlineSide";
 import type { State } from "./keystrokes";
@@ -22,7 +22,7 @@ interface Query {
 }
 
 export function peerSide(server: LlamaServer, { promptStart, firstTokenOnly }: PeerOptions): Side {
-  const cache = new LRUCache<string, string>({ max: 250 });
+  const cache = new QuickLRU<string, string>({ maxSize: 250 });
   const keyOf = ({ prefix, suffix }: Query, prompt: string): string => [prefix, suffix, prompt].join("|");
   let inFlight: Promise<unknown> = Promise.resolve();
   let lastLookAhead = "";

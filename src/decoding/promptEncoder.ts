@@ -1,5 +1,5 @@
 // Measures texts in tokens, and turns a laid-out prompt into healed tokens.
-import { LRUCache } from "lru-cache";
+import QuickLRU from "quick-lru";
 import { partsOf, type Frame } from "../prompt/frame";
 import { layoutOf, type Layout, type Marker, type Part } from "../prompt/layout";
 import type { Ruler } from "../prompt/ruler";
@@ -20,7 +20,7 @@ export type ChatTemplate = (messages: ChatMessages) => Token[];
 export class PromptEncoder implements Ruler {
   readonly layout: Layout;
   /** The long parts of a prompt are the same on every key. */
-  private readonly recent = new LRUCache<string, readonly Token[]>({ max: 48 });
+  private readonly recent = new QuickLRU<string, readonly Token[]>({ maxSize: 48 });
 
   constructor(
     readonly vocabulary: Vocabulary,

@@ -1,5 +1,5 @@
 // The user's settings, checked. Anyone can type anything into them, so a value of the wrong kind gives the default.
-import { LRUCache } from "lru-cache";
+import QuickLRU from "quick-lru";
 import * as v from "valibot";
 import { instructNameOf, localNamesOf, type ModelNames } from "../backends/modelChoice";
 import { SERVER_LAYOUTS } from "../backends/remote/address";
@@ -45,7 +45,7 @@ export { SERVER_LAYOUTS };
 
 export class Settings {
   /** A key reads them several times. */
-  private readonly known = new LRUCache<string, Values>({ max: 32 });
+  private readonly known = new QuickLRU<string, Values>({ maxSize: 32 });
 
   constructor(readonly host: HostSettings) {}
 

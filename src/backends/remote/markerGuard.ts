@@ -1,10 +1,10 @@
 // Keeps marker text in the user's files from becoming control tokens. Servers read markers anywhere in a prompt, so each
 // gets a zero-width space after its first character, which is taken out of the answer again.
-import { LRUCache } from "lru-cache";
+import QuickLRU from "quick-lru";
 import { mayBeMarker } from "../../text/markers";
 
 export class MarkerGuard {
-  private readonly isMarker = new LRUCache<string, boolean>({ max: 20_000 });
+  private readonly isMarker = new QuickLRU<string, boolean>({ maxSize: 20_000 });
 
   /** `piecesOf` is the server's tokeniser, and gives undefined if it has none. */
   constructor(private readonly piecesOf: (text: string, signal: AbortSignal) => Promise<unknown[] | undefined>) {}

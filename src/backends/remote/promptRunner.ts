@@ -1,6 +1,6 @@
 // Runs prompts on a server that has been reached, with as few round trips and as little prefill as it allows.
 import { setTimeout as sleep } from "node:timers/promises";
-import { LRUCache } from "lru-cache";
+import QuickLRU from "quick-lru";
 import type { Sampling } from "../../protocol/backend";
 import type { GrowingText } from "../../text/growingText";
 import { unlessAborted } from "../unlessAborted";
@@ -23,7 +23,7 @@ export interface Run {
 
 export class PromptRunner {
   /** The greedy token after each recent text. Typing inside a word asks for the same ones again. */
-  private readonly known = new LRUCache<string, ServerToken>({ max: 128 });
+  private readonly known = new QuickLRU<string, ServerToken>({ maxSize: 128 });
   private primed:
     { readonly prompt: string; readonly done: Promise<Usage>; readonly abort: AbortController } | undefined;
   private freeAt = 0;

@@ -2,7 +2,6 @@
 import { normalize } from "pathe";
 import type { Files } from "../../protocol/files";
 import { isGitIgnored } from "./gitIgnore";
-import { globMatcher, isAbsoluteGlob } from "./globs";
 import { pathWithin } from "./paths";
 import { isSecret } from "./secrets";
 
@@ -24,7 +23,7 @@ export async function exclusionIn(workspace: Workspace, path: string): Promise<E
 /** Only a file that really lies in the workspace, and is neither excluded nor ignored by Git. */
 export async function mayBeContext(workspace: Workspace, path: string): Promise<boolean> {
   const trail = await trailIn(workspace, path);
-  if (trail?.at(-1)?.root === undefined || exclusionAlong(trail, workspace)) return false;
+  if (trail?.at(-1)?.root === undefined || (await exclusionAlong(trail, workspace))) return false;
   const ignored = trail.map(async ({ path, root }) => root !== undefined && isGitIgnored(path, root, workspace.files));
   return !(await Promise.all(ignored)).includes(true);
 }
@@ -48,16 +47,14 @@ async function trailIn({ files, folders }: Workspace, path: string): Promise<Pla
   });
 }
 
-function exclusionAlong(trail: readonly Place[], workspace: Workspace): Exclusion | undefined {
+async function exclusionAlong(trail: readonly Place[], workspace: Workspace): Promise<Exclusion | undefined> {
   if (trail.some(({ path, root }) => isSecret(path, root))) return "secret";
-  const isExcluded = ({ path, root, folder = trail[0]?.folder }: Place): boolean => {
+  for (const { path, root, folder = trail[0]?.folder } of trail) {
     const globs = workspace.globsOf(folder);
-    if (globs.length === 0) return false;
-    const absolute = globs
-      .filter(isAbsoluteGlob)
-      .map((glob) => glob.replace(/^(?:~|\$HOME)/, () => workspace.files.env.HOME ?? ""));
-    // Within a project only the relative path counts: the folders above it could be called anything.
-    return globMatcher(globs)(pathWithin(root, path) ?? path) || globMatcher(absolute)(path);
-  };
-  return trail.some(isExcluded) ? "excluded" : undefined;
+    if (globs.length === 0) continue;
+    // Most users have no globs, and need not wait for the library at start-up.
+    const { matchesAny } = await import("./globs");
+    if (matchesAny(globs, path, pathWithin(root, path), workspace.files.env.HOME)) return "excluded";
+  }
+  return undefined;
 }

@@ -1,15 +1,20 @@
 // Matches paths against the entries of `draftline.exclude`, however the user may have meant them.
-import { LRUCache } from "lru-cache";
+import QuickLRU from "quick-lru";
 import { normalize } from "pathe";
 import picomatch from "picomatch/posix";
 
-/** Each glob only adds: a leading "!" has no meaning, so no list can undo another. */
-export function globMatcher(globs: readonly string[]): Matcher {
-  return matchers.memo(JSON.stringify(globs), { context: globs });
+/** `relative` is the path within its project, which alone counts there: the folders above could be called anything. */
+export function matchesAny(globs: readonly string[], path: string, relative = path, home = ""): boolean {
+  const absolute = globs.filter((glob) => ABSOLUTE.test(glob)).map((glob) => glob.replace(/^(?:~|\$HOME)/, () => home));
+  return globMatcher(globs)(relative) || globMatcher(absolute)(path);
 }
 
-export function isAbsoluteGlob(glob: string): boolean {
-  return /^\s*(?:~|\$HOME|[a-z]:)?[\\/]/i.test(glob);
+/** Each glob only adds: a leading "!" has no meaning, so no list can undo another. */
+export function globMatcher(globs: readonly string[]): Matcher {
+  const key = JSON.stringify(globs);
+  const matcher = matchers.get(key) ?? compile(globs);
+  matchers.set(key, matcher);
+  return matcher;
 }
 
 type Matcher = (path: string) => boolean;
@@ -41,7 +46,5 @@ function readingsOf(entry: string): string[] {
   return [glob, path, ...literals].map((each) => each.replace(/^\.?\/|\/$/g, "")).filter((each) => each !== "");
 }
 
-const matchers = new LRUCache<string, Matcher, readonly string[]>({
-  max: 16,
-  memoMethod: (_key, _stale, { context }) => compile(context),
-});
+const ABSOLUTE = /^\s*(?:~|\$HOME|[a-z]:)?[\\/]/i;
+const matchers = new QuickLRU<string, Matcher>({ maxSize: 16 });

@@ -1,5 +1,5 @@
 // Gathers passages of other files while the cursor rests, and holds them still so that the caches can.
-import { LRUCache } from "lru-cache";
+import QuickLRU from "quick-lru";
 import type { Passage } from "../../../protocol/backend";
 import type { Snapshot } from "../anchor";
 import { importedPaths } from "./imports";
@@ -31,7 +31,7 @@ interface Gathered {
 }
 
 export class ContextGatherer {
-  private readonly gathered = new LRUCache<string, Gathered>({ max: 16 });
+  private readonly gathered = new QuickLRU<string, Gathered>({ maxSize: 16 });
   private gathering: Promise<unknown> | undefined;
 
   constructor(private readonly sources: readonly ContextSource[] = CONTEXT_SOURCES) {}
