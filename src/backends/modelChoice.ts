@@ -1,5 +1,7 @@
 // Turns the names that the user gave into the files that the engine loads.
+import { stat } from "node:fs/promises";
 import { basename } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { GpuChoice, LoadOptions, ModelFile } from "../protocol/engine";
 import { Problem, toProblemData, type ProblemData } from "../protocol/problem";
 import { catalogueEntry, draftFor } from "../storage/catalogue";
@@ -45,16 +47,30 @@ export interface FoundModels {
   readonly missing: readonly { readonly role: ModelRole; readonly name: string; readonly problem: ProblemData }[];
 }
 
+/** A whole file that the engine could not load. */
+export interface Unloadable {
+  readonly file: ModelFile;
+  readonly problem: ProblemData;
+}
+
 /** Whatever is usable gets used. Downloads nothing, and never rejects. */
-export async function findModels(plan: EnginePlan, store: Pick<ModelStore, "locate">): Promise<FoundModels> {
+export async function findModels(
+  plan: EnginePlan,
+  store: Pick<ModelStore, "locate">,
+  unloadable?: Unloadable,
+): Promise<FoundModels> {
   const files: Partial<Record<ModelRole, ModelFile>> = {};
   const missing: FoundModels["missing"][number][] = [];
   for (const role of ROLES) {
     const name = plan[role];
     if (name === undefined || (role === "instruct" && (files.target ?? files.draft))) continue;
     const path = await store.locate(name).catch(toProblemData);
-    if (typeof path === "string") files[role] = fileOf(name, path);
-    else missing.push({ role, name, problem: path ?? toProblemData(notDownloaded(name)) });
+    const file = typeof path === "string" ? { ...fileOf(name, path), stamp: await stampOf(path) } : undefined;
+    const problem = file
+      ? isDeepStrictEqual(file, unloadable?.file) && unloadable?.problem
+      : (path ?? toProblemData(notDownloaded(name)));
+    if (typeof problem === "object") missing.push({ role, name, problem });
+    else files[role] = file;
   }
   const leader = ROLES.find((role) => files[role]);
   const target = leader && files[leader];
@@ -71,4 +87,9 @@ export function notDownloaded(name: string): Problem {
 
 export function fileOf(name: string, path: string): ModelFile {
   return { name: basename(name), path };
+}
+
+async function stampOf(path: string): Promise<string> {
+  const stats = await stat(path).catch(() => undefined);
+  return `${stats?.size} ${stats?.mtimeMs}`;
 }

@@ -39,6 +39,8 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
   private wanted: { readonly plan: EnginePlan; readonly staysLoaded: boolean } | undefined;
   private started: EnginePlan | undefined;
   private starting = Promise.resolve();
+  /** The instruct model is loaded only once a command has needed it. */
+  private usesInstruct = false;
   private borrowers = 0;
   private waiting = 0;
 
@@ -50,6 +52,11 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
   get availability(): Availability {
     const { local, serverState: server, isDownloading } = this;
     return availabilityOf({ engine: local.state, found: local.found, server, isDownloading });
+  }
+
+  /** Whether keys that may go only to the draft have nowhere to go. */
+  get lacksDraft(): boolean {
+    return this.server !== undefined && !this.wanted?.plan.draft;
   }
 
   /** Without `staysLoaded`, the engine runs only while it is borrowed. */
@@ -92,11 +99,6 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
     }
   }
 
-  /** Lets the engine run on this model for commands, should it have no other. */
-  keepForCommands(instruct: string): void {
-    if (this.wanted) this.wanted = { ...this.wanted, plan: { ...this.wanted.plan, instruct } };
-  }
-
   complete: Backend["complete"] = async (request, signal, onProgress) => {
     if (request.purpose === "check" && this.forKeys() instanceof DraftAlone)
       throw badInput("No target is there to check the draft.", "Set one up.");
@@ -106,6 +108,7 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
   generate: Backend["generate"] = (request, signal, onProgress) => {
     const own = request.model && !isServerModel(request.model) ? request.model : undefined;
     const server = own ? undefined : this.server;
+    this.usesInstruct ||= own !== undefined;
     const run = (watch: OnProgress): Promise<Completion> =>
       server?.generate(request, signal, watch) ?? this.borrow(() => this.local.generate(request, signal, watch));
     return this.reported(
@@ -166,8 +169,9 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
 
   private followPlan(forced?: Intent): void {
     const { wanted, started } = this;
-    const isWanted = wanted && (wanted.staysLoaded || this.borrowers > 0) && ROLES.some((role) => wanted.plan[role]);
-    const plan = (this.started = isWanted ? wanted.plan : undefined);
+    const needed = wanted && { ...wanted.plan, ...(!this.usesInstruct && { instruct: undefined }) };
+    const isWanted = (wanted?.staysLoaded || this.borrowers > 0) && ROLES.some((role) => needed?.[role]);
+    const plan = (this.started = isWanted ? needed : undefined);
     if (!plan) return started && this.local.stop();
     const differs = (key: keyof EnginePlan): boolean => started !== undefined && started[key] !== plan[key];
     // Only the user's own change of models replaces those of other windows.

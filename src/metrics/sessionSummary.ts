@@ -11,12 +11,12 @@ export interface AcceptanceCounts {
   keptChars: number;
 }
 
-export function describeAcceptance(user: AcceptanceCounts, drafts: Throughput): string[] {
+export function describeAcceptance(user: AcceptanceCounts, { local, remote }: Throughput): string[] {
   const { shown, acceptedWhole, acceptedInPart, insertedChars, checkedChars, keptChars } = user;
   return [
     `Suggestions that you accepted: ${share(acceptedWhole + acceptedInPart, shown)}; ${acceptedWhole} whole, ${acceptedInPart} in part`,
     `Characters inserted: ${insertedChars}; still there after 30 seconds: ${share(keptChars, checkedChars)}`,
-    `Draft tokens that the model accepted: ${share(drafts.acceptedDraftTokens, drafts.draftedTokens)}`,
+    `Draft tokens that the model accepted: ${share(local.acceptedDraftTokens + remote.acceptedDraftTokens, local.draftedTokens + remote.draftedTokens)}`,
   ];
 }
 

@@ -2,12 +2,24 @@
 import type { Generation, GenerationSummary } from "../protocol/backend";
 
 export class Throughput {
-  /** Apart, so that a server is not credited with the local draft's speed. */
-  local = new Speed();
-  remote = new Speed();
+  /** Apart, so that a server is not credited with the local draft's figures. */
+  readonly local = new Figures();
+  readonly remote = new Figures();
+  lastSummary: GenerationSummary | undefined;
+
+  /** Idle work counts in the figures, but only a run that the user asked for becomes the last summary. */
+  record({ summary, decode }: Pick<Generation, "summary" | "decode">, wasAskedFor: boolean, isRemote = false): void {
+    if (wasAskedFor && (summary.finishReason !== "cancel" || summary.tokenCount > 0)) this.lastSummary = summary;
+    (isRemote ? this.remote : this.local).add(summary, decode);
+  }
+}
+
+class Figures {
+  /** A moving average of decode-only speed. */
+  tokS: number | undefined;
   draftedTokens = 0;
   acceptedDraftTokens = 0;
-  lastSummary: GenerationSummary | undefined;
+  private unsampled = { tokens: 0, ms: 0 };
 
   /** The share of drafted tokens that the answering model accepted. */
   get draftAcceptance(): number | undefined {
@@ -15,25 +27,13 @@ export class Throughput {
   }
 
   /** For other models. The counts are the session's, and stay. */
-  forgetSpeeds(): void {
-    [this.local, this.remote] = [new Speed(), new Speed()];
+  forgetSpeed(): void {
+    [this.tokS, this.unsampled] = [undefined, { tokens: 0, ms: 0 }];
   }
 
-  /** Idle work counts in the figures, but only a run that the user asked for becomes the last summary. */
-  record({ summary, decode }: Pick<Generation, "summary" | "decode">, wasAskedFor: boolean, isRemote = false): void {
-    if (wasAskedFor && (summary.finishReason !== "cancel" || summary.tokenCount > 0)) this.lastSummary = summary;
+  add(summary: GenerationSummary, { tokens, ms }: Generation["decode"]): void {
     this.draftedTokens += summary.draftedTokens;
     this.acceptedDraftTokens += summary.acceptedDraftTokens;
-    (isRemote ? this.remote : this.local).add(decode);
-  }
-}
-
-/** A moving average of decode-only speed. */
-class Speed {
-  tokS: number | undefined;
-  private unsampled = { tokens: 0, ms: 0 };
-
-  add({ tokens, ms }: Generation["decode"]): void {
     // Most suggestions are too short to time on their own, so they are pooled.
     const pooled = (this.unsampled = { tokens: this.unsampled.tokens + tokens, ms: this.unsampled.ms + ms });
     if (pooled.ms <= 0 || pooled.tokens < (this.tokS === undefined ? 1 : MIN_SAMPLE_TOKENS)) return;

@@ -29,6 +29,8 @@ export interface Streamed<Request> {
 export interface ModelFile {
   readonly name: string;
   readonly path: string;
+  /** Changes when the file is replaced. */
+  readonly stamp?: string;
 }
 
 export const GPU_CHOICES = ["auto", "off", "metal", "cuda", "vulkan"] as const;

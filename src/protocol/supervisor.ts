@@ -15,6 +15,8 @@ export interface UseRequest {
   readonly idleMs: number;
   readonly intent: Intent;
   readonly hasFocus: boolean;
+  /** An instruct model alone answers no key, so it gives way to any other window's models. */
+  readonly isForCommands?: boolean;
   /** Absent from a window of another version, whose engine the supervisor could not talk to. */
   readonly install?: Install;
 }
@@ -25,7 +27,7 @@ export interface Install {
   readonly backEnds: readonly string[];
 }
 
-/** A window that joins leaves the models of other windows alone. Only the user's own change replaces them. */
+/** A window that joins leaves the models alone while another wants them. Only the user's own change replaces them. */
 export type Intent = "join" | "wake" | "change" | "restart";
 
 export type EngineState =

@@ -12,23 +12,15 @@ import { forAttempt } from "../features/commands/sampling";
 import { functionAround, lineAt, withDecorators } from "../features/commands/scope";
 import { TASKS, type Task } from "../features/commands/tasks";
 import { EXPLANATIONS } from "../features/completion/reasons";
-import { serverModel, type Completion } from "../protocol/backend";
+import { serverModel } from "../protocol/backend";
 import type { ModelFile } from "../protocol/engine";
 import { badInput } from "../protocol/problem";
 import { commitDestination, newFileDestination, selectionIn, spanDestination, type Destination } from "./destinations";
 import type { Downloads } from "./downloads";
 import type { Gate } from "./gate";
 import type { Document, Edit, Host, Span } from "./host";
-import { Proposal } from "./proposal";
+import { Proposal, type Outcome } from "./proposal";
 import type { Settings } from "./settings";
-
-export interface Outcome {
-  /** Fitted to its place. Empty if the answer holds nothing. */
-  readonly text: string;
-  /** Completes the words "cut off". */
-  readonly cutOff?: string;
-  readonly completion: Completion;
-}
 
 interface Order {
   readonly task: Task;
@@ -156,7 +148,6 @@ export class Commands {
     const { instructModel, speculation } = this.settings.of();
     const name = this.settings.instructName;
     const path = name && (await this.downloads.fetchWithConsent(name));
-    if (name && path) this.router.keepForCommands(name);
     const model = name ? fileOf(name, path ?? "") : await this.servedModel(instructModel === "auto");
     if (signal.aborted || (name && !path)) return undefined;
     const sampling = forAttempt(this.settings.sampling, order.attempt);
@@ -166,6 +157,8 @@ export class Commands {
       signal,
       onText && (({ text, tokS }) => onText(plan.textOf({ text }), tokS)),
     );
+    if (completion.summary.finishReason === "cancel" && !signal.aborted)
+      throw badInput("The answer was broken off, since the server or its settings changed.", "Try again.");
     const text = plan.textOf(completion);
     const isOpen = plan.request.isRewrite && leavesMoreOpen(text, order.selection);
     const cutOff =

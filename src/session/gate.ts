@@ -1,6 +1,6 @@
 // Whether a model may be asked about a document, and why the last request in each showed nothing.
 import type { Router } from "../backends/router";
-import { EXPLANATIONS, type Reason } from "../features/completion/reasons";
+import { EXPLANATIONS, STANDING, type Reason } from "../features/completion/reasons";
 import { exclusionIn, mayBeContext, type Exclusion, type Workspace } from "../features/privacy/exclusions";
 import { repositoriesAround } from "../features/privacy/repository";
 import { diskFiles } from "../storage/diskFiles";
@@ -22,11 +22,12 @@ export class Gate {
   async refusal({ document, selects }: Caret, isExplicit: boolean): Promise<Reason | undefined> {
     const { obstacle } = document;
     if (obstacle === "pane") return obstacle;
-    const { enabled, trigger } = this.settings.of(document);
+    const { enabled, trigger, answerFrom } = this.settings.of(document);
     const exclusion = await this.exclusionOf(document);
     if (exclusion || !enabled) return exclusion ?? "disabled";
     if (this.pausedUntil !== undefined) return "paused";
     if (!isExplicit && (obstacle || trigger === "manual")) return obstacle ?? "manual";
+    if (!isExplicit && answerFrom === "draft" && this.router.lacksDraft) return "no-draft";
     const { kind, canAnswer } = this.router.availability;
     if (canAnswer) return selects;
     return kind === "off" ? "disabled" : kind === "connecting" ? "loading" : kind;
@@ -51,8 +52,7 @@ export class Gate {
 
   /** `reason` is undefined for a request that showed a suggestion. */
   record(document: Document, reason: Reason | undefined): void {
-    // The keys between two requests of the user's own say nothing about those.
-    if (reason === "manual") return;
+    if (reason && reason in STANDING) return;
     this.outcomes.set(document, { reason: reason ?? this.outcomes.get(document)?.reason, hasShownSince: !reason });
   }
 

@@ -91,6 +91,8 @@ export interface KeyValues<T> {
 }
 
 export interface Question {
+  /** Set where more is at stake than a download or a deletion that the user has asked for. */
+  readonly consentTo?: "plain-http";
   readonly text: string;
   readonly detail?: string;
   readonly choices: readonly string[];

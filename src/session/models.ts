@@ -61,10 +61,11 @@ export class Models {
         (await downloads.notStored([values.model])).length === 0;
       const hardware = keepsChoice ? undefined : await probeHardware(this.router.local.settings.enginePath, values.gpu);
       const pair = { model: hardware ? proposeModel(hardware) : values.model, draftModel: values.draftModel };
-      const missing = await downloads.notStored(this.namesFor(pair));
+      const missing = await downloads.notStored(await this.namesFor(pair));
       if (missing.length === 0) {
         await this.install(pair);
-        if (!canWait) host.tell({ level: "info", text: `Draftline is set up with ${pair.model}.` });
+        const target = values["server.url"] === "" ? pair.model : "your server";
+        if (!canWait) host.tell({ level: "info", text: `Draftline is set up with ${target}.` });
         return;
       }
       const models = missing.toReversed().join(" and its draft, ");
@@ -109,8 +110,8 @@ export class Models {
     // A draft that the user chose for another target would not suit one that comes with its own.
     const before = settings.of().draftModel;
     const pair = { model: name, draftModel: draftFor(name) && settings.localNames().draft ? "auto" : before };
-    if (!(await downloads.mayFetch(this.namesFor(pair)))) return;
-    await this.install(pair);
+    if (await downloads.mayFetch(await this.namesFor(pair))) await this.install(pair);
+    else if ((await downloads.notStored([name])).length === 0) await this.switchTo(pair);
     if (settings.of().draftModel !== before)
       this.host.tell({ level: "info", text: `The draft is now ${draftFor(name)}.` });
   }
@@ -171,22 +172,31 @@ export class Models {
   }
 
   private async fetchAndSwitch(pair: Pair): Promise<void> {
+    const before = this.settings.of();
     const switchOver = async (): Promise<void> => {
-      await this.settings.write("draftModel", pair.draftModel);
-      await this.settings.write("model", pair.model);
-      await this.router.local.lookAgain();
+      const now = this.settings.of();
+      // What the user has chosen during the download stands.
+      const isAsItWas = (name: keyof Pair): boolean => [before[name], pair[name]].includes(now[name]);
+      await this.switchTo(isAsItWas("model") && isAsItWas("draftModel") ? pair : now);
     };
-    for (const [i, name] of this.namesFor(pair).entries()) {
+    for (const [i, name] of (await this.namesFor(pair)).entries()) {
       if (i > 0 && this.router.local.found.leader !== "target") await switchOver();
       if (!(await this.downloads.fetch(name))) return;
     }
     await switchOver();
   }
 
-  /** What must be on this computer, the draft first. */
-  private namesFor(pair: Pair): string[] {
+  private async switchTo({ model, draftModel }: Pair): Promise<void> {
+    await this.settings.write("draftModel", draftModel);
+    await this.settings.write("model", model);
+    await this.router.local.lookAgain();
+  }
+
+  /** What should be on this computer, the draft first. A draft whose file has gone does not hold the target up. */
+  private async namesFor(pair: Pair): Promise<string[]> {
     const { draft, target } = this.settings.localNames(pair);
-    return [...new Set([draft ?? [], target ?? []].flat())];
+    const isLost = draft && target && !(await this.downloads.notStored([draft]).catch(() => undefined));
+    return [...new Set([isLost ? [] : (draft ?? []), target ?? []].flat())];
   }
 }
 

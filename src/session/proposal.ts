@@ -1,7 +1,7 @@
 // The life of one command's answer: streamed, then accepted, discarded or tried again.
 import { EventEmitter } from "node:events";
+import type { Completion } from "../protocol/backend";
 import { describeProblem, Problem, problemFrom, toProblemData } from "../protocol/problem";
-import type { Outcome } from "./commands";
 import type { Destination, Result } from "./destinations";
 import type { Document, Edit, Host } from "./host";
 
@@ -9,6 +9,14 @@ export type ProposalState =
   | { readonly kind: "running"; readonly tokS: number }
   | { readonly kind: "ready"; readonly cutOff?: string }
   | { readonly kind: "over" };
+
+export interface Outcome {
+  /** Fitted to its place. Empty if the answer holds nothing. */
+  readonly text: string;
+  /** Completes the words "cut off". */
+  readonly cutOff?: string;
+  readonly completion: Completion;
+}
 
 type Attempt = (
   destination: Destination,

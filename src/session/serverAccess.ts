@@ -4,8 +4,6 @@ import { badInput, Problem } from "../protocol/problem";
 import type { Host } from "./host";
 import type { Settings } from "./settings";
 
-export const ALLOW_PLAIN_HTTP = "Allow";
-
 export class ServerAccess {
   /** Each origin is asked about once in a session, whatever the answer. */
   private readonly questions = new Map<string, Promise<void>>();
@@ -55,7 +53,7 @@ export class ServerAccess {
   private async ask({ origin, host }: URL): Promise<void> {
     const text = `Send your code to ${host} over plain HTTP?`;
     const detail = "The connection is not encrypted, so anyone on the network between can read your code and the key.";
-    if (await this.host.ask({ text, detail, level: "warn", choices: [ALLOW_PLAIN_HTTP] }))
+    if (await this.host.ask({ text, detail, level: "warn", choices: ["Allow"], consentTo: "plain-http" }))
       await this.host.memory.set(CONSENT_KEY, [...(await this.allowed()), origin]);
   }
 

@@ -134,8 +134,14 @@ export class Session extends EventEmitter<{ status: [] }> {
     // What is kept of earlier prompts may hold text that is now ruled out.
     const rulesOut = ["exclude", "projectContext"].some(affects);
     if (rulesOut) this.router.local.forgetPrompts();
-    if (rulesOut || ["server", "enabled"].some(affects)) this.reconnect();
+    if (rulesOut || affects("server")) this.reconnect();
+    else if (this.staysReady) this.router.server?.connect().catch(() => undefined);
     this.useModels();
+    this.languageChanged();
+  }
+
+  /** That of the active document. */
+  languageChanged(): void {
     this.suggestions.forget();
     void this.followDocument();
   }
@@ -226,7 +232,8 @@ export class Session extends EventEmitter<{ status: [] }> {
     const { gpu, unloadAfterMinutes } = this.settings.of();
     // Node's timers hold about 24 days.
     const idleMs = Math.min(unloadAfterMinutes, 30_000) * 60_000;
-    this.router.useModels({ ...this.settings.localNames(), gpu, idleMs }, this.staysReady, intent);
+    const names = { ...this.settings.localNames(), instruct: this.settings.instructName };
+    this.router.useModels({ ...names, gpu, idleMs }, this.staysReady, intent);
   }
 
   private reconnect(asksAgain = false): void {
@@ -243,7 +250,7 @@ export class Session extends EventEmitter<{ status: [] }> {
     const loadedModels = JSON.stringify([local.running, server?.settings.address]);
     if (loadedModels !== this.loadedModels) {
       this.loadedModels = loadedModels;
-      this.throughput.forgetSpeeds();
+      for (const figures of [this.throughput.local, this.throughput.remote]) figures.forgetSpeed();
       this.suggestions.forget();
     }
     this.reporter.follow(shouldTell);

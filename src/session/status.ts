@@ -37,13 +37,15 @@ export interface StatusFacts {
 
 export function statusOf(facts: StatusFacts): Status {
   const { router, settings, document, pausedUntil = 0, isBusy, throughput } = facts;
-  const { enabled, trigger } = settings.of(document);
+  const { enabled, trigger, answerFrom } = settings.of(document);
   const editorOff = document?.obstacle === "editor-off" ? document.obstacle : undefined;
-  const hindrance = facts.exclusion ?? (enabled ? editorOff : "disabled");
+  const noDraft = answerFrom === "draft" && router.lacksDraft ? "no-draft" : undefined;
+  const hindrance = facts.exclusion ?? (enabled ? (editorOff ?? noDraft) : "disabled");
   const isOff = !settings.isEnabledAnywhere || (!enabled && !document);
   // A command runs, and may send code to a server, even where completions do not.
   const held = isBusy ? undefined : isOff ? "off" : pausedUntil ? "paused" : hindrance && "off-here";
-  const kind = held ?? router.availability.kind;
+  const hidesFailure = router.availability.kind === "unloaded" && router.serverState?.kind === "failed";
+  const kind = held ?? (hidesFailure ? "server-failed" : router.availability.kind);
   if (kind === "off")
     return { kind, isBusy, label: "Draftline off", details: ["Completions are off. Click to turn them on."] };
 
@@ -83,8 +85,7 @@ export function describeMissing({ missing, leader }: FoundModels): string[] {
 }
 
 function wordsFor(kind: Exclude<Status["kind"], "off">, { download, throughput, isBusy }: StatusFacts): string[] {
-  const figures = (tokS: number | undefined): string[] => {
-    const { draftAcceptance } = throughput;
+  const figures = ({ tokS, draftAcceptance }: Throughput["local"]): string[] => {
     if (tokS === undefined) return [isBusy ? "busy" : "ready"];
     return [
       `${tokS.toFixed(tokS < 10 ? 1 : 0)} tok/s`,
@@ -93,11 +94,11 @@ function wordsFor(kind: Exclude<Status["kind"], "off">, { download, throughput, 
   };
   switch (kind) {
     case "ready":
-      return figures(throughput.local.tokS);
+      return figures(throughput.local);
     case "draft-only":
-      return ["draft only", ...figures(throughput.local.tokS)];
+      return ["draft only", ...figures(throughput.local)];
     case "on-server":
-      return ["on server", ...figures(throughput.remote.tokS)];
+      return ["on server", ...figures(throughput.remote)];
     case "downloading":
       return [download ? `downloading ${percentOf(download)}%` : "downloading"];
     default:

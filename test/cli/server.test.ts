@@ -1,7 +1,8 @@
-// `--server`, against a loopback stand-in. No model is on this computer, so none can have been used.
+// `--server`, against a loopback stand-in.
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { runCli, scratchFolder } from "../fixtures/engine";
+import { writeScriptedModel } from "../fixtures/gguf";
 import { chain, mockServer } from "../remote/mockServer";
 
 const scratch = scratchFolder();
@@ -55,4 +56,12 @@ test("plain HTTP to what may be another computer needs --allow-http", async () =
   expect(mock.requests).toEqual([]);
   if (process.platform === "linux")
     expect((await runCli([...args, "--allow-http"], { DRAFTLINE_SERVER_KEY: KEY })).stdout).toBe(" a + b;");
+});
+
+test("a server that is not to answer may still be named in full", async () => {
+  const { cli, mock } = await setUp();
+  const model = writeScriptedModel(scratch("own.gguf"), { chains: [["a", "b"]] });
+  const flags = ["--server-model", "m", "--model", model, "--draft-model", "none", "--answer-from", "draft"];
+  expect((await cli(["complete", file, "--at", "2:9", ...flags])).code).toBe(0);
+  expect(mock.requests).toEqual([]);
 });

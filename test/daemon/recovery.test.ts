@@ -1,4 +1,5 @@
 // The engine's life, with real processes that are made to die, hang and stand idle.
+import { readFileSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Router } from "../../src/backends/router";
 import { BackOff } from "../../src/protocol/backOff";
@@ -24,6 +25,15 @@ async function readyWindow(desk, overrides = {}) {
   await until(window, "ready");
   return window;
 }
+
+test("the draft goes on alone when the target does not load, until its file is replaced", async () => {
+  const target = scratch("unknown.gguf");
+  writeFileSync(target, readFileSync(model, "latin1").replace("llama", "llxma"), "latin1");
+  const window = await readyWindow(newDesk({ lookAgainMs: 20 }), { target, draft: model });
+  expect(window.found).toMatchObject({ leader: "draft", missing: [{ problem: { code: "load-failed" } }] });
+  writeRandomModel(target, { seed: 2 });
+  await until(window, "ready", ({ info }) => info.target.name === "unknown.gguf");
+});
 
 test("a killed engine fails its request, is restarted, and is given up when it dies again", async () => {
   const desk = newDesk({ retryDelaysMs: [10] });

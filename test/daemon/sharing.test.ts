@@ -90,6 +90,19 @@ test("a window that joins leaves the models alone; a change by the user replaces
   expect(told).toEqual([1]);
 });
 
+test("models that no window wants any more, or that only run commands, give way to a window's own", async () => {
+  const desk = newDesk();
+  const runs = (window, name) => until(window, "ready", ({ info }) => info.target.name === name);
+  await joined(desk.openWindow(), { instruct: otherPlan.target, gpu: "off", threads: 1 });
+  const first = desk.openWindow();
+  await first.start(plan, "join");
+  await runs(first, "one.gguf");
+  const second = await joined(desk.openWindow(), otherPlan);
+  first.dispose();
+  await runs(second, "other.gguf");
+  expect(second.remarks).toEqual([]);
+});
+
 test("one window's passages never enter another's prompt, nor its own once it has forgotten them", async () => {
   const desk = newDesk();
   const [first, second] = await Promise.all([joined(desk.openWindow()), joined(desk.openWindow())]);

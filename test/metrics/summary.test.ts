@@ -92,8 +92,8 @@ test("the running speed leaves prefill out and pools short runs", () => {
   expect(throughput.local.tokS).toBe(100);
   throughput.record({ summary: plain, decode: { tokens: 2, ms: 10 } }, false);
   expect(throughput.local.tokS).toBe(130);
-  expect(throughput.draftAcceptance).toBe(0.75);
+  expect(throughput.local.draftAcceptance).toBe(0.75);
   expect(throughput.lastSummary.draftedTokens).toBe(4);
-  throughput.forgetSpeeds();
-  expect([throughput.local.tokS, throughput.draftAcceptance]).toEqual([undefined, 0.75]);
+  throughput.local.forgetSpeed();
+  expect([throughput.local.tokS, throughput.local.draftAcceptance]).toEqual([undefined, 0.75]);
 });

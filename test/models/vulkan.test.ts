@@ -74,7 +74,7 @@ describe.runIf(process.platform === "linux")("a GPU that fails", () => {
     const desk = new Desk();
     onTestFinished(async () => void (await desk.close()));
     const window = desk.openWindow();
-    await window.start({ model: path, draftModel: "none", gpu: "vulkan", threads: 1 });
+    await window.start({ target: path, gpu: "vulkan", threads: 1 });
     const layers = [(await until(window, "ready")).info.target.gpuLayers];
     while (layers.length < 4) {
       desk.signal("engine");

@@ -75,3 +75,15 @@ test("no command reads a secret, and a commit message gets only its name", async
   expect(proposal.page).toBe("Add a key");
   expect(JSON.stringify(user.mock.requests)).not.toContain("hidden");
 });
+
+test.each([
+  ["a restart", (session) => session.restart(), { kind: "over" }],
+  ["turning completions off", (session) => session.settingsChanged((name) => name === "enabled"), { kind: "ready" }],
+])("%s in the middle of a server's answer never leaves half of it to accept", async (_name, disturb, state) => {
+  const user = await serving("```python", "\n", "def add(a, b):\n", "    return a + b", "\n```\n");
+  user.mock.beforeToken = (count) => count === 2 && (disturb(user.session), (user.mock.beforeToken = undefined));
+  const proposal = await user.settled(user.commands.edit(user.open("a.py", ADD), at(20), "fix"));
+  expect(proposal.state).toEqual(state);
+  if (state.kind === "ready") expect(proposal.page).toContain("a + b");
+  else expect(user.notices()).toEqual([expect.stringContaining("was broken off")]);
+});

@@ -89,6 +89,8 @@ test.each([
   const proposal = await user.session.commands.edit(user.open("a.js", "go();"), { start: 0, end: 5 }, "stop");
   await expect.poll(() => proposal.page).toBe("stop();");
   expect(generate.mock.calls[0][0].model.path).toBe(files.instructModel);
+  user.session.settingsChanged(() => false);
+  expect(user.details()).toContain("For commands: chat.gguf");
   await user.type("x");
   expect(complete).not.toHaveBeenCalled();
 });
@@ -100,6 +102,26 @@ test("connecting to a server checks the address first, and an empty one comes ba
   await user.until("on-server");
   await user.session.server.setAddress("");
   await user.until("ready");
+});
+
+test("a target can be chosen while the draft's file is gone", async () => {
+  const user = await readySession();
+  for (const file of [user.model, user.draftModel]) renameSync(file, `${file}.moved.gguf`);
+  await user.session.models.use(`${user.model}.moved.gguf`, "target");
+  await expect.poll(user.details).toContain("Target: big.gguf.moved.gguf");
+});
+
+test("a choice that is made during a download stands when that ends", async () => {
+  const files = modelFolder();
+  const hub = await loopbackHub({ "t.gguf": readFileSync(files.model) }, [
+    async (response) => {
+      await user.session.models.use(files.instructModel, "target");
+      response.end(readFileSync(files.model));
+    },
+  ]);
+  const user = await readySession({ downloadMirror: hub.endpoint }, { files });
+  await user.session.models.install({ model: "hf:acme/m/t.gguf", draftModel: "none" });
+  expect(user.host.values).toMatchObject({ model: files.instructModel, draftModel: files.draftModel });
 });
 
 function answerOf(text: string) {

@@ -67,6 +67,7 @@ test("a pause holds everywhere, and ends", async () => {
   ]);
   expect(user.details()).toContain("Snoozed until");
   user.session.pause(0);
+  expect(await user.session.whyNoSuggestion()).not.toContain("paused");
   expect((await user.ask()).suggestion.text).toBe("l = price * count;");
 });
 
@@ -83,6 +84,21 @@ test("on a server the speed shown is the server's, never the draft's", async () 
   user.open("b.js", "x;\n");
   await user.ask();
   expect(user.session.status.label).toMatch(/on server · [\d.]+ tok\/s/);
+});
+
+test("a server gets none of the draft's figures, and keys that may not go to it are said to go nowhere", async () => {
+  const user = await readySession({ speculation: "model", answerFrom: "target" });
+  user.open("a.js");
+  await user.type("tota");
+  expect(user.session.status.label).toContain("% drafts");
+  user.configure({ "server.url": (await mockServer({ next: chain(";", "\n", "a", " b", " c", " d") })).url });
+  await user.until("on-server");
+  user.open("b.js", "x;\n");
+  await user.ask();
+  expect(user.session.status.label).toMatch(/on server · [\d.]+ tok\/s$/);
+  user.configure({ answerFrom: "draft", draftModel: "none" });
+  await user.until("off-here");
+  expect(await user.type("a")).toEqual({ reason: "no-draft" });
 });
 
 test("an error goes from the screen once it is mended, whether by a setting or on disk", async () => {

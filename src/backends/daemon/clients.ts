@@ -5,7 +5,6 @@ import { PULSE_NOTIFICATION } from "../../protocol/engine";
 import { RequestServer } from "../../protocol/serve";
 import {
   STATE_NOTIFICATION,
-  type Install,
   type StateNotification,
   type SupervisorRequests,
   type SupervisorSettings,
@@ -17,7 +16,7 @@ type Client = RequestServer<SupervisorRequests>;
 
 export class Clients {
   private readonly supervisor: Supervisor;
-  private readonly clients = new Map<Client, Install | undefined>();
+  private readonly clients = new Map<Client, UseRequest | undefined>();
   private lastUsed: Client | undefined;
   private readonly heartbeat: NodeJS.Timeout;
   private lingering: NodeJS.Timeout | undefined;
@@ -49,27 +48,37 @@ export class Clients {
     clearTimeout(this.lingering);
     connection.onDispose(() => {
       this.clients.delete(client);
+      const [heir, request] = [...this.clients].find(([, each]) => each && !each.isForCommands) ?? [];
+      if (heir && request && !this.isWanted && this.supervisor.state.kind !== "asleep")
+        this.use({ ...request, intent: "join", hasFocus: false }, heir);
       this.lingerIfEmpty();
     });
   }
 
-  private use({ options, idleMs, intent, hasFocus, install }: UseRequest, client: Client): void {
+  private use(request: UseRequest, client: Client): void {
+    const { options, idleMs, intent, hasFocus } = request;
+    this.clients.set(client, request);
     const { supervisor } = this;
     const { state } = supervisor;
     const isStopped = state.kind === "off" || (state.kind === "failed" && !state.willRetry);
-    const mayReplace = intent === "change" || this.clients.size === 1 || state.kind === "asleep";
+    const mayReplace = intent === "change" || !this.isWanted || state.kind === "asleep";
     const differs = !isDeepStrictEqual(options, supervisor.options);
     if (hasFocus) this.lastUsed = client;
     supervisor.unloadAfter(idleMs);
-    this.clients.set(client, install);
     const [fullest] = [...this.clients.values()]
-      .flatMap((each) => each ?? [])
+      .flatMap((each) => each?.install ?? [])
       .sort((a, b) => b.backEnds.length - a.backEnds.length);
     const lacksBackEnd = fullest !== undefined && fullest.backEnds.length > supervisor.install.backEnds.length;
     if (intent === "restart" || isStopped || (mayReplace && differs)) supervisor.run(options, fullest);
     else if (lacksBackEnd) supervisor.run(supervisor.options ?? options, fullest);
     else if (intent === "wake" && state.kind === "asleep") supervisor.wake();
     else this.report(client, false);
+  }
+
+  /** Whether any window has chosen the models that are loaded. */
+  private get isWanted(): boolean {
+    const { options } = this.supervisor;
+    return [...this.clients.values()].some((each) => !each?.isForCommands && isDeepStrictEqual(each?.options, options));
   }
 
   private report(client: Client, shouldTell: boolean): void {

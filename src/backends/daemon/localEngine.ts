@@ -10,7 +10,7 @@ import type { EngineInfo, LoadOptions, PerfReport } from "../../protocol/engine"
 import { problemFrom, toProblemData } from "../../protocol/problem";
 import { notRunning, type EngineState, type Intent, type StateNotification } from "../../protocol/supervisor";
 import type { ModelStore } from "../../storage/modelStore";
-import { findModels, type EnginePlan, type FoundModels } from "../modelChoice";
+import { findModels, type EnginePlan, type FoundModels, type Unloadable } from "../modelChoice";
 import type { Link, LinkSettings } from "./link";
 import { PATIENCE_MS } from "./watchdog";
 
@@ -31,6 +31,7 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
   private readonly backOff: BackOff;
   private link: Link | undefined;
   private plan: EnginePlan | undefined;
+  private unloadable: Unloadable | undefined;
   private starting = new AbortController();
   private retry: NodeJS.Timeout | undefined;
   private looking: NodeJS.Timeout | undefined;
@@ -69,6 +70,7 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
   /** Resolves once the engine has been asked. What comes of it shows in `state`. */
   start(plan: EnginePlan, intent: Intent = "change"): Promise<void> {
     this.backOff.reset();
+    if (intent !== "join") this.unloadable = undefined;
     this.looking ??= setInterval(() => void this.lookAgain(), this.settings.lookAgainMs).unref();
     return this.connect(plan, intent);
   }
@@ -86,7 +88,7 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
   /** Follows a change in which of the models are there. */
   async lookAgain(): Promise<void> {
     const { plan, found } = this;
-    const now = plan && (await findModels(plan, this.store));
+    const now = plan && (await findModels(plan, this.store, this.unloadable));
     if (!plan || plan !== this.plan || found !== this.found || isDeepStrictEqual(now, found)) return;
     await this.connect(plan, this.link && !this.runsOtherModels ? "change" : "join");
   }
@@ -138,12 +140,13 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
     this.plan = plan;
     if (!this.link) this.enter({ kind: "loading", draftAnswers: false });
     try {
-      const found = await findModels(plan, this.store);
+      const found = await findModels(plan, this.store, this.unloadable);
       signal.throwIfAborted();
       const { options, missing } = (this.found = found);
       if (!options) throw missing[0] ? problemFrom(missing[0].problem) : notRunning({ kind: "off" });
       const link = this.link ?? this.adopt(await this.settings.openLink(this.settings, signal), signal);
-      await link.use({ options, idleMs: plan.idleMs ?? 0, intent, hasFocus: this.hasFocus() });
+      const isForCommands = found.leader === "instruct";
+      await link.use({ options, idleMs: plan.idleMs ?? 0, intent, hasFocus: this.hasFocus(), isForCommands });
     } catch (error) {
       if (!signal.aborted) this.fail(error);
     }
@@ -160,7 +163,12 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
   private follow({ state, options, shouldTell }: StateNotification): void {
     this.running = options;
     this.backOff.noteWorking();
-    this.enter(state, shouldTell);
+    // The draft goes on alone, except for one command, which is to fail with the model that it named.
+    const mayGoOn = this.plan && options?.draft && !this.runsOtherModels && !this.settings.isPrivate;
+    if (!mayGoOn || state.kind !== "failed" || state.problem.code !== "load-failed")
+      return this.enter(state, shouldTell);
+    this.unloadable = { file: options.target, problem: state.problem };
+    void this.lookAgain();
   }
 
   private get runsOtherModels(): boolean {

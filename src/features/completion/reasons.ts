@@ -3,12 +3,11 @@ import type { FilterReason } from "../../protocol/suggestion";
 
 export type Reason = keyof typeof EXPLANATIONS;
 
-export const EXPLANATIONS = {
+/** States, which are looked up anew each time, since one that has passed explains nothing. */
+export const STANDING = {
   disabled: "Completions are turned off for this language or workspace (draftline.enabled).",
   paused: "Completions are paused. Resume them from the status bar.",
   manual: 'Suggestions appear only on request (draftline.trigger). Run "Trigger Inline Suggestion".',
-  loading: "The models were still loading.",
-  unloaded: "The models were unloaded after the idle time (draftline.unloadAfterMinutes). The next key loads them.",
   downloading: "The models are still being downloaded.",
   "not-set-up": 'The models have not been downloaded. Run "Draftline: Set Up".',
   "engine-failed": "The engine is not running. The status bar's tooltip says why.",
@@ -17,6 +16,13 @@ export const EXPLANATIONS = {
   pane: "This pane is not a place to write code.",
   secret: "This file looks as if it holds secrets, so no model reads it.",
   excluded: "This file matches draftline.exclude.",
+  "no-draft": "Only the draft may answer (draftline.answerFrom), and there is none.",
+};
+
+export const EXPLANATIONS = {
+  ...STANDING,
+  loading: "The models were still loading.",
+  unloaded: "The models were unloaded after the idle time (draftline.unloadAfterMinutes). The next key loads them.",
   "several-cursors": "There were several cursors.",
   selection: "Text was selected.",
   indentation: "The cursor was in the indentation before existing code.",

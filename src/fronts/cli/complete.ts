@@ -47,7 +47,7 @@ async function complete(file: string, flags: Flags): Promise<void> {
   const unused =
     answerFrom === "target"
       ? flags.server && { draftModel: "none" }
-      : flags.draftModel === "none" && { server: undefined };
+      : flags.draftModel === "none" && { server: undefined, serverModel: undefined, serverLayout: undefined };
   const settings = { ...flags, ...unused, answerFrom } as const;
   const [answer = { reason: "blank" }] = await withSession(settings, ask, { ...ONE_REQUEST, stop: flags.stop ?? [] });
 

@@ -68,7 +68,7 @@ async function generate(instruction: string, file: string | undefined, flags: Fl
 
   const { text, cutOff, completion } = outcome;
   const { answeredBy, summary, prefilledTokens } = completion;
-  const json = { text, cutOff: summary.finishReason === "length", answeredBy, summary, prefilledTokens };
+  const json = { text, cutOff: cutOff !== undefined, answeredBy, summary, prefilledTokens };
   if (flags.json) print(`${JSON.stringify(json)}\n`);
   else if (text !== "") print(span.end === whole.length && text.endsWith("\n") ? text : text + document.eol);
   const flaw = text === "" ? "the model's answer was empty." : cutOff && `the answer was cut off ${cutOff}.`;

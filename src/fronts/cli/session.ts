@@ -5,7 +5,6 @@ import { SPECULATION_MODES } from "../../protocol/backend";
 import { GPU_CHOICES, type EngineInfo } from "../../protocol/engine";
 import { badInput } from "../../protocol/problem";
 import type { Host } from "../../session/host";
-import { ALLOW_PLAIN_HTTP } from "../../session/serverAccess";
 import { Session, type SessionOptions } from "../../session/session";
 import { DEFAULTS, SERVER_LAYOUTS, type Values } from "../../session/settings";
 import { warn } from "./output";
@@ -80,8 +79,8 @@ function hostFor(flags: Partial<ModelFlags>): Host {
     log: () => undefined,
     tell: () => undefined,
     // To give a command is to agree to what it needs.
-    ask: ({ choices: [first] }) =>
-      first === ALLOW_PLAIN_HTTP && !allowHttp
+    ask: ({ choices: [first], consentTo }) =>
+      consentTo && !allowHttp
         ? Promise.reject(
             badInput(`Your code would go to ${server} unencrypted.`, "Use an https:// address, or pass --allow-http."),
           )

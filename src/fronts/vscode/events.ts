@@ -27,7 +27,7 @@ export function followEditor(session: Session, secrets: vscode.SecretStorage): v
     }),
     // This is also how the editor says that a document's language has changed.
     vscode.workspace.onDidOpenTextDocument((document) => {
-      if (document === vscode.window.activeTextEditor?.document) session.settingsChanged(() => false);
+      if (document === vscode.window.activeTextEditor?.document) session.languageChanged();
     }),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (["draftline", "editor.inlineSuggest"].some((section) => change.affectsConfiguration(section)))
