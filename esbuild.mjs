@@ -103,13 +103,11 @@ const requireVscode = {
 const bundles = [
   {
     ...common,
-    entryPoints: ["src/extension.ts"],
-    outfile: "dist/extension.js",
+    entryPoints: { extension: "src/launch.ts", main: "src/extension.ts" },
+    outdir: "dist",
     format: "cjs",
     external: ["vscode"],
     supported: { "dynamic-import": false },
-    minifyWhitespace: true,
-    lineLimit: 200,
     plugins: [separateLateLibraries, requireVscode],
   },
   { ...common, entryPoints: LATE_LIBRARIES, outdir: "dist/lib", format: "cjs", mainFields: ["module", "main"] },
@@ -155,8 +153,5 @@ for (const result of results) {
 }
 if (!process.exitCode) {
   chmodSync("dist/cli.mjs", 0o755);
-  // One character outside ASCII makes V8 hold the whole file in two bytes each. esbuild leaves those of regular expressions.
-  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  writeFileSync("dist/extension.js", readFileSync("dist/extension.js", "utf8").replace(/[\x80-\uffff]/g, escaped));
   writeFileSync("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(results.map(({ value }) => value.metafile)));
 }

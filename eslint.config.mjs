@@ -1,4 +1,5 @@
 // Lint rules, including which folder of src/ may import what (docs/architecture.md has the reasons).
+import { readdirSync } from "node:fs";
 import { builtinModules } from "node:module";
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
@@ -8,6 +9,7 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 
 const BASE = ["protocol", "metrics", "text"];
+const ENTRY_POINTS = ["extension", "launch"];
 const FRONT = ["session", "protocol", "metrics", "node"];
 
 // Besides itself, each part may import these folders, Node's own modules ("node") and the two guarded packages.
@@ -27,6 +29,18 @@ const MAY_IMPORT = {
   "fronts/vscode": [...FRONT, "vscode"],
   "fronts/vscode/webview": ["protocol", "metrics"],
   extension: ["fronts/vscode", "session", "vscode"],
+  launch: ["extension", "storage", "node", "vscode"],
+};
+
+const partsIn = (folder) => readdirSync(`${import.meta.dirname}/src/${folder}`).map((name) => folder + name);
+const unlisted = [...partsIn(""), ...partsIn("fronts/")].find(
+  (part) => part !== "fronts" && !(part.replace(/\.ts$/, "") in MAY_IMPORT),
+);
+if (unlisted) throw new Error(`Say in eslint.config.mjs what src/${unlisted} may import.`);
+
+const BUILT_EXPRESSION = {
+  selector: "[callee.name='RegExp']",
+  message: "Lint cannot check the time of a built expression. Use a literal.",
 };
 
 const PACKAGE_PATTERNS = {
@@ -39,7 +53,7 @@ function importRules([part, allowed]) {
   const isOpen = (name) => [part, ...allowed].some((open) => `${name}/`.startsWith(`${open}/`));
   const forbidden = [...Object.keys(MAY_IMPORT), ...Object.keys(PACKAGE_PATTERNS)].filter((name) => !isOpen(name));
   const message = (name) => `src/${part} may not import ${name}. See docs/architecture.md.`;
-  const pathOf = (name) => (name === "extension" ? "src/extension.ts" : `src/${name}`);
+  const pathOf = (name) => (ENTRY_POINTS.includes(name) ? `src/${name}.ts` : `src/${name}`);
   const patterns = forbidden
     .filter((name) => name in PACKAGE_PATTERNS)
     .map((name) => ({ regex: PACKAGE_PATTERNS[name], message: message(name) }));
@@ -50,9 +64,17 @@ function importRules([part, allowed]) {
       return { target: pathOf(part), from: pathOf(name), except, message: message(name) };
     });
   return {
-    files: [part === "extension" ? pathOf(part) : `${pathOf(part)}/**`],
-    rules: { "no-restricted-imports": ["error", { patterns }], "import-x/no-restricted-paths": ["error", { zones }] },
+    files: [ENTRY_POINTS.includes(part) ? pathOf(part) : `${pathOf(part)}/**`],
+    rules: {
+      "no-restricted-imports": ["error", { patterns }],
+      "no-restricted-syntax": ["error", BUILT_EXPRESSION, ...patterns.map(asDynamicImport)],
+      "import-x/no-restricted-paths": ["error", { zones }],
+    },
   };
+}
+
+function asDynamicImport({ regex, message }) {
+  return { selector: `ImportExpression[source.value=/${regex.replaceAll("/", "\\u002f")}/]`, message };
 }
 
 export default defineConfig(
@@ -90,13 +112,7 @@ export default defineConfig(
     rules: {
       "regexp/no-super-linear-backtracking": ["error", { report: "potential" }],
       "regexp/no-super-linear-move": ["error", { report: "potential" }],
-      "no-restricted-syntax": [
-        "error",
-        {
-          selector: "[callee.name='RegExp']",
-          message: "Lint cannot check the time of a built expression. Use a literal.",
-        },
-      ],
+      "no-restricted-syntax": ["error", BUILT_EXPRESSION],
     },
   },
   {

@@ -2,8 +2,8 @@
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 
-export async function writeRecord(path: string, text: string): Promise<void> {
+export async function writeRecord(path: string, content: string | Buffer): Promise<void> {
   const { default: writeFileAtomic } = await import("write-file-atomic");
   await mkdir(dirname(path), { recursive: true });
-  await writeFileAtomic(path, text);
+  await writeFileAtomic(path, content);
 }

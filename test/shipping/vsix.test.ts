@@ -112,6 +112,7 @@ async function packAndCheck(target: string, backEnds: string[], flags: string[] 
 const NEEDED = [
   manifest.icon,
   "dist/extension.js",
+  "dist/main.js",
   "dist/cli.mjs",
   "dist/THIRD-PARTY-NOTICES.txt",
   "dist/engine/dist/main.mjs",
