@@ -153,5 +153,8 @@ for (const result of results) {
 }
 if (!process.exitCode) {
   chmodSync("dist/cli.mjs", 0o755);
+  // One character outside ASCII makes V8 decode the whole file to two bytes each, and esbuild leaves those in patterns.
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync("dist/main.js", readFileSync("dist/main.js", "utf8").replace(/[\x80-\uffff]/g, escaped));
   writeFileSync("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(results.map(({ value }) => value.metafile)));
 }

@@ -7,14 +7,15 @@ import type { ExtensionContext } from "vscode";
 import type * as Extension from "./extension";
 import { writeRecord } from "./storage/records";
 
+const required = new Map<string, unknown>();
 const bundle = { exports: {} as Partial<typeof Extension> };
 
 export function activate(context: ExtensionContext): void {
   const [filename, cachePath] = [join(__dirname, "main.js"), join(context.globalStorageUri.fsPath, "compiled.v1")];
-  const source = readFileSync(filename, "utf8");
+  const source = readFileSync(filename);
   const cachedData = readCache(cachePath, source);
-  const script = new Script(`(function (module, require) {${source}\n})`, { filename, cachedData });
-  (script.runInThisContext() as (module: object, load: NodeJS.Require) => void)(bundle, require);
+  const script = new Script(`(function (module, require) {${source.toString()}\n})`, { filename, cachedData });
+  (script.runInThisContext() as (module: object, load: typeof requireOnce) => void)(bundle, requireOnce);
   bundle.exports.activate?.(context);
   if (cachedData && !script.cachedDataRejected) return;
   // By then it holds the functions of a whole start.
@@ -28,8 +29,15 @@ export function deactivate(): Promise<void> | undefined {
   return bundle.exports.deactivate?.();
 }
 
+/** The bundle asks for the same few modules a hundred times, and the editor intercepts each request. */
+function requireOnce(name: string): unknown {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  if (!required.has(name)) required.set(name, require(name));
+  return required.get(name);
+}
+
 /** V8 checks its own version, but neither that the source is the same nor that the code is undamaged. */
-function readCache(path: string, source: string): Buffer | undefined {
+function readCache(path: string, source: Buffer): Buffer | undefined {
   try {
     const stored = readFileSync(path);
     const code = stored.subarray(32);
@@ -39,6 +47,6 @@ function readCache(path: string, source: string): Buffer | undefined {
   }
 }
 
-function digestOf(source: string, code: Buffer): Buffer {
+function digestOf(source: Buffer, code: Buffer): Buffer {
   return createHash("sha256").update(source).update(code).digest();
 }
