@@ -2,7 +2,7 @@
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { GpuChoice, LoadOptions, ModelFile } from "../protocol/engine";
+import type { GpuChoice, LayoutChoice, LoadOptions, ModelFile } from "../protocol/engine";
 import { Problem, toProblemData, type ProblemData } from "../protocol/problem";
 import { catalogueEntry, draftFor } from "../storage/catalogue";
 import type { ModelStore } from "../storage/modelStore";
@@ -20,6 +20,7 @@ export type ModelNames = Partial<Record<ModelRole, string>>;
 
 export interface EnginePlan extends ModelNames {
   readonly gpu: GpuChoice;
+  readonly layout?: LayoutChoice;
   readonly threads?: number;
   /** How long the models stay loaded with no request; 0 or absent is for ever. */
   readonly idleMs?: number;
@@ -75,7 +76,11 @@ export async function findModels(
   const leader = ROLES.find((role) => files[role]);
   const target = leader && files[leader];
   const draft = files.target && files.draft;
-  return { options: target && { target, draft, gpu: plan.gpu, threads: plan.threads }, leader, missing };
+  return {
+    options: target && { target, draft, gpu: plan.gpu, layout: plan.layout, threads: plan.threads },
+    leader,
+    missing,
+  };
 }
 
 export function notDownloaded(name: string): Problem {
@@ -86,7 +91,7 @@ export function notDownloaded(name: string): Problem {
 }
 
 export function fileOf(name: string, path: string): ModelFile {
-  return { name: basename(name), path };
+  return { name: name.startsWith("ollama:") ? name : basename(name), path };
 }
 
 async function stampOf(path: string): Promise<string> {

@@ -175,7 +175,7 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
     if (!plan) return started && this.local.stop();
     const differs = (key: keyof EnginePlan): boolean => started !== undefined && started[key] !== plan[key];
     // Only the user's own change of models replaces those of other windows.
-    const intent = forced ?? (differs("target") || differs("draft") || differs("gpu") ? "change" : "join");
+    const intent = forced ?? ((["target", "draft", "gpu", "layout"] as const).some(differs) ? "change" : "join");
     if (!started || intent !== "join" || differs("instruct") || differs("idleMs"))
       this.starting = this.local.start(plan, intent);
   }

@@ -6,6 +6,7 @@ import type { Generation, RunProgress } from "../protocol/backend";
 import { toProblemData, type ProblemData } from "../protocol/problem";
 import type { TextLimits } from "../text/growingText";
 import { drafterOf, type Drafter } from "./drafter";
+import { respell } from "./healing";
 import { Output } from "./output";
 import { verify } from "./round";
 import type { Rules } from "./rules";
@@ -31,8 +32,7 @@ export interface Run {
 /** Never rejects: after a cancel or an error it keeps the text so far. */
 export async function decode(run: Run): Promise<Generation> {
   const { scorer, rules, tuner, pace, signal, startedAt } = run;
-  const output = new Output(rules, run.limits);
-  const context = [...rules.prompt.tokens];
+  const output = new Output(rules.vocabulary, run.limits);
   const drafts = { draftedTokens: 0, acceptedDraftTokens: 0 };
   const steady = { tokens: 0, ms: 0 };
   const ledger = new SpeculationLedger();
@@ -40,16 +40,20 @@ export async function decode(run: Run): Promise<Generation> {
   let problem: ProblemData | undefined;
 
   try {
-    while (!output.finishReason) {
+    await pace.pause();
+    const opening = rules.prompt.tail.length > 0 ? await respell(rules.prompt, scorer, rules.vocabulary) : undefined;
+    const context = [...(opening?.context ?? rules.prompt.tokens)];
+    if (opening) output.begin(opening);
+    for (let firstRow = opening?.row; !output.finishReason; firstRow = undefined) {
       await pace.pause();
       const roundStartedAt = performance.now();
-      const isKnown = scorer.sequence.rowAfter(context) !== undefined;
-      const isSteady = context.length > rules.prompt.tokens.length && !isKnown;
-      const planning = isKnown ? undefined : await planRound(run, context, output.tokensLeft - 1);
+      const known = firstRow ?? scorer.sequence.rowAfter(context);
+      const isSteady = context.length > rules.prompt.tokens.length && !known;
+      const planning = known ? undefined : await planRound(run, context, output.tokensLeft - 1);
       const plan = planning?.plan;
       const proposal = (await plan?.offer.propose(plan.tokens)) ?? [];
       const draft = proposal.map(({ token }) => token);
-      const rows = await scorer.score(context, draft);
+      const rows = known ? [known] : await scorer.score(context, draft);
       const scoredAt = performance.now();
 
       const lengthBefore = context.length;

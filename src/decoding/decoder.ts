@@ -17,6 +17,7 @@ import { rewriteDrafter } from "./rewriteDrafter";
 import type { Rules } from "./rules";
 import { samplerChain } from "./sampler";
 import { Scorer, type Pace } from "./scorer";
+import { bytesOf } from "./tokens";
 import { Tuner } from "./tuner";
 
 export interface ModelPair {
@@ -131,7 +132,7 @@ export class Decoder implements Backend {
   private drafters({ options, rewritten }: Decoding, rules: Rules, helper?: Scorer): Drafter[] {
     const { speculation, shownDraft, sampling } = options;
     if (shownDraft !== undefined) {
-      const healedText = new TextDecoder().decode(rules.prompt.tail);
+      const healedText = new TextDecoder().decode(bytesOf(rules.prompt.tail, rules.vocabulary));
       return [replayDrafter(rules.vocabulary.tokenize(healedText + shownDraft), rules)];
     }
     // How much is drafted depends on timings. Greedy drafts use no random numbers, so a seed still repeats its text.

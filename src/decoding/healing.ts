@@ -1,63 +1,126 @@
-// Token healing: the prompt's unfinished end is taken off, and the output must begin by spelling it again.
+// Token healing: the prompt's unfinished end is taken off, and the model spells it again in tokens of its own choice.
 import { unfinishedEnd } from "../prompt/unfinishedEnd";
-import { commonPrefixLength, type Token, type Vocabulary } from "./tokens";
+import { massOf } from "../text/confidence";
+import { logSumExp } from "./distribution";
+import type { Scorer } from "./scorer";
+import { bytesOf, commonPrefixLength, ROW_TOKENS, type Row, type Token, type Vocabulary } from "./tokens";
 
 export interface HealedPrompt {
   readonly tokens: readonly Token[];
-  /** The bytes that were taken off. */
-  readonly tail: Uint8Array;
+  /** The tokens that were taken off. */
+  readonly tail: readonly Token[];
+  /** Whether the word at the end occurs earlier too. However rare, it is then no typo. */
+  readonly isFamiliar?: boolean;
 }
 
 /** Backs off to the start of the last pre-token of `text`, which is what `tokens` end with. One token always stays. */
 export function heal(tokens: readonly Token[], text: string, vocabulary: Vocabulary): HealedPrompt {
-  const unfinished = unfinishedEnd(text);
-  const wantedBytes = encoder.encode(unfinished).length;
-  const kept = [...tokens];
-  const tail: number[] = [];
-  while (tail.length < wantedBytes && kept.length > Math.max(1, tokens.length - MAX_TAIL_TOKENS)) {
-    tail.unshift(...vocabulary.bytesOf(kept.pop() as Token));
-  }
-  return { tokens: kept, tail: Uint8Array.from(tail) };
+  let bytesLeft = encoder.encode(unfinishedEnd(text, vocabulary.joinsPunctuation)).length;
+  let kept = tokens.length;
+  while (bytesLeft > 0 && kept > Math.max(1, tokens.length - MAX_TAIL_TOKENS))
+    bytesLeft -= vocabulary.bytesOf(tokens[--kept] as Token).length;
+  return { tokens: tokens.slice(0, kept), tail: tokens.slice(kept) };
 }
 
-/** Which tokens may follow `context`; undefined once the tail is spelled and any may. */
-export function allowedAfter(
-  prompt: HealedPrompt,
-  context: readonly Token[],
-  vocabulary: Vocabulary,
-): ((token: Token) => boolean) | undefined {
-  let rest = prompt.tail;
-  for (let i = prompt.tokens.length; i < context.length && rest.length > 0; i++) {
-    rest = rest.subarray(vocabulary.bytesOf(context[i] as Token).length);
-  }
-  if (rest.length === 0) return undefined;
-  const isUsualStart = usualStarts(rest, prompt.tokens, vocabulary);
-  return (token) => {
-    const bytes = vocabulary.bytesOf(token);
-    const shared = commonPrefixLength(bytes, rest);
-    return shared === rest.length || (shared > 0 && shared === bytes.length && isUsualStart(token));
-  };
+/** Where a run's own text begins. */
+export interface Opening {
+  /** The prompt, and tokens that spell the start of its tail. */
+  readonly context: readonly Token[];
+  /** The tokens that begin with the rest of the tail. Empty if the model takes the tail for a typo. */
+  readonly row: Row;
+  readonly restBytes: number;
+  /** How much of the tail's probability lies with this way to split it. */
+  readonly share: number;
 }
 
 /**
- * A token that spells only the start of the rest is allowed where the tokeniser would choose it, with or without a word
- * to follow, or where the prompt has the same text split that way. Any other owes its probability to some different
- * continuation: a bare newline, say, to a dedent.
+ * Finds the likeliest way to split the tail, best first. ".white" may be one token, or the start of ".wh" "itespace", and
+ * only the row after ".wh" shows which. No split is ruled out.
  */
-function usualStarts(rest: Uint8Array, prompt: readonly Token[], vocabulary: Vocabulary): (token: Token) => boolean {
-  const startsInsideCharacter = ((rest[0] ?? 0) & 0xc0) === 0x80;
-  if (startsInsideCharacter) return () => true;
-  const text = decoder.decode(rest);
-  const starts = [text, `${text}a`].map((spelling) => vocabulary.tokenize(spelling)[0]);
-  const isSpelledFrom = (index: number): boolean => {
-    const bytes = prompt.slice(index, index + MAX_TAIL_TOKENS + 1).flatMap((token) => [...vocabulary.bytesOf(token)]);
-    return commonPrefixLength(bytes, rest) === rest.length;
-  };
-  return (token) => starts.includes(token) || prompt.some((seen, index) => seen === token && isSpelledFrom(index));
+export async function respell(prompt: HealedPrompt, scorer: Scorer, vocabulary: Vocabulary): Promise<Opening> {
+  const { tokens, tail } = prompt;
+  // While a batch is needed anyway, the rows along the tokeniser's own split cost little more.
+  if (!scorer.sequence.rowAfter(tokens)) await scorer.score(tokens, tail.slice(0, -1));
+  const floor = prompt.isFamiliar ? 0 : MIN_PLAUSIBILITY;
+  let open: Split[] = [{ context: tokens, rest: bytesOf(tail, vocabulary), probability: 1, promise: 1 }];
+  const closed: Ending[] = [];
+  for (let split = open[0]; split && closed.length < MAX_SPLITS; split = open[0]) {
+    if (split.promise <= Math.max(0, ...closed.map(({ probability }) => probability))) break;
+    const { ending, longer } = await extend(split, scorer, vocabulary);
+    closed.push(ending);
+    open = [...open.slice(1), ...longer.filter(({ probability }) => probability > floor)];
+    open.sort((a, b) => b.promise - a.promise);
+  }
+  const { probability, ...best } = closed.reduce((a, b) => (b.probability > a.probability ? b : a));
+  const total = open.reduce((sum, { promise }) => sum + promise, massOf(closed));
+  return probability > floor ? { ...best, share: probability / total } : { ...best, row: [], share: 0 };
 }
 
-/** Each one costs a round on a cold cache, and a word's earlier tokens no longer depend on how it ends. */
+/** A start of the tail, spelled in one way. */
+interface Split {
+  readonly context: readonly Token[];
+  readonly rest: Uint8Array;
+  readonly probability: number;
+  /** How much of that is expected to go on with the rest. */
+  readonly promise: number;
+}
+
+type Ending = Omit<Opening, "share"> & { readonly probability: number };
+
+async function extend(
+  { context, rest, probability }: Split,
+  scorer: Scorer,
+  vocabulary: Vocabulary,
+): Promise<{ ending: Ending; longer: Split[] }> {
+  const shared = (token: Token): number => commonPrefixLength(vocabulary.bytesOf(token), rest);
+  const covers = (token: Token): boolean => shared(token) === rest.length;
+  const fits = (token: Token): boolean =>
+    covers(token) || (shared(token) > 0 && shared(token) === vocabulary.bytesOf(token).length);
+  const isUsual = (token: Token): boolean => covers(token) || isUsualStart(token, rest, context, vocabulary);
+
+  let [row = []] = await scorer.score(context, []);
+  // A rare name's tokens lie below the row's last one, or so near it that many others may.
+  const lastLogit = row[ROW_TOKENS - 1]?.logit ?? -Infinity;
+  const usualLogit = logSumExp(row.filter(({ token }) => fits(token) && isUsual(token)));
+  if (usualLogit < lastLogit + CLEAR_LEAD) row = await scorer.widen(context, vocabulary.tokensLike(rest).filter(fits));
+
+  const logTotal = logSumExp(row);
+  const covering = row.filter(({ token }) => covers(token));
+  const longer = row
+    .filter(({ token }) => fits(token) && !covers(token))
+    .map(({ token, logit }): Split => {
+      const reached = probability * Math.exp(logit - logTotal);
+      const promise = reached * (isUsual(token) ? 1 : UNUSUAL_SHARE);
+      return { context: [...context, token], rest: rest.subarray(shared(token)), probability: reached, promise };
+    });
+  const ended = probability * Math.exp(logSumExp(covering) - logTotal) || 0;
+  return { ending: { context, row: covering, restBytes: rest.length, probability: ended }, longer };
+}
+
+/**
+ * Whether the tokeniser would begin `rest` with this token, with or without a word to follow, or the prompt has the same
+ * text split that way. Any other owes most of its probability to some different text: a bare newline, say, to a dedent.
+ */
+function isUsualStart(token: Token, rest: Uint8Array, prompt: readonly Token[], vocabulary: Vocabulary): boolean {
+  const startsInsideCharacter = ((rest[0] ?? 0) & 0xc0) === 0x80;
+  const text = decoder.decode(rest);
+  const isSpelledFrom = (index: number): boolean =>
+    commonPrefixLength(bytesOf(prompt.slice(index, index + MAX_TAIL_TOKENS + 1), vocabulary), rest) === rest.length;
+  return (
+    startsInsideCharacter ||
+    [text, `${text}a`].some((spelling) => vocabulary.tokenize(spelling)[0] === token) ||
+    prompt.some((seen, index) => seen === token && isSpelledFrom(index))
+  );
+}
+
+/** Each one costs a row on a cold cache, and a word's earlier tokens no longer depend on how it ends. */
 const MAX_TAIL_TOKENS = 4;
+const MAX_SPLITS = 12;
+const UNUSUAL_SHARE = 0.05;
+/** In logits. */
+const CLEAR_LEAD = 2;
+/** The probability of the tail, under which it is taken for a typo. */
+const MIN_PLAUSIBILITY = 1e-7;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });

@@ -1,6 +1,7 @@
 // The live and the spare sequence of each model: decides where a prompt is read, how much of it, and who answers.
 import type { CompletionRequest, PromptSize, Role, WarmRequest } from "../protocol/backend";
 import { fitContext, moveFrame, newFrame, type Frame } from "../prompt/frame";
+import { fillsInMiddle } from "../prompt/layout";
 import { firstLines } from "../prompt/ruler";
 import type { HealedPrompt } from "./healing";
 import type { PromptEncoder } from "./promptEncoder";
@@ -106,7 +107,7 @@ export class Lanes {
 
   private hasFullSurroundings(frame: Frame, { prompt }: WarmRequest, full: PromptSize): boolean {
     const { suffixTokens, contextTokens } = frame.size;
-    const isSuffixCut = this.encoder.layout.fillsInMiddle && suffixTokens < full.suffixTokens * 0.5;
+    const isSuffixCut = fillsInMiddle(this.encoder.layout) && suffixTokens < full.suffixTokens * 0.5;
     if (isSuffixCut && firstLines(prompt.suffix, suffixTokens, this.encoder) !== prompt.suffix) return false;
     const context = fitContext(prompt.context, contextTokens || full.contextTokens, this.encoder);
     return JSON.stringify(context) === JSON.stringify(frame.context);

@@ -1,28 +1,26 @@
 // Drafts by copying what followed the same tokens earlier, in the prompt or the output so far.
 import { certainly } from "./distribution";
 import type { Drafter, Offer } from "./drafter";
-import { allowedAfter } from "./healing";
 import type { Rules } from "./rules";
 import { commonPrefixLength, type Token } from "./tokens";
 
 export function lookupDrafter(rules: Rules): Drafter {
   return {
     offer(context) {
-      const allows = allowedAfter(rules.prompt, context, rules.vocabulary) ?? (() => true);
-      const { start, score } = bestMatch(context, (at) => (allows(context[at] as Token) ? 0 : -Infinity));
+      const { start, score } = bestMatch(context);
       const strength = strengthOf(score);
       if (!strength) return undefined;
-      return copyOffer(`lookup-${strength.matched}`, strength.acceptance, context, context.slice(start), rules);
+      return copyOffer(`lookup-${strength.matched}`, strength.acceptance, context.slice(start), rules);
     },
   };
 }
 
 /** Where the tokens' own end occurs earlier, scored by the match's length plus `bonus`. The latest of equals wins. */
-export function bestMatch(tokens: readonly Token[], bonus: (at: number) => number): { start: number; score: number } {
+export function bestMatch(tokens: readonly Token[], bonus?: (at: number) => number): { start: number; score: number } {
   let best = { start: 0, score: 0 };
   for (let start = tokens.length - 1; start > 0; start--) {
     const matched = matchLength(tokens, start);
-    const score = matched > 0 ? matched + bonus(start) : 0;
+    const score = matched > 0 ? matched + (bonus?.(start) ?? 0) : 0;
     if (score > best.score) best = { start, score };
   }
   return best;
@@ -38,7 +36,7 @@ export function replayDrafter(output: readonly Token[], rules: Rules): Drafter {
     offer(context) {
       const written = context.slice(rules.prompt.tokens.length);
       if (commonPrefixLength(written, output) < written.length) return undefined;
-      return copyOffer("replay", 0.9, context, output.slice(written.length), rules);
+      return copyOffer("replay", 0.9, output.slice(written.length), rules);
     },
   };
 }
@@ -46,16 +44,11 @@ export function replayDrafter(output: readonly Token[], rules: Rules): Drafter {
 export function copyOffer(
   kind: string,
   assumedAcceptance: number,
-  context: readonly Token[],
   tokens: readonly Token[],
-  { prompt, vocabulary }: Rules,
+  { vocabulary }: Rules,
 ): Offer | undefined {
-  const history = [...context];
-  for (const token of tokens.slice(0, MAX_COPY)) {
-    if (vocabulary.endsText(token) || allowedAfter(prompt, history, vocabulary)?.(token) === false) break;
-    history.push(token);
-  }
-  const proposal = history.slice(context.length).map((token) => ({ token, drawnFrom: certainly(token) }));
+  const end = tokens.findIndex((token, i) => i === MAX_COPY || vocabulary.endsText(token));
+  const proposal = tokens.slice(0, end < 0 ? undefined : end).map((token) => ({ token, drawnFrom: certainly(token) }));
   if (proposal.length === 0) return undefined;
   return {
     kind,

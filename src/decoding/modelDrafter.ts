@@ -1,5 +1,5 @@
 // Drafts with the small model, for as long as it is sure.
-import { draw } from "./distribution";
+import { draw, softmax } from "./distribution";
 import type { Drafter, Proposal } from "./drafter";
 import { choiceAfter, type Rules } from "./rules";
 import type { Scorer } from "./scorer";
@@ -14,11 +14,11 @@ export function modelDrafter(scorer: Scorer, rules: Rules, sharedTokens = Infini
       const [row = []] = await scorer.score(history, []);
       const shared = row.filter(({ token }) => token < sharedTokens);
       const choice = choiceAfter(history, shared, rules);
-      if (choice.distribution.size === 0) break;
-      const token = draw(choice.distribution, rules.random);
+      if (choice.size === 0) break;
+      const token = draw(choice, rules.random);
       // The unsure token stays in: dropping a token because of its own value would bias the output.
-      proposal.push({ token, drawnFrom: choice.distribution });
-      if (choice.confidenceIn(token) < SURE || rules.vocabulary.endsText(token)) break;
+      proposal.push({ token, drawnFrom: choice });
+      if ((softmax(shared).get(token) ?? 0) < SURE || rules.vocabulary.endsText(token)) break;
       history.push(token);
     }
     return proposal;

@@ -1,37 +1,41 @@
 // Turns a run's tokens into its text, leaving out what only spells the healed end of the prompt again.
 import { GrowingText, type TextLimits } from "../text/growingText";
+import type { Opening } from "./healing";
 import type { Step } from "./round";
-import type { Rules } from "./rules";
+import type { Token, Vocabulary } from "./tokens";
 
 export class Output extends GrowingText {
   implausible = false;
-  private plausibility = 1;
-  private healedBytesLeft: number;
+  private healedBytes = 0;
   private readonly utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
   constructor(
-    private readonly rules: Rules,
+    private readonly vocabulary: Vocabulary,
     limits: TextLimits,
   ) {
     super(limits);
-    this.healedBytesLeft = rules.prompt.tail.length;
   }
 
-  push({ token, confidence, allowedMass }: Step): void {
-    this.plausibility *= allowedMass;
-    if (token === undefined || this.plausibility < MIN_PLAUSIBILITY) {
-      this.implausible = true;
-      return this.breakOff("stop");
-    }
-    const { vocabulary } = this.rules;
-    if (vocabulary.endsText(token)) return this.end();
+  begin({ restBytes, share }: Opening): void {
+    this.healedBytes = restBytes;
+    this.append(undefined, share);
+  }
 
-    const bytes = vocabulary.bytesOf(token);
-    const fresh = bytes.subarray(this.healedBytesLeft);
-    this.healedBytesLeft -= bytes.length - fresh.length;
-    this.append(fresh.length === 0 ? undefined : this.utf8.decode(fresh, { stream: true }), confidence);
+  push({ token, probabilities }: Step): void {
+    this.implausible = token === undefined;
+    if (token === undefined) return this.breakOff("stop");
+    if (this.vocabulary.endsText(token)) return this.end();
+
+    const freshBytes = (each: Token): Uint8Array => this.vocabulary.bytesOf(each).subarray(this.healedBytes);
+    const rivals = [...probabilities]
+      .filter(([each, probability]) => each !== token && probability >= MIN_RIVAL_PROBABILITY)
+      .map(([each, probability]) => ({ text: WHOLE.decode(freshBytes(each)), probability }));
+    const bytes = freshBytes(token);
+    this.healedBytes = 0;
+    const piece = bytes.length === 0 ? undefined : this.utf8.decode(bytes, { stream: true });
+    this.append(piece, probabilities.get(token) ?? 0, rivals);
   }
 }
 
-/** The probability of the healed text, under which it is taken for a typo. */
-const MIN_PLAUSIBILITY = 1e-7;
+const MIN_RIVAL_PROBABILITY = 0.004;
+const WHOLE = new TextDecoder("utf-8", { ignoreBOM: true });

@@ -1,7 +1,7 @@
 // Measures texts in tokens, and turns a laid-out prompt into healed tokens.
 import QuickLRU from "quick-lru";
 import { partsOf, type Frame } from "../prompt/frame";
-import { layoutOf, type Layout, type Marker, type Part } from "../prompt/layout";
+import type { Layout, Marker, Part } from "../prompt/layout";
 import type { Ruler } from "../prompt/ruler";
 import type { ChatMessages, Prompt } from "../protocol/backend";
 import { heal, type HealedPrompt } from "./healing";
@@ -18,7 +18,6 @@ export interface Markers extends Partial<Record<Marker, Token>> {
 export type ChatTemplate = (messages: ChatMessages) => Token[];
 
 export class PromptEncoder implements Ruler {
-  readonly layout: Layout;
   /** The long parts of a prompt are the same on every key. */
   private readonly recent = new QuickLRU<string, readonly Token[]>({ maxSize: 48 });
 
@@ -26,9 +25,8 @@ export class PromptEncoder implements Ruler {
     readonly vocabulary: Vocabulary,
     private readonly markers: Markers,
     private readonly chatTemplate: ChatTemplate,
-  ) {
-    this.layout = layoutOf(markers);
-  }
+    readonly layout: Layout,
+  ) {}
 
   encode(parts: readonly Part[]): HealedPrompt {
     const tokens = [this.markers.start ?? [], ...parts.map((part) => this.encodePart(part))].flat();
@@ -36,7 +34,10 @@ export class PromptEncoder implements Ruler {
     const text = typeof last === "string" ? last : "";
     // Healing may take back all of the text, and something must stay.
     if (tokens.length === this.tokenize(text).length) tokens.unshift(this.markers.blank);
-    return heal(tokens, text, this.vocabulary);
+    const all = parts.filter((part) => typeof part === "string").join("\n");
+    const word = LAST_WORD.exec(text.slice(-64))?.[0];
+    const isFamiliar = word !== undefined && all.indexOf(word) < all.length - word.length;
+    return { ...heal(tokens, text, this.vocabulary), isFamiliar };
   }
 
   encodeFrame(frame: Frame, prompt: Prompt): HealedPrompt {
@@ -76,3 +77,5 @@ export class PromptEncoder implements Ruler {
     return chars;
   }
 }
+
+const LAST_WORD = /[\p{L}\p{N}_]{3,64}$/u;

@@ -2,7 +2,7 @@
 import type { Drafter } from "./drafter";
 import { bestMatch, copyOffer, strengthOf } from "./lookupDrafter";
 import type { Rules } from "./rules";
-import { commonPrefixLength, type Token } from "./tokens";
+import { bytesOf, commonPrefixLength, type Token } from "./tokens";
 
 export function rewriteDrafter(code: string, rules: Rules): Drafter {
   const { prompt, vocabulary } = rules;
@@ -18,7 +18,7 @@ export function rewriteDrafter(code: string, rules: Rules): Drafter {
       const output = context.slice(prompt.tokens.length);
       const copied = commonPrefixLength(output.slice(last.outputLength), renamed.tokens.slice(last.start));
       if (copied > 0) place = last.start + copied;
-      const written = utf8.decode(Uint8Array.from(output.flatMap((token) => [...vocabulary.bytesOf(token)])));
+      const written = utf8.decode(bytesOf(output, vocabulary));
       const text = withRenames(code, written);
       if (text !== renamed.text) renamed = { text, tokens: tokensOf(text) };
 
@@ -33,7 +33,7 @@ export function rewriteDrafter(code: string, rules: Rules): Drafter {
       if (!strength) return undefined;
       last = { start, outputLength: output.length };
       const tokens = searched.slice(start, start < renamed.tokens.length ? renamed.tokens.length : undefined);
-      return copyOffer(`rewrite-${strength.matched}`, strength.inRewrite, context, tokens, rules);
+      return copyOffer(`rewrite-${strength.matched}`, strength.inRewrite, tokens, rules);
     },
   };
 }

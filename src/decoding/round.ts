@@ -1,14 +1,14 @@
 // One speculative round: score a draft in one batch and keep what the answering model agrees with.
-import { acceptOrResample, draw } from "./distribution";
+import { acceptOrResample, draw, softmax } from "./distribution";
 import type { Proposal } from "./drafter";
 import { choiceAfter, type Rules } from "./rules";
-import type { Row, Token } from "./tokens";
+import type { Distribution, Row, Token } from "./tokens";
 
 export interface Step {
   /** Absent when the model allows no token here. */
   readonly token?: Token;
-  readonly confidence: number;
-  readonly allowedMass: number;
+  /** The model's own, before the sampler chain. */
+  readonly probabilities: Distribution;
   readonly wasDrafted: boolean;
 }
 
@@ -20,15 +20,14 @@ export function verify(context: readonly Token[], proposal: Proposal, rows: read
   const history = [...context];
   const steps: Step[] = [];
   for (const [i, row] of rows.entries()) {
-    const choice = choiceAfter(history, row, rules);
-    const { distribution, allowedMass } = choice;
-    if (distribution.size === 0) return [...steps, { confidence: 0, allowedMass: 0, wasDrafted: false }];
+    const [distribution, probabilities] = [choiceAfter(history, row, rules), softmax(row)];
+    if (distribution.size === 0) return [...steps, { probabilities, wasDrafted: false }];
     const drafted = proposal[i];
     const token = drafted
       ? acceptOrResample(drafted.token, drafted.drawnFrom, distribution, rules.random)
       : draw(distribution, rules.random);
     const wasDrafted = token === drafted?.token;
-    steps.push({ token, confidence: choice.confidenceIn(token), allowedMass, wasDrafted });
+    steps.push({ token, probabilities, wasDrafted });
     if (!wasDrafted) break;
     history.push(token);
   }

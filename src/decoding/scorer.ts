@@ -27,6 +27,16 @@ export class Scorer {
     return this.append([...context.slice(start), ...draft], start, draft.length + 1);
   }
 
+  /** The row after `context`, with these tokens in it however unlikely they are. */
+  async widen(context: readonly Token[], wanted: readonly Token[]): Promise<Row> {
+    const known = this.sequence.rowAfter(context);
+    const listed = new Set(known?.map(({ token }) => token));
+    if (known && wanted.every((token) => listed.has(token))) return known;
+    const start = await this.approach(context);
+    const [row = []] = await this.append(context.slice(start), start, 1, wanted);
+    return row;
+  }
+
   /** Prefills until what is left of `context`, which includes its last token, fits one batch. Says where that starts. */
   async approach(context: readonly Token[]): Promise<number> {
     const { cache, costs } = this.sequence;
@@ -43,8 +53,13 @@ export class Scorer {
     }
   }
 
-  private async append(tokens: readonly Token[], start: number, rowCount: number): Promise<Row[]> {
-    const rows = await this.sequence.append(tokens, rowCount);
+  private async append(
+    tokens: readonly Token[],
+    start: number,
+    rowCount: number,
+    wanted?: readonly Token[],
+  ): Promise<Row[]> {
+    const rows = await this.sequence.append(tokens, rowCount, wanted);
     this.evaluatedTokens += tokens.length;
     this.prefilledTokens += Math.max(0, Math.min(tokens.length, this.promptLength - start));
     return rows;

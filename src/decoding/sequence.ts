@@ -9,8 +9,8 @@ export interface KvCache {
   readonly canRewind: boolean;
   /** Keeps at most the first `length` tokens, and says how many it kept. */
   rewind(length: number): Promise<number>;
-  /** Adds the tokens in one batch, and gives the row that follows each of the last `rowCount`. */
-  append(tokens: readonly Token[], rowCount: number): Promise<Row[]>;
+  /** Adds the tokens in one batch, and gives the row that follows each of the last `rowCount`, with the `wanted`. */
+  append(tokens: readonly Token[], rowCount: number, wanted?: readonly Token[]): Promise<Row[]>;
   checkpoint(): Promise<void>;
 }
 
@@ -48,9 +48,9 @@ export class Sequence {
     return this.tokens.length;
   }
 
-  async append(tokens: readonly Token[], rowCount: number): Promise<Row[]> {
+  async append(tokens: readonly Token[], rowCount: number, wanted?: readonly Token[]): Promise<Row[]> {
     const started = performance.now();
-    const rows = await this.cache.append(tokens, rowCount).catch(async (error: unknown) => {
+    const rows = await this.cache.append(tokens, rowCount, wanted).catch(async (error: unknown) => {
       // After a failed batch nobody knows what the cache holds.
       this.truncate(0);
       await this.cache.rewind(0);

@@ -6,8 +6,11 @@ export interface Candidate {
   readonly logit: number;
 }
 
-/** The likeliest next tokens at one position, with their raw logits. */
+/** The likeliest next tokens at one position, best first, with their raw logits. */
 export type Row = readonly Candidate[];
+
+/** A row's length, unless the vocabulary is smaller or healing asks for more. It costs well under a millisecond. */
+export const ROW_TOKENS = 512;
 
 /** Probabilities that sum to 1; a token that is absent has none. */
 export type Distribution = ReadonlyMap<Token, number>;
@@ -19,6 +22,14 @@ export interface Vocabulary {
   bytesOf(token: Token): Uint8Array;
   /** True of end-of-text tokens and of every other control token. */
   endsText(token: Token): boolean;
+  /** At least all that begin with these bytes, or that these bytes begin with. It searches the whole vocabulary. */
+  tokensLike(bytes: Uint8Array): Token[];
+  /** As in Qwen's and Llama 3's, where ":\n" and ".name" are single tokens. */
+  readonly joinsPunctuation: boolean;
+}
+
+export function bytesOf(tokens: readonly Token[], vocabulary: Vocabulary): Uint8Array {
+  return Uint8Array.from(tokens.flatMap((token) => [...vocabulary.bytesOf(token)]));
 }
 
 export function commonPrefixLength(a: ArrayLike<number>, b: ArrayLike<number>): number {

@@ -15,10 +15,7 @@ export class WorkQueue {
   private lastKeyAt = -Infinity;
 
   /** `lullMs` is how long after a keystroke's answer the user counts as still typing. */
-  constructor(
-    private readonly onIdle: () => void = () => undefined,
-    private readonly lullMs = 300,
-  ) {}
+  constructor(private readonly lullMs = 300) {}
 
   /** A cancelled job still gets its turn, and ends at its first pause. */
   async run<T>(purpose: Urgency, signal: AbortSignal, job: (turn: Turn) => Promise<T>): Promise<T> {
@@ -74,7 +71,6 @@ export class WorkQueue {
   private passOn(): void {
     const next = this.waiting.sort((a, b) => a.rank - b.rank).shift();
     this.isBusy = next !== undefined;
-    if (next) next.resume();
-    else this.onIdle();
+    next?.resume();
   }
 }

@@ -10,10 +10,11 @@ import type { EngineInfo, LoadOptions, ModelFile, PerfReport } from "../protocol
 import { messageOf } from "../protocol/problem";
 import { chatTemplateOf } from "./chatTemplate";
 import type { Device } from "./device";
-import { loadModel, type LoadedModel } from "./loadedModel";
+import { collect } from "./garbage";
+import { loadModel, type LoadedModel, type LoadPlan } from "./loadedModel";
+import { markersOf } from "./markers";
 import { mismatchBetween, piecesOf } from "./pairing";
-import { collect, collectWhileIdle } from "./samplerGarbage";
-import { markersOf, vocabularyOf } from "./vocabulary";
+import { vocabularyOf } from "./vocabulary";
 
 interface LoadedPair {
   readonly target: LoadedModel;
@@ -24,7 +25,7 @@ interface LoadedPair {
 
 export class Engine implements Backend {
   readonly info: Promise<EngineInfo>;
-  private readonly queue = new WorkQueue(collectWhileIdle);
+  private readonly queue = new WorkQueue();
   private readonly pair: Promise<LoadedPair>;
   /** Set while the draft is loaded and the target is not. */
   private standIn: InlineBackend | undefined;
@@ -111,9 +112,9 @@ export class Engine implements Backend {
     return { target, draft, decoder: new Decoder(pairOf(target, draft), this.queue), info };
   }
 
-  private loadModel(file: ModelFile, threads = this.options.threads, sequences: 1 | 2 = 2): Promise<LoadedModel> {
+  private loadModel(file: ModelFile, plan?: Partial<LoadPlan>): Promise<LoadedModel> {
     const alone: Alone = (work) => this.queue.run("palette", NEVER, work);
-    return loadModel(this.device, file, { threads, sequences, fewerGpuLayers: this.options.fewerGpuLayers, alone });
+    return loadModel(this.device, file, { ...this.options, sequences: 2, alone, ...plan });
   }
 
   private async withModels<T>({ answerFrom }: WarmRequest, use: (backend: InlineBackend) => Promise<T>): Promise<T> {
@@ -128,7 +129,7 @@ export class Engine implements Backend {
     const replaced = this.instruct;
     this.instruct = undefined;
     await replaced?.loaded.model.dispose();
-    const loaded = await this.loadModel(file, threads, 1);
+    const loaded = await this.loadModel(file, { threads, sequences: 1, layout: "auto" });
     this.instruct = { path: file.path, loaded, decoder: new Decoder(pairOf(loaded), this.queue) };
     return this.instruct.decoder;
   }
@@ -141,7 +142,7 @@ function pairOf(target: LoadedModel, draft?: LoadedModel): ModelPair {
   const chatTemplate = chatTemplateOf(target.model, target.info.name, vocabulary);
   return {
     lanes: [lane(0), lane(1)],
-    encoder: new PromptEncoder(vocabulary, markersOf(target.model), chatTemplate),
+    encoder: new PromptEncoder(vocabulary, markersOf(target.model, target.layout), chatTemplate, target.layout),
     cacheTokens: Math.min(...models.map(({ context }) => context.contextSize)),
     sharedTokens: Math.min(...models.map(({ model }) => piecesOf(model).length)),
   };

@@ -1,10 +1,14 @@
 // A node-llama-cpp sequence as the cache that decoding drives.
-import type { ControlledEvaluateInputItem, LlamaContext, Token as LlamaToken } from "node-llama-cpp";
+import {
+  TokenBias,
+  type ControlledEvaluateInputItem,
+  type LlamaContext,
+  type Token as LlamaToken,
+} from "node-llama-cpp";
 import type { KvCache } from "../decoding/sequence";
-import type { Candidate } from "../decoding/tokens";
+import { ROW_TOKENS, type Row } from "../decoding/tokens";
 import { Problem } from "../protocol/problem";
 import { pulse } from "./pulse";
-import { noteSamplerGarbage } from "./samplerGarbage";
 
 export function llamaCache(context: LlamaContext, onBatch?: (tokens: number, ms: number) => void): KvCache {
   const sequence = context.getSequence({ contextShift: { strategy: refuseToShift }, checkpoints: { max: 6 } });
@@ -19,35 +23,35 @@ export function llamaCache(context: LlamaContext, onBatch?: (tokens: number, ms:
       return sequence.nextTokenIndex;
     },
 
-    async append(tokens, rowCount) {
+    async append(tokens, rowCount, wanted = []) {
       // A draft's vocabulary may lack the target's last few ids, and llama.cpp aborts on an unknown one.
       const input = tokens.map((token) => (token < vocabularySize ? token : 0) as LlamaToken);
       const firstRow = input.length - rowCount;
       const started = performance.now();
       if (rowCount === 0) await sequence.evaluateWithoutGeneratingNewTokens(input);
-      const items = input.map((token, i): ControlledEvaluateInputItem => (i < firstRow ? token : [token, TOP_LOGITS]));
+      const lifted = new Set(wanted.filter((token) => token < vocabularySize) as LlamaToken[]);
+      const tokenBias = new TokenBias(context.model.tokenizer).set([...lifted], { logit: LIFT });
+      // These options leave the logits raw, and make the addon select the best without sorting the whole vocabulary.
+      const options = { temperature: 1, topK: ROW_TOKENS + lifted.size, topP: 1, minP: 0, tokenBias };
+      const asked = { generateNext: { logits: true, options } };
+      const items = input.map((token, i): ControlledEvaluateInputItem => (i < firstRow ? token : [token, asked]));
       const results = rowCount === 0 ? [] : await sequence.controlledEvaluate(items);
       onBatch?.(input.length, performance.now() - started);
-      noteSamplerGarbage(vocabularySize);
       pulse();
-      return results.slice(firstRow).map((result) => {
-        const row: Candidate[] = [];
-        result?.next.logits?.forEach((logit, token) => row.push({ token, logit }));
-        return row;
-      });
+      return results.slice(firstRow).map((result) => rowOf(result?.next.logits ?? [], lifted));
     },
 
     checkpoint: () => sequence.takeCheckpoint(),
   };
 }
 
-/** Wide enough for healing to find an unlikely word, and narrow enough to cost well under a millisecond. */
-const ROW_TOKENS = 512;
+/** Lifts wanted tokens into the row. To name them in the library's filter would cost the vocabulary once for each. */
+const LIFT = 128;
 
-/** These options leave the logits raw, and make the addon select the best without sorting the whole vocabulary. */
-const TOP_LOGITS = {
-  generateNext: { logits: true, options: { temperature: 1, topK: ROW_TOKENS, topP: 1, minP: 0 } },
-} as const;
+function rowOf(logits: Iterable<[LlamaToken, number]>, lifted: ReadonlySet<LlamaToken>): Row {
+  const row = Array.from(logits, ([token, logit]) => ({ token, logit: lifted.has(token) ? logit - LIFT : logit }));
+  return lifted.size > 0 ? row.sort((a, b) => b.logit - a.logit) : row;
+}
 
 function refuseToShift(): never {
   throw new Problem("The prompt and the answer do not fit the model's context.", {

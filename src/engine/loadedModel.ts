@@ -3,23 +3,25 @@ import { availableParallelism } from "node:os";
 import { GgufInsights, LlamaLogLevel, readGgufFileInfo, type LlamaContext, type LlamaModel } from "node-llama-cpp";
 import { chooseThreads, measureCosts, timeBatch, type Alone } from "../decoding/calibration";
 import { Sequence } from "../decoding/sequence";
+import { fillsInMiddle, type Layout } from "../prompt/layout";
 import type { LoadOptions, ModelFile, ModelInfo, PerfData } from "../protocol/engine";
 import { messageOf, Problem } from "../protocol/problem";
 import type { Device } from "./device";
 import { llamaCache } from "./llamaCache";
+import { layoutOf } from "./markers";
 import { PerfCounters } from "./perfCounters";
 import { pulse } from "./pulse";
-import { markersOf } from "./vocabulary";
 
 export interface LoadedModel {
   readonly model: LlamaModel;
   readonly context: LlamaContext;
   readonly sequences: readonly [Sequence, Sequence];
+  readonly layout: Layout;
   readonly info: ModelInfo;
   perf(): Promise<PerfData>;
 }
 
-interface LoadPlan extends Pick<LoadOptions, "threads" | "fewerGpuLayers"> {
+export interface LoadPlan extends Pick<LoadOptions, "threads" | "fewerGpuLayers" | "layout"> {
   /** With one, the live and the spare are the same. */
   readonly sequences: 1 | 2;
   readonly alone: Alone;
@@ -72,19 +74,21 @@ async function load(device: Device, file: ModelFile, perf: PerfCounters, plan: L
     const recordBatch = perf.recordBatch.bind(perf);
     const live = llamaCache(context, recordBatch);
     const costs = await measureCosts(live, alone);
-    const { prefix, suffix, middle } = markersOf(model);
+    const layout = layoutOf(model, file.name, plan.layout);
     const { totalLayers } = model.fileInsights;
     const info = {
       name: file.name,
       gpuLayers: Math.min(model.gpuLayers, totalLayers),
       totalLayers,
-      fillsInMiddle: ![prefix, suffix, middle].includes(undefined),
+      layout: layout.name,
+      layoutSetAside: plan.layout === "auto" || plan.layout === layout.name ? undefined : plan.layout,
+      fillsInMiddle: fillsInMiddle(layout),
       canRewind: live.canRewind,
       cacheTokens: context.contextSize * sequenceCount,
     };
     const first = new Sequence(live, costs);
     const second = sequenceCount === 1 ? first : new Sequence(llamaCache(context, recordBatch), costs);
-    return { model, context, sequences: [first, second], info, perf: () => perf.read(context) };
+    return { model, context, sequences: [first, second], layout, info, perf: () => perf.read(context) };
   } catch (error) {
     await model.dispose();
     throw error;

@@ -1,14 +1,14 @@
-// A GGUF model's tokeniser, with each token's exact bytes and the markers of its prompt layout.
+// A GGUF model's tokeniser, with each token's exact bytes.
 import type { LlamaModel, Token as LlamaToken } from "node-llama-cpp";
-import type { Markers } from "../decoding/promptEncoder";
 import type { Token, Vocabulary } from "../decoding/tokens";
-import { FAMILY_MARKERS } from "../text/markers";
+import { markerTokensOf } from "./markers";
 
 export function vocabularyOf(model: LlamaModel): Vocabulary {
   const { tokens: pieces, model: kind } = model.fileInfo.metadata.tokenizer.ggml;
-  const { blank: _blank, ...markers } = markersOf(model);
-  const markerTokens = new Set(Object.values(markers));
+  const isByteLevel = kind === "gpt2";
+  const markerTokens = new Set(markerTokensOf(model).values());
   const known = new Map<Token, { bytes: Uint8Array; endsText: boolean }>();
+  const textOf = (piece: string): string => (isByteLevel ? piece : piece.replaceAll("▁", " "));
 
   // The library's `detokenize` is no use here: it cannot give part of a character, and it drops some spaces.
   function describe(token: Token): { bytes: Uint8Array; endsText: boolean } {
@@ -18,8 +18,7 @@ export function vocabularyOf(model: LlamaModel): Vocabulary {
     if (isSpecial || model.isEogToken(token as LlamaToken)) return { bytes: new Uint8Array(), endsText: true };
     if (attributes.userDefined) return { bytes: Buffer.from(piece), endsText: false };
     if (attributes.byte) return { bytes: Buffer.from(piece.slice(3, 5), "hex"), endsText: false };
-    const bytes = kind === "gpt2" ? Uint8Array.from(piece, toByte) : Buffer.from(piece.replaceAll("▁", " "));
-    return { bytes, endsText: false };
+    return { bytes: isByteLevel ? Uint8Array.from(piece, toByte) : Buffer.from(textOf(piece)), endsText: false };
   }
 
   function lookUp(token: Token): { bytes: Uint8Array; endsText: boolean } {
@@ -29,36 +28,38 @@ export function vocabularyOf(model: LlamaModel): Vocabulary {
   }
 
   // SentencePiece puts a space before a text. It goes to a control character instead, which joins nothing.
-  const lead = kind === "gpt2" ? "" : "\u0001";
+  const lead = isByteLevel ? "" : "\u0001";
   const leadTokens = model.tokenize(lead).length;
 
   function tokenize(text: string): Token[] {
     const tokens = model.tokenize(lead + text, false).slice(leadTokens);
     // Markers that a GGUF types as user-defined or normal are matched even in plain text, so they are spelled out.
     return tokens.flatMap((token) => {
-      const piece = pieces[token] ?? "";
       if (!lookUp(token).endsText) return token;
-      return piece.length > 1 && text.includes(piece) ? [piece.slice(0, 1), piece.slice(1)].flatMap(tokenize) : [];
+      const piece = pieces[token] ?? "";
+      const spelled = [piece, textOf(piece)].find((each) => each.length > 1 && text.includes(each));
+      return spelled ? [spelled.slice(0, 1), spelled.slice(1)].flatMap(tokenize) : [];
     });
   }
 
-  return { tokenize, bytesOf: (token) => lookUp(token).bytes, endsText: (token) => lookUp(token).endsText };
-}
+  /** Compares the stored forms, since to know the bytes of 152,000 tokens would take a second and 30 MB. */
+  function tokensLike(bytes: Uint8Array): Token[] {
+    const text = Buffer.from(bytes).toString();
+    const stored = isByteLevel ? String.fromCharCode(...Array.from(bytes, fromByte)) : text.replaceAll(" ", "▁");
+    const firstByte = `<0x${Buffer.from(bytes).toString("hex", 0, 1).toUpperCase()}>`;
+    const found: Token[] = [];
+    pieces.forEach((piece, token) => {
+      if (piece.startsWith(stored) || stored.startsWith(piece) || piece === firstByte) found.push(token);
+    });
+    return found;
+  }
 
-export function markersOf(model: LlamaModel): Markers {
-  const { infill, bos, eos, eot, shouldPrependBosToken } = model.tokens;
-  const named = (text: string): Token | undefined => {
-    const index = model.fileInfo.metadata.tokenizer.ggml.tokens.indexOf(text);
-    return index < 0 ? undefined : index;
-  };
   return {
-    start: (shouldPrependBosToken ? bos : null) ?? undefined,
-    blank: named("<|endoftext|>") ?? bos ?? eos ?? eot ?? 0,
-    prefix: infill.prefix ?? undefined,
-    suffix: infill.suffix ?? undefined,
-    middle: infill.middle ?? undefined,
-    repository: named(FAMILY_MARKERS.qwen.repository),
-    file: named(FAMILY_MARKERS.qwen.file),
+    tokenize,
+    tokensLike,
+    bytesOf: (token) => lookUp(token).bytes,
+    endsText: (token) => lookUp(token).endsText,
+    joinsPunctuation: pieces.some((piece) => /^(?:[.(=][A-Za-z]|[:;]Ċ)/.test(piece)),
   };
 }
 
@@ -70,4 +71,8 @@ const UNPRINTABLE_BYTES = Array.from({ length: 256 }, (_, byte) => byte).filter(
 function toByte(character: string): number {
   const code = character.charCodeAt(0);
   return UNPRINTABLE_BYTES[code - 0x100] ?? code;
+}
+
+function fromByte(byte: number): number {
+  return UNPRINTABLE_BYTES.includes(byte) ? 0x100 + UNPRINTABLE_BYTES.indexOf(byte) : byte;
 }

@@ -1,12 +1,16 @@
 // Puts a loaded engine into words, for the log, the tooltip and the command line.
 import type { EngineInfo, ModelInfo } from "../protocol/engine";
 
-export function describeModel({ name, gpuLayers, totalLayers }: ModelInfo): string {
-  return `${name} (${gpuLayers} of ${totalLayers} layers on the GPU)`;
+export function describeModel({ name, gpuLayers, totalLayers, layout, fillsInMiddle }: ModelInfo): string {
+  return `${name} (${gpuLayers} of ${totalLayers} layers on the GPU)${fillsInMiddle ? `, ${layout} layout` : ""}`;
 }
 
 export function describeDevice({ device, threads }: EngineInfo): string {
   return `${device}, ${threads} ${threads === 1 ? "thread" : "threads"}`;
+}
+
+export function describeLayoutSetAside({ name, layout, layoutSetAside: chosen }: ModelInfo): string | undefined {
+  return chosen && `${name} lacks the markers of the ${chosen} layout, so it gets the ${layout} one. Choose "auto".`;
 }
 
 /** What works less well with these models than the user may expect. */
@@ -15,6 +19,7 @@ export function limitationsOf({ target, draftSetAside, fallback }: EngineInfo): 
     fallback,
     draftSetAside &&
       `The draft model was set aside. ${draftSetAside} Choose a draft from the target's family, or "none".`,
+    describeLayoutSetAside(target),
     !target.fillsInMiddle &&
       `${target.name} has no fill-in-the-middle tokens, so it sees only the text before the cursor.`,
     !target.canRewind && `${target.name} cannot rewind its cache, so speculation is off.`,

@@ -1,6 +1,6 @@
 // A frame is the part of a document that a prompt shows. It holds still while the user types, so that the cache does.
 import type { Passage, Prompt, PromptSize } from "../protocol/backend";
-import { layOut, type Layout, type Part } from "./layout";
+import { fillsInMiddle, layOut, type Layout, type Part } from "./layout";
 import { firstLines, lastLines, MAX_CHARS_PER_TOKEN, type Ruler } from "./ruler";
 import type { Range } from "./size";
 
@@ -34,7 +34,7 @@ export function moveFrame(
 }
 
 export function partsOf(frame: Frame, prompt: Prompt, layout: Layout, ruler: Ruler): Part[] {
-  const suffix = layout.fillsInMiddle ? firstLines(prompt.suffix, frame.size.suffixTokens, ruler) : "";
+  const suffix = fillsInMiddle(layout) ? firstLines(prompt.suffix, frame.size.suffixTokens, ruler) : "";
   return layOut({ ...prompt, context: frame.context, before: frame.window, suffix }, layout);
 }
 

@@ -8,32 +8,41 @@ export type Marker = "prefix" | "suffix" | "middle" | "repository" | "file";
 export type Part = string | { readonly marker: Marker };
 
 export interface Layout {
-  readonly fillsInMiddle: boolean;
-  readonly hasRepositoryMarkers: boolean;
+  readonly name: string;
+  /** Those that the model has. Without `prefix` it only continues the text before the cursor. */
+  readonly markers: Partial<Record<Marker, string>>;
+  readonly isSuffixFirst?: boolean;
+  /** Whether the current file's path stands after the prefix marker, and not before it. */
+  readonly hasPathInPrefix?: boolean;
 }
 
-export function layoutOf(markers: Partial<Record<Marker, unknown>>): Layout {
-  const has = (...names: Marker[]): boolean => names.every((name) => markers[name] !== undefined);
-  return { fillsInMiddle: has("prefix", "suffix", "middle"), hasRepositoryMarkers: has("repository", "file") };
+export function fillsInMiddle({ markers }: Layout): boolean {
+  return markers.prefix !== undefined;
 }
 
 /** The last part is the text that the model continues. All the others stay the same from key to key. */
 export function layOut(prompt: Omit<Prompt, "closers">, layout: Layout): Part[] {
-  const { before, typed, suffix } = prompt;
+  const { path, before, typed } = prompt;
+  const { markers, isSuffixFirst, hasPathInPrefix } = layout;
   const context = prompt.context.toReversed();
-  if (!layout.fillsInMiddle) {
-    const split = lastWordEnd(before);
-    return [asComments(context, prompt), before.slice(0, split), before.slice(split) + typed];
-  }
-  const opening: Part[] = layout.hasRepositoryMarkers
-    ? [...asRepository(context, prompt.path), { marker: "prefix" }]
-    : [{ marker: "prefix" }, asComments(context, prompt)];
-  return [...opening, before, { marker: "suffix" }, suffix, { marker: "middle" }, typed];
+  const split = lastWordEnd(before);
+  const code: Part[] = markers.middle ? [before] : [before.slice(0, split), before.slice(split) + typed];
+  if (!fillsInMiddle(layout)) return [asComments(context, prompt), ...code];
+
+  const heading = !markers.file ? asComments(context, prompt) : hasPathInPrefix ? `${path}\n` : "";
+  const prefix: Part[] = [{ marker: "prefix" }, heading, ...code];
+  const suffix: Part[] = [{ marker: "suffix" }, prompt.suffix];
+  return [
+    ...(markers.file ? asFiles(context, path, layout) : []),
+    ...(isSuffixFirst ? [...suffix, ...prefix] : [...prefix, ...suffix]),
+    ...(markers.middle ? [{ marker: "middle" } as const, typed] : []),
+  ];
 }
 
-function asRepository(context: readonly Passage[], currentPath: string): Part[] {
+function asFiles(context: readonly Passage[], currentPath: string, { markers, hasPathInPrefix }: Layout): Part[] {
   const files = context.flatMap(({ path, text }): Part[] => [{ marker: "file" }, `${path}\n${text}\n`]);
-  return [{ marker: "repository" }, "project\n", ...files, { marker: "file" }, `${currentPath}\n`];
+  const name: Part[] = markers.repository ? [{ marker: "repository" }, hasPathInPrefix ? "project" : "project\n"] : [];
+  return [...name, ...files, { marker: "file" }, hasPathInPrefix ? "" : `${currentPath}\n`];
 }
 
 function asComments(context: readonly Passage[], { path, languageId }: Pick<Prompt, "path" | "languageId">): string {

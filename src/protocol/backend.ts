@@ -106,7 +106,7 @@ export interface ChatMessages {
 export interface DecodeOptions {
   readonly maxTokens: number;
   readonly stop: readonly string[];
-  /** The text is broken off where the product of its tokens' probabilities falls under this. */
+  /** The text is broken off where its probability falls under this. */
   readonly minConfidence: number;
   readonly speculation: Speculation;
   /** Greedy when absent. */

@@ -36,10 +36,26 @@ export interface ModelFile {
 export const GPU_CHOICES = ["auto", "off", "metal", "cuda", "vulkan"] as const;
 export type GpuChoice = (typeof GPU_CHOICES)[number];
 
+/** A family of models whose prompts are laid out alike. "plain" continues the text before the cursor. */
+export const LAYOUTS = [
+  "auto",
+  "qwen",
+  "starcoder",
+  "deepseek",
+  "codellama",
+  "codestral",
+  "mellum",
+  "seed",
+  "plain",
+] as const;
+export type LayoutChoice = (typeof LAYOUTS)[number];
+
 export interface LoadOptions {
   readonly target: ModelFile;
   readonly draft?: ModelFile;
   readonly gpu: GpuChoice;
+  /** Of the target and the draft; "auto" when absent. */
+  readonly layout?: LayoutChoice;
   /** Fixes the number of threads, which is otherwise measured. */
   readonly threads?: number;
   /** Offloads half of the layers that would fit. */
@@ -75,6 +91,9 @@ export interface ModelInfo {
   readonly name: string;
   readonly gpuLayers: number;
   readonly totalLayers: number;
+  readonly layout: string;
+  /** The layout that the user chose, if the model lacks its markers. */
+  readonly layoutSetAside?: string;
   /** False for a model that only continues the text before the cursor. */
   readonly fillsInMiddle: boolean;
   /** False for recurrent and hybrid models, which are never decoded speculatively. */

@@ -13,7 +13,9 @@ export async function probeHardware(enginePath: string, gpu: GpuChoice): Promise
     return await engine.request("hardware", { gpu });
   } catch (error) {
     if (gpu === "off") throw error;
-    return { ...(await probeHardware(enginePath, "off")), gpuFailure: messageOf(error) };
+    const onCpu = await probeHardware(enginePath, "off").catch(() => undefined);
+    if (!onCpu) throw error;
+    return { ...onCpu, gpuFailure: messageOf(error) };
   } finally {
     engine.stop();
   }

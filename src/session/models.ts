@@ -4,6 +4,7 @@ import type { Router } from "../backends/router";
 import { describeProblem, toProblemData } from "../protocol/problem";
 import { catalogueEntry, draftFor, STARTER_MODEL } from "../storage/catalogue";
 import { Inventory, storedBytes, type ListedModel } from "../storage/inventory";
+import { asHubName } from "../storage/modelName";
 import { termsOf, type Downloads } from "./downloads";
 import { describeHardware, probeHardware, proposeModel } from "./hardware";
 import type { Host } from "./host";
@@ -133,6 +134,11 @@ export class Models {
     return { path, model: model && (await this.describe(model)) };
   }
 
+  /** Likewise, by whatever the user has copied from the hub. */
+  addFromHub(pasted: string): ReturnType<Models["add"]> {
+    return this.add(asHubName(pasted));
+  }
+
   /** Asks first, unless nothing is deleted and nothing uses the model. Undefined if the user says no. */
   async remove(name: string): Promise<ListedModel | undefined> {
     const model = await this.inventory.find(name);
@@ -149,7 +155,8 @@ export class Models {
           detail: isUsed ? "Your settings use this model." : "It can be downloaded again.",
           choices: ["Delete"],
         };
-    if (model && (isUsed || !isOwnFile) && !(await this.host.ask({ ...question, level: "warn" }))) return undefined;
+    if (model?.owned.length && (isUsed || !isOwnFile) && !(await this.host.ask({ ...question, level: "warn" })))
+      return undefined;
     // Whoever deletes a model does not want to be offered it again at once.
     this.offeredFor = this.settings.of().model;
     const removed = await this.inventory.remove(name);

@@ -2,10 +2,9 @@
 import QuickLRU from "quick-lru";
 import * as v from "valibot";
 import { instructNameOf, localNamesOf, type ModelNames } from "../backends/modelChoice";
-import { SERVER_LAYOUTS } from "../backends/remote/address";
 import { deadlineFor, DEFAULT_OPTIONS, type CompleterOptions } from "../features/completion/answer";
 import { ANSWER_SOURCES, SPECULATION_MODES, type Sampling } from "../protocol/backend";
-import { GPU_CHOICES } from "../protocol/engine";
+import { GPU_CHOICES, LAYOUTS } from "../protocol/engine";
 import { DEFAULT_MODEL } from "../storage/catalogue";
 import type { HostSettings, Scope } from "./host";
 
@@ -20,6 +19,7 @@ export const SCHEMA = v.object({
   draftModel: v.fallback(text, "auto"),
   instructModel: v.fallback(text, "auto"),
   gpu: v.fallback(v.picklist(GPU_CHOICES), "auto"),
+  layout: v.fallback(v.picklist(LAYOUTS), "auto"),
   speculation: v.fallback(v.picklist(SPECULATION_MODES), DEFAULT_OPTIONS.speculation),
   answerFrom: v.fallback(v.picklist(ANSWER_SOURCES), DEFAULT_OPTIONS.answerFrom),
   latencyBudgetMs: v.fallback(between(0, 60_000), DEFAULT_OPTIONS.latencyBudgetMs),
@@ -36,12 +36,11 @@ export const SCHEMA = v.object({
   downloadMirror: v.fallback(text, ""),
   "server.url": v.fallback(text, ""),
   "server.model": v.fallback(text, ""),
-  "server.layout": v.fallback(v.picklist(SERVER_LAYOUTS), "auto"),
+  "server.layout": v.fallback(v.picklist(LAYOUTS), "auto"),
 });
 
 export type Values = v.InferOutput<typeof SCHEMA>;
 export const DEFAULTS: Values = v.parse(SCHEMA, {});
-export { SERVER_LAYOUTS };
 
 export class Settings {
   /** A key reads them several times. */

@@ -1,6 +1,7 @@
 // A model's text as it grows, piece by piece, and every reason in the text itself that it has to end.
 import type { DecodeOptions, FinishReason, Prompt } from "../protocol/backend";
 import type { ModelText } from "../protocol/suggestion";
+import { Confidence, type Guess } from "./confidence";
 import { stopRulesAt } from "./stopRules";
 
 export interface TextLimits extends Pick<DecodeOptions, "maxTokens" | "stop" | "minConfidence"> {
@@ -16,7 +17,7 @@ export class GrowingText {
   finishReason: FinishReason | undefined;
   private text = "";
   private brokenOffBefore: string | undefined;
-  private confidence = 1;
+  private readonly confidence = new Confidence();
 
   constructor(private readonly limits: TextLimits) {}
 
@@ -35,19 +36,24 @@ export class GrowingText {
     return this.limits.maxTokens - this.tokenCount;
   }
 
-  /** One token. `piece` is undefined for one that only spells the prompt's end again. */
-  append(piece: string | undefined, confidence: number): void {
-    this.confidence *= confidence;
+  /** One token, chosen over its `rivals`. `piece` is undefined for one that only spells the prompt's end again. */
+  append(piece: string | undefined, probability: number, rivals: readonly Guess[] = []): void {
+    const { text, confidence, limits } = this;
+    confidence.step(text, probability, rivals);
     if (piece === undefined) return;
-    const isUnsure =
-      this.confidence < this.limits.minConfidence && !this.limits.shownDraft?.startsWith(this.text + piece);
-    const end = this.findEnd(this.text + piece, piece.length);
+    const grown = text + piece;
+    const end = this.findEnd(grown);
+    const kept = grown.slice(0, end);
     // A token that only shows the text to be over need not be a sure one.
-    if (isUnsure && (end === undefined || end > this.text.length)) return this.breakOff("stop", piece);
-    this.text = (this.text + piece).slice(0, end);
-    this.tokenCount++;
-    if (end !== undefined) this.end();
-    else if (this.tokensLeft <= 0) this.breakOff("length");
+    if (
+      kept.length <= text.length ||
+      confidence.in(kept) >= limits.minConfidence ||
+      limits.shownDraft?.startsWith(grown)
+    )
+      return this.take(grown, end);
+    const sure = confidence.surePart(text, grown, limits.minConfidence);
+    if (sure.text !== text) this.take(sure.text, this.findEnd(sure.text));
+    if (this.finishReason !== "stop") this.breakOff("stop", sure.next);
   }
 
   /** The text has come to its own end. */
@@ -60,8 +66,16 @@ export class GrowingText {
     this.finishReason = reason;
   }
 
-  private findEnd(text: string, newChars: number): number | undefined {
-    const ends = this.limits.stop.map((stop) => text.indexOf(stop, text.length - newChars - stop.length + 1));
+  private take(text: string, end: number | undefined): void {
+    this.text = text.slice(0, end);
+    this.tokenCount++;
+    if (end !== undefined) this.end();
+    else if (this.tokensLeft <= 0) this.breakOff("length");
+  }
+
+  /** `text` goes on from the text so far. */
+  private findEnd(text: string): number | undefined {
+    const ends = this.limits.stop.map((stop) => text.indexOf(stop, this.text.length - stop.length + 1));
     const end = Math.min(...ends.filter((index) => index >= 0), this.limits.stopAt?.(text) ?? Infinity);
     return Number.isFinite(end) ? end : undefined;
   }

@@ -1,21 +1,4 @@
-// The control markers of model families, spelled as text: for writing prompts, and for seeing them where none belongs.
-export const FAMILY_MARKERS = {
-  qwen: {
-    prefix: "<|fim_prefix|>",
-    suffix: "<|fim_suffix|>",
-    middle: "<|fim_middle|>",
-    repository: "<|repo_name|>",
-    file: "<|file_sep|>",
-  },
-  starcoder: {
-    prefix: "<fim_prefix>",
-    suffix: "<fim_suffix>",
-    middle: "<fim_middle>",
-    repository: "<repo_name>",
-    file: "<file_sep>",
-  },
-  deepseek: { prefix: "<｜fim▁begin｜>", suffix: "<｜fim▁hole｜>", middle: "<｜fim▁end｜>" },
-};
+// The control markers of any model, spelled as text, for seeing them where none belongs.
 
 /** Those in a named group are also spelled like a tag, a type argument, a placeholder or an index. */
 export const MARKER =

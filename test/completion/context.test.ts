@@ -4,7 +4,6 @@ import { snapshotOf } from "../../src/features/completion/anchor";
 import { ContextGatherer } from "../../src/features/completion/context/gatherer";
 import { importedPaths } from "../../src/features/completion/context/imports";
 import { definitionAt } from "../../src/features/completion/context/passages";
-import { layOut } from "../../src/prompt/layout";
 import { editing } from "../fixtures/editing";
 
 test.each([
@@ -69,31 +68,6 @@ test("context holds still until the cursor has moved far or another file has cha
 test("a definition is its head and the start of its body", () => {
   expect(definitionAt("x = 1\r\ndef area(r):\r\n    # why\r\n    return r\r\n\r\ny = 2", 1, "python")).toBe(
     "def area(r):\n    return r",
-  );
-});
-
-const PROMPT = {
-  path: "src/a.py",
-  languageId: "python",
-  context: [
-    { path: "best.py", text: "b" },
-    { path: "lib/c.py", text: "c\nd" },
-  ],
-  before: "x\n",
-  typed: "y",
-  suffix: "\nz",
-};
-const spelled = (layout) =>
-  layOut(PROMPT, layout)
-    .map((part) => (part.marker ? `<${part.marker}>` : part))
-    .join("");
-
-test("context takes the repository layout, or else comments, with the best passage nearest", () => {
-  expect(spelled({ fillsInMiddle: true, hasRepositoryMarkers: true })).toBe(
-    "<repository>project\n<file>lib/c.py\nc\nd\n<file>best.py\nb\n<file>src/a.py\n<prefix>x\n<suffix>\nz<middle>y",
-  );
-  expect(spelled({ fillsInMiddle: false, hasRepositoryMarkers: false })).toBe(
-    "# File: lib/c.py\n# c\n# d\n\n# File: best.py\n# b\n\n# File: src/a.py\nx\ny",
   );
 });
 

@@ -27,6 +27,7 @@ test.each([
 test.each([
   [{ glibc: "2.31", isSnap: true }, /this Snap package has 2\.31/, /\.deb/],
   [{ glibc: "2.9", isSnap: false }, /this system has 2\.9/, /Ubuntu 22\.04/],
+  [{ platform: "darwin", release: "22.6.0" }, /needs macOS 14 or later, and this is macOS 13/, /Update macOS/],
   [{ isSnap: false }, /another C library/, /Ubuntu 22\.04/],
 ])("%o is refused, with a remedy", (system, message, remedy) => {
   expect(() => refuseUnusableSystem({ platform: "linux", ...system })).toThrow(
@@ -34,7 +35,9 @@ test.each([
   );
 });
 
-test.each([thisSystem(), { platform: "linux", glibc: "2.34", isSnap: true }, { platform: "win32", isSnap: false }])(
-  "%o will do",
-  (system) => expect(() => refuseUnusableSystem(system)).not.toThrow(),
-);
+test.each([
+  thisSystem(),
+  { platform: "linux", glibc: "2.34", isSnap: true },
+  { platform: "win32", isSnap: false },
+  { platform: "darwin", release: "23.0.0" },
+])("%o will do", (system) => expect(() => refuseUnusableSystem(system)).not.toThrow());

@@ -1,7 +1,8 @@
 // How a run ends, and what it counts.
 import { describe, expect, test } from "vitest";
-import { allowedAfter, heal } from "../../src/decoding/healing";
-import { lookupDrafter, replayDrafter } from "../../src/decoding/lookupDrafter";
+import { heal } from "../../src/decoding/healing";
+import { replayDrafter } from "../../src/decoding/lookupDrafter";
+import { bytesOf } from "../../src/decoding/tokens";
 import { decodeToy, END, rowOf, scriptedModel, toyRules, toySequence, toyVocabulary } from "../fixtures/toy";
 
 const vocabulary = toyVocabulary(["one", " two", " three", "\n\n", " ret", "ur", " return", "\n   ", "\n    ", " x"]);
@@ -36,6 +37,21 @@ describe.each(["plain", "speculative"])("%s decoding", (mode) => {
     ];
     const result = await write("one two three", { limits: { minConfidence: 0.5 } }, script);
     expect(result).toMatchObject({ text: "one two", brokenOffBefore: " three", summary: { finishReason: "stop" } });
+  });
+
+  test.each([
+    ["tokens that agree on a line's end", { ");\n": 0.35, ");\n\n": 0.3, ",": 0.35 }, "one);\n", "\n"],
+    ["those, against a likelier one", { ",": 0.4, ");\n": 0.3, ");\n\n": 0.3 }, "one);\n", "\n"],
+    ["a shorter token, as far as it goes", { ");\n": 0.4, ")": 0.3, ",": 0.3 }, "one)", ";\n"],
+    ["no tokens that differ from the start", { ");\n": 0.4, ",": 0.3, " two": 0.3 }, "one", ");\n"],
+  ])("adds up %s", async (_name, odds, text, brokenOffBefore) => {
+    const words = toyVocabulary(["one", " two", ");\n", ");\n\n"]);
+    const row = (entries) => rowOf(Object.entries(entries).map(([piece, p]) => [words.tokenize(piece)[0], p]));
+    const rows = [row({ one: 1 }), row(odds), row({ "\n": 0.4, a: 0.3, b: 0.3 })];
+    const rules = toyRules([1], { vocabulary: words });
+    const drafters = mode === "plain" ? [] : [replayDrafter(words.tokenize("one);\n"), rules)];
+    const run = { drafters, limits: { minConfidence: 0.5 } };
+    expect(await decodeToy((context) => rows[context.length - 1], rules, run)).toMatchObject({ text, brokenOffBefore });
   });
 
   test("gives whole characters only", async () => {
@@ -104,11 +120,11 @@ describe("healing", () => {
     ["one abcdef", "cdef"],
     ["", ""],
   ])("of %j takes back %j", (text, tail) => {
-    expect(Buffer.from(healed(text).tail).toString()).toBe(tail);
+    expect(Buffer.from(bytesOf(healed(text).tail, vocabulary)).toString()).toBe(tail);
   });
 
-  function continueFrom(text, first, drafters = () => []) {
-    const rules = toyRules([], { vocabulary, prompt: healed(text) });
+  function continueFrom(text, first, isFamiliar = false) {
+    const rules = toyRules([], { vocabulary, prompt: { ...healed(text), isFamiliar } });
     const after = (context) => (context.at(-1) === id("\n   ") ? id(" return") : END);
     const model = (context) =>
       rowOf(
@@ -116,7 +132,7 @@ describe("healing", () => {
           ? first.map(([piece, p]) => [id(piece), p])
           : [[after(context), 1]],
       );
-    return decodeToy(model, rules, { limits: { minConfidence: 0.5 }, drafters: drafters(rules) });
+    return decodeToy(model, rules, { limits: { minConfidence: 0.5 } });
   }
 
   test("finishes a word with the token that spans it, judged among the allowed tokens only", async () => {
@@ -148,11 +164,19 @@ describe("healing", () => {
     expect((await decodeToy((context) => rowOf(rows[context.length - 2]), rules)).text).toBe("return");
   });
 
-  test("allows a shorter first token where the prompt has the same name split that way", () => {
-    const words = toyVocabulary([".t", ".type", "yped"]);
-    const [dotT, yped] = [".t", "yped"].map((piece) => words.tokenize(piece)[0]);
-    const allowsDotT = (tokens) => allowedAfter({ tokens, tail: Buffer.from(".type") }, tokens, words)(dotT);
-    expect([allowsDotT([dotT, yped, 32]), allowsDotT([dotT, 32])]).toEqual([true, false]);
+  test.each([
+    ["a split that the tokeniser would not make of the word so far", 0.9, 0.001, "space"],
+    ["the whole token, when that split leads elsewhere", 1e-6, 0.001, "list"],
+  ])("finds %s", async (_name, goesOn, whole, text) => {
+    const words = toyVocabulary([".wh", ".white", ".whitelist", "itespace", "en"]);
+    const row = (entries) => rowOf(Object.entries(entries).map(([piece, p]) => [words.tokenize(piece)[0], p]));
+    const rows = new Map([
+      [END, row({ ".wh": 1 - whole, ".whitelist": whole })],
+      [words.tokenize(".wh")[0], row({ itespace: goesOn, en: 1 - goesOn })],
+    ]);
+    const rules = toyRules([], { vocabulary: words, prompt: { tokens: [END], tail: words.tokenize(".white") } });
+    const model = (context) => rows.get(context.at(-1)) ?? rowOf([[END, 1]]);
+    expect((await decodeToy(model, rules, { limits: { minConfidence: 0.5 } })).text).toBe(text);
   });
 
   test("gives nothing after a typo", async () => {
@@ -164,9 +188,11 @@ describe("healing", () => {
     ).toMatchObject({ text: "", implausible: true });
   });
 
-  test("binds drafts too", async () => {
-    const rules = toyRules([], { vocabulary, prompt: healed("one return one two one retur") });
-    const [{ token }] = await lookupDrafter(rules).offer(rules.prompt.tokens).propose(1);
-    expect(token).toBe(id(" return"));
+  test("takes no word for a typo that the prompt has already", async () => {
+    const row = [
+      [" two", 1],
+      [" return", 1e-9],
+    ];
+    expect(await continueFrom("one retur", row, true)).toMatchObject({ text: "n", implausible: false });
   });
 });

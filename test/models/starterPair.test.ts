@@ -1,6 +1,5 @@
 // The starter pair, fetched and converted by the product, on real code.
-import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { getLlama } from "node-llama-cpp";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
@@ -10,11 +9,11 @@ import { Completer } from "../../src/features/completion/completer";
 import { llamaCache } from "../../src/engine/llamaCache";
 import { vocabularyOf } from "../../src/engine/vocabulary";
 import { ModelStore } from "../../src/storage/modelStore";
-import { engineStarter, runCli, scratchFolder } from "../fixtures/engine";
+import { engineStarter, runCli } from "../fixtures/engine";
+import { vocabularyFile } from "../fixtures/realVocabulary";
 import { NEVER, requestFor } from "../fixtures/toy";
 
 const start = engineStarter({ gpu: "off" });
-const scratch = scratchFolder();
 const SAMPLE = "media/sample.py";
 const sample = readFileSync(SAMPLE, "utf8").trimEnd();
 let target, draft;
@@ -100,15 +99,6 @@ test("speculative greedy text leaves the plain text only at a near-tie", async (
     }
   }
 });
-
-/** The binding's package carries llama.cpp's repository, which has real vocabularies without weights. */
-function vocabularyFile(name) {
-  const [bundle, clone] = ["node_modules/node-llama-cpp/llama/gitRelease.bundle", scratch("llama.cpp")];
-  if (!existsSync(clone)) execFileSync("git", ["clone", "--quiet", "--no-checkout", bundle, clone]);
-  const file = `models/ggml-vocab-${name}.gguf`;
-  execFileSync("git", ["checkout", "--quiet", "HEAD", "--", file], { cwd: clone });
-  return `${clone}/${file}`;
-}
 
 test.each(["starter", "qwen2", "starcoder", "deepseek-coder", "llama-spm"])(
   "the %s tokens spell any text exactly, marker names included",

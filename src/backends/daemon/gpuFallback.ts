@@ -1,12 +1,12 @@
 // Loads the models into a new engine, with fewer layers on the GPU and then none if that fails.
 import type { EngineInfo, LoadOptions } from "../../protocol/engine";
-import { messageOf, toProblemData } from "../../protocol/problem";
+import { problemFrom, toProblemData, type ProblemData } from "../../protocol/problem";
 import type { EngineProcess } from "./engineProcess";
 
 export interface Attempt {
   readonly options: LoadOptions;
   /** What went wrong with the options that the user chose, if these are not those. */
-  readonly firstFailure?: string;
+  readonly firstFailure?: ProblemData;
 }
 
 export interface Loaded {
@@ -15,7 +15,10 @@ export interface Loaded {
   readonly attempt: Attempt;
 }
 
-/** Each try gets a process of its own, since a failing driver may take the last one with it. */
+/**
+ * Each try gets a process of its own, since a failing driver may take the last one with it. If all fail, it rejects with
+ * the first failure.
+ */
 export async function loadWithFallback(
   attempt: Attempt,
   newEngine: () => EngineProcess,
@@ -30,7 +33,8 @@ export async function loadWithFallback(
     return { engine, attempt, info: { ...info, fallback: explain(attempt) } };
   } catch (error) {
     engine.stop();
-    if (place === "on-cpu" || attempt.options.gpu === "off") throw error;
+    if (place === "on-cpu" || attempt.options.gpu === "off")
+      throw attempt.firstFailure ? problemFrom(attempt.firstFailure) : error;
     // A death before any back end had started may have had nothing to do with one.
     if (!place && !isSecondTry && toProblemData(error).code === "engine-stopped")
       return loadWithFallback(attempt, newEngine, onDraftAnswers, true);
@@ -40,17 +44,17 @@ export async function loadWithFallback(
 }
 
 export function stepDown(attempt: Attempt, cause: unknown): Attempt {
-  const { options, firstFailure = messageOf(cause) } = attempt;
+  const { options, firstFailure = toProblemData(cause) } = attempt;
   return options.fewerGpuLayers
     ? onCpu(attempt, cause)
     : { options: { ...options, fewerGpuLayers: true }, firstFailure };
 }
 
 function onCpu({ options, firstFailure }: Attempt, cause: unknown): Attempt {
-  return { options: { ...options, gpu: "off" }, firstFailure: firstFailure ?? messageOf(cause) };
+  return { options: { ...options, gpu: "off" }, firstFailure: firstFailure ?? toProblemData(cause) };
 }
 
 function explain({ options, firstFailure }: Attempt): string | undefined {
   const now = options.gpu === "off" ? "the models run on the CPU" : "fewer layers run on it";
-  return firstFailure && `The GPU failed, so ${now}. ${firstFailure}`;
+  return firstFailure && `The GPU failed, so ${now}. ${firstFailure.message}`;
 }

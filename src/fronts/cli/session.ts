@@ -1,27 +1,32 @@
 // The flags that commands share, and the session that lives for one command.
 import { fileURLToPath } from "node:url";
 import { Option, type Command } from "commander";
+import { describeLayoutSetAside } from "../../metrics/engineNotes";
 import { SPECULATION_MODES } from "../../protocol/backend";
-import { GPU_CHOICES, type EngineInfo } from "../../protocol/engine";
+import { GPU_CHOICES, LAYOUTS, type EngineInfo } from "../../protocol/engine";
 import { badInput } from "../../protocol/problem";
 import type { Host } from "../../session/host";
 import { Session, type SessionOptions } from "../../session/session";
-import { DEFAULTS, SERVER_LAYOUTS, type Values } from "../../session/settings";
+import { DEFAULTS, type Values } from "../../session/settings";
 import { warn } from "./output";
 import { showProgress } from "./progress";
+import { honourProxyVariables } from "./proxy";
 
-export interface ModelFlags extends Pick<Values, "model" | "draftModel" | "speculation" | "gpu"> {
+export interface ModelFlags extends Pick<Values, "model" | "draftModel" | "speculation" | "gpu" | "layout"> {
   readonly server?: string;
   readonly serverModel?: string;
   readonly serverLayout: Values["server.layout"];
   readonly allowHttp?: boolean;
 }
 
+export const MODEL_NAMES =
+  "a catalogue name, a GGUF path, hf:owner/repo[@revision][/file or :quantisation] or ollama:NAME";
+
 export function withModelFlags(command: Command): Command {
   const choice = (flag: string, help: string, choices: readonly string[]): Option =>
     new Option(flag, help).choices(choices).default("auto");
   return command
-    .option("--model <model>", "a catalogue name, a GGUF path or hf:owner/repo[@revision][/file]", DEFAULTS.model)
+    .option("--model <model>", MODEL_NAMES, DEFAULTS.model)
     .option(
       "--draft-model <model>",
       'likewise, or "none"; "auto" is the catalogue\'s draft for the model',
@@ -29,9 +34,10 @@ export function withModelFlags(command: Command): Command {
     )
     .addOption(choice("--speculation <mode>", "where drafts come from", SPECULATION_MODES))
     .addOption(choice("--gpu <back-end>", "which GPU back end to use", GPU_CHOICES))
-    .option("--server <url>", "run the target on this llama-server or vLLM; a key goes in DRAFTLINE_SERVER_KEY")
+    .addOption(choice("--layout <layout>", "the models' prompt layout", LAYOUTS))
+    .option("--server <url>", "run the target on this llama-server, Ollama or vLLM; a key goes in DRAFTLINE_SERVER_KEY")
     .option("--server-model <name>", "needed if the server has several")
-    .addOption(choice("--server-layout <layout>", "the server model's prompt layout", SERVER_LAYOUTS))
+    .addOption(choice("--server-layout <layout>", "the server model's prompt layout", LAYOUTS))
     .option("--allow-http", "send code unencrypted to another computer");
 }
 
@@ -41,6 +47,7 @@ export async function withSession<T>(
   use: (session: Session) => Promise<T>,
   tuning?: SessionOptions["tuning"],
 ): Promise<T> {
+  if (flags.server) await honourProxyVariables(flags.server);
   const session = new Session(hostFor(flags), { isBrief: true, tuning });
   return use(session).finally(() => session.close());
 }
@@ -48,6 +55,8 @@ export async function withSession<T>(
 export function warnOfLimits(engine: EngineInfo | undefined): void {
   if (engine?.fallback) warn(engine.fallback);
   if (engine?.draftSetAside) warn(`the draft model was set aside. ${engine.draftSetAside}`);
+  const layout = engine && describeLayoutSetAside(engine.target);
+  if (layout) warn(layout);
 }
 
 function hostFor(flags: Partial<ModelFlags>): Host {
@@ -85,6 +94,6 @@ function hostFor(flags: Partial<ModelFlags>): Host {
             badInput(`Your code would go to ${server} unencrypted.`, "Use an https:// address, or pass --allow-http."),
           )
         : Promise.resolve(first),
-    showDownload: (_name, work) => work(showProgress()),
+    showDownload: (_name, work) => honourProxyVariables(server).then(() => work(showProgress())),
   };
 }

@@ -1,0 +1,44 @@
+// A GGUF model's prompt layout, and the tokens of its markers.
+import type { LlamaModel } from "node-llama-cpp";
+import type { Markers } from "../decoding/promptEncoder";
+import type { Token } from "../decoding/tokens";
+import { ALL_MARKERS, layoutFor, PLAIN } from "../prompt/families";
+import type { Layout } from "../prompt/layout";
+import type { LayoutChoice } from "../protocol/engine";
+
+/** A choice whose markers the model lacks is passed over. */
+export function layoutOf(model: LlamaModel, name: string, choice: LayoutChoice = "auto"): Layout {
+  const { general, tokenizer } = model.fileInfo.metadata;
+  const names = [name, general.name, general.basename, tokenizer.ggml.pre].join(" ");
+  const tokens = new Set(markerTokensOf(model).keys());
+  return layoutFor(choice, names, tokens) ?? layoutFor("auto", names, tokens) ?? declaredLayout(model) ?? PLAIN;
+}
+
+export function markersOf(model: LlamaModel, layout: Layout): Markers {
+  const { bos, eos, eot, shouldPrependBosToken } = model.tokens;
+  const tokens = markerTokensOf(model);
+  return {
+    ...Object.fromEntries(Object.entries(layout.markers).map(([marker, text]) => [marker, tokens.get(text)])),
+    start: (shouldPrependBosToken ? bos : null) ?? undefined,
+    blank: tokens.get(END_OF_TEXT) ?? bos ?? eos ?? eot ?? 0,
+  };
+}
+
+/** By their text: those of every family that the vocabulary has, whichever layout is used. */
+export function markerTokensOf(model: LlamaModel): Map<string, Token> {
+  const pieces = model.fileInfo.metadata.tokenizer.ggml.tokens;
+  const texts = new Set([...ALL_MARKERS, END_OF_TEXT, ...Object.values(declaredLayout(model)?.markers ?? {})]);
+  const found = new Map<string, Token>();
+  pieces.forEach((piece, token) => texts.has(piece) && found.set(piece, token));
+  return found;
+}
+
+/** For a family that the table lacks, but whose file names its three markers. */
+function declaredLayout({ tokens: { infill }, fileInfo }: LlamaModel): Layout | undefined {
+  const [prefix, suffix, middle] = [infill.prefix, infill.suffix, infill.middle].map((token) =>
+    token === null ? undefined : fileInfo.metadata.tokenizer.ggml.tokens[token],
+  );
+  return prefix && suffix && middle ? { name: "prefix-first", markers: { prefix, suffix, middle } } : undefined;
+}
+
+const END_OF_TEXT = "<|endoftext|>";

@@ -1,0 +1,55 @@
+// How likely a model finds a text, however it is split into tokens. Qwen has both ");\n" and ");\n\n", and whichever it
+// chooses, the two agree on ");".
+
+/** A text that the model might have written, with its probability. */
+export interface Guess {
+  readonly text: string;
+  readonly probability: number;
+}
+
+export class Confidence {
+  /** Of the very tokens that were chosen. */
+  private chosen = 1;
+  /** The ways that were not taken, as far as each is known. They exclude each other, so their probabilities add up. */
+  private rivals: Guess[] = [];
+
+  /** After `text`, a token of this probability was chosen over `others`. */
+  step(text: string, probability: number, others: readonly Guess[]): void {
+    const fresh = others.map((other) => ({
+      // Halves of different characters are all decoded alike.
+      text: text + other.text.split("\uFFFD")[0],
+      probability: this.chosen * other.probability,
+    }));
+    this.rivals = [...this.rivals, ...fresh].filter((rival) => rival.text !== text && rival.text.startsWith(text));
+    this.chosen *= probability;
+  }
+
+  /** `text` is a start of what the chosen tokens spell. */
+  in(text: string): number {
+    return this.chosen + massOf(agreeing(this.rivals, text));
+  }
+
+  /** The longest text that goes on from `sure` with the wanted confidence, and the likeliest text to follow it. */
+  surePart(sure: string, chosenText: string, minConfidence: number): { text: string; next: string } {
+    let guesses = [{ text: chosenText, probability: this.chosen }, ...this.rivals];
+    for (let text = sure; ;) {
+      const longer = guesses.filter((guess) => guess.text !== text);
+      const ways = longer.map((guess) => text + [...guess.text.slice(text.length)][0]);
+      const [best = text] = ways.sort((a, b) => massOf(agreeing(longer, b)) - massOf(agreeing(longer, a)));
+      guesses = agreeing(longer, best);
+      if (massOf(guesses) < minConfidence) {
+        const [likeliest] = guesses.sort((a, b) => b.probability - a.probability);
+        return { text, next: likeliest?.text.slice(text.length) ?? "" };
+      }
+      text = best;
+    }
+  }
+}
+
+function agreeing(guesses: readonly Guess[], text: string): Guess[] {
+  return guesses.filter((guess) => guess.text.startsWith(text));
+}
+
+export function massOf(guesses: readonly { readonly probability: number }[]): number {
+  return guesses.reduce((sum, { probability }) => sum + probability, 0);
+}

@@ -1,0 +1,60 @@
+// Machines that are not at hand, against the library's own functions and the values that it would be given there.
+import { getLlama, GgufInsights, LlamaLogLevel, readGgufFileInfo } from "node-llama-cpp";
+import { expect, test, vi } from "vitest";
+import { getGpuTypesToUseForOption } from "../../node_modules/node-llama-cpp/dist/bindings/utils/getGpuTypesToUseForOption.js";
+import { backEndsFor } from "../../scripts/backEnds.mjs";
+import { loadWithFallback } from "../../src/backends/daemon/gpuFallback";
+import { backEndFor, planForCardAlone } from "../../src/engine/device";
+import { Problem } from "../../src/protocol/problem";
+import { scratchFolder } from "../fixtures/engine";
+import { writeRandomModel } from "../fixtures/gguf";
+
+const scratch = scratchFolder();
+const GB = 2 ** 30;
+
+test.each([
+  ["darwin", "mac", "arm64"],
+  ["darwin", "mac", "x64"],
+  ["linux", "linux", "x64"],
+  ["win32", "win", "arm64"],
+] as const)("with the GPU off, %s (%s) on %s asks for a binary that ships", async (platform, name, arch) => {
+  const [gpu] = await getGpuTypesToUseForOption(backEndFor("off", { platform, arch }), { platform: name, arch });
+  expect(backEndsFor(`${platform}-${arch}`, {})).toContain([name, arch, gpu].filter(Boolean).join("-"));
+});
+
+test("when the CPU fails too, the first failure is the one reported", async () => {
+  const failures = ["out of video memory", "less of it", "glibc"];
+  const newEngine = () => ({
+    stop() {},
+    async request() {
+      this.onLoadStep(failures.length > 1 ? "on-gpu" : "on-cpu");
+      throw new Problem(failures.shift(), { code: "load-failed", remedy: "" });
+    },
+  });
+  await expect(loadWithFallback({ options: { gpu: "auto" } }, newEngine)).rejects.toThrow("out of video memory");
+  expect(failures).toEqual([]);
+});
+
+test("beside integrated graphics, layers are fitted to the card alone", async () => {
+  const llama = await getLlama({ gpu: false, build: "never", logLevel: LlamaLogLevel.disabled });
+  const insights = await GgufInsights.from(
+    await readGgufFileInfo(writeRandomModel(scratch("m.gguf"), { seed: 1 })),
+    llama,
+  );
+  // Three layers of 2 GB, on a card of 6 GB beside 16 GB of shared memory.
+  vi.spyOn(insights, "estimateModelResourceRequirementsV2").mockImplementation(async ({ gpuLayers }) => ({
+    cpuRam: 0,
+    gpuVram: gpuLayers * 2 * GB,
+  }));
+  const memory = { total: 22 * GB, used: GB / 2, free: 21.5 * GB, unifiedSize: 16 * GB };
+  vi.spyOn(llama, "getVramState").mockResolvedValue(memory);
+  vi.spyOn(llama._vramOrchestrator, "_getMemoryState").mockReturnValue(memory);
+  const fitted = async () => {
+    const asGpu = { llamaGpu: "vulkan", llamaSupportsGpuOffloading: true } as const;
+    const fit = { fitContext: { contextSize: 256 } };
+    return (await insights.configurationResolver.resolveModelGpuLayersV2(fit, asGpu)).gpuLayers;
+  };
+  expect(await fitted()).toBe(3);
+  await planForCardAlone(llama);
+  expect(await fitted()).toBe(2);
+});
