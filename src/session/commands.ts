@@ -170,11 +170,11 @@ export class Commands {
     return { text, cutOff, completion };
   }
 
-  /** A server tells nothing of its model but the name. Undefined if the target is to be prompted as a base model. */
+  /** Undefined if the target is to be prompted as a base model. */
   private async servedModel(mayBeInstruct: boolean): Promise<ModelFile | undefined> {
     const server = await this.router.whenServerSet();
-    const name = server && mayBeInstruct ? basename((await server.connect()).model) : "";
-    return /instruct|chat|-it\b/i.test(name) ? serverModel(name) : undefined;
+    const info = server && mayBeInstruct ? await server.connect() : undefined;
+    return info?.isInstruct ? serverModel(basename(info.model)) : undefined;
   }
 }
 

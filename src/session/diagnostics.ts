@@ -13,7 +13,7 @@ import type { ModelStore } from "../storage/modelStore";
 import { describeHardware, gpuBudget, memoryBudget, memoryNeeded, probeHardware } from "./hardware";
 import { notDownloaded } from "../backends/modelChoice";
 import type { Router } from "../backends/router";
-import { describeServer } from "../backends/remote/address";
+import { describeServer, NO_PROBABILITIES } from "../backends/remote/address";
 import type { RemoteBackend } from "../backends/remote/remoteBackend";
 import type { Settings } from "./settings";
 import { refuseUnusableSystem, thisSystem } from "./system";
@@ -34,7 +34,9 @@ export async function diagnose(router: Router, settings: Settings, store: ModelS
 async function checkServer(server: RemoteBackend | undefined): Promise<Finding[]> {
   if (!server) return [];
   const text = describeServer(await server.connect(), server.settings.address);
-  return [{ check: "Server", level: "ok", text }, ...(await checkGeneration(server, "off"))];
+  const findings: Finding[] = [{ check: "Server", level: "ok", text }, ...(await checkGeneration(server, "off"))];
+  const isUnrated = server.state.kind === "ready" && server.state.lacksProbabilities;
+  return isUnrated ? [...findings, { check: "Server", level: "warn", text: NO_PROBABILITIES }] : findings;
 }
 
 async function checkThisComputer(router: Router, settings: Settings, store: ModelStore): Promise<Finding[]> {

@@ -1,5 +1,5 @@
 // Tells the user and the log what the models do. A notice lasts as long as its cause.
-import { describeServer, KEY_REMEDY } from "../backends/remote/address";
+import { describeServer, KEY_REMEDY, NO_PROBABILITIES } from "../backends/remote/address";
 import type { Router } from "../backends/router";
 import { formatPerf } from "../metrics/perf";
 import { formatSummary } from "../metrics/summary";
@@ -78,6 +78,7 @@ function linesOf(router: Router): [Notice["level"], string][] {
   if (local.state.kind === "asleep") info.push("The models were unloaded after the idle time.");
   if (serverState?.kind === "ready" && server)
     info.push(`Server: ${describeServer(serverState.info, server.settings.address)}`);
+  if (serverState?.kind === "ready" && serverState.lacksProbabilities) warnings.push(NO_PROBABILITIES);
   if (serverState?.kind === "failed") warnings.push(describeProblem(serverState.problem));
   const errors = local.state.kind === "failed" ? [describeProblem(local.state.problem)] : [];
   const at = (level: Notice["level"], lines: string[]): [Notice["level"], string][] =>

@@ -4,6 +4,8 @@ import { badInput, Problem } from "../protocol/problem";
 import type { Host } from "./host";
 import type { Settings } from "./settings";
 
+export { isThisComputer } from "../backends/remote/address";
+
 export class ServerAccess {
   /** Each origin is asked about once in a session, whatever the answer. */
   private readonly questions = new Map<string, Promise<void>>();

@@ -152,6 +152,13 @@ export class Session extends EventEmitter<{ status: [] }> {
     this.suggestions.moved(this.suggestions.caret);
   }
 
+  /** Empty unless the user has to choose among them. A failure shows in the status. */
+  async serverModels(): Promise<string[]> {
+    const asked = this.router.whenServerSet().then((server) => server?.modelNames());
+    const names = (await asked.catch(() => undefined)) ?? [];
+    return names.length > 1 || ![...names, ""].includes(this.settings.of()["server.model"]) ? names : [];
+  }
+
   secretsChanged(): void {
     this.reporter.retractAll();
     this.reconnect();
@@ -229,11 +236,11 @@ export class Session extends EventEmitter<{ status: [] }> {
   }
 
   private useModels(intent?: Intent): void {
-    const { gpu, unloadAfterMinutes } = this.settings.of();
+    const { gpu, layout, unloadAfterMinutes } = this.settings.of();
     // Node's timers hold about 24 days.
     const idleMs = Math.min(unloadAfterMinutes, 30_000) * 60_000;
     const names = { ...this.settings.localNames(), instruct: this.settings.instructName };
-    this.router.useModels({ ...names, gpu, idleMs }, this.staysReady, intent);
+    this.router.useModels({ ...names, gpu, layout, idleMs }, this.staysReady, intent);
   }
 
   private reconnect(asksAgain = false): void {

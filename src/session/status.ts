@@ -1,7 +1,7 @@
 // The session's state at the active document, derived anew each time, and the words for it.
 import type { Availability } from "../backends/availability";
 import type { FoundModels } from "../backends/modelChoice";
-import { describeServer } from "../backends/remote/address";
+import { describeServer, NO_PROBABILITIES } from "../backends/remote/address";
 import type { Router } from "../backends/router";
 import { EXPLANATIONS } from "../features/completion/reasons";
 import type { Exclusion } from "../features/privacy/exclusions";
@@ -100,6 +100,7 @@ function wordsFor(kind: Exclude<Status["kind"], "off">, { download, throughput, 
     case "on-server":
       return ["on server", ...figures(throughput.remote)];
     case "downloading":
+      if (download?.phase === "reconnect") return ["waiting for the network"];
       return [download ? `downloading ${percentOf(download)}%` : "downloading"];
     default:
       return [WORDS[kind]];
@@ -112,7 +113,8 @@ function serverDetails({ serverState: state, server }: Router): string[] {
   if (state.kind === "failed")
     return [describeProblem(state.problem), ...(address ? ["Draftline keeps trying it."] : [])];
   if (state.kind === "connecting" || !address) return ["Connecting to the server."];
-  return [`Your code is sent to ${address.host}.`, `Target: ${describeServer(state.info, address)}`];
+  const warnings = state.lacksProbabilities ? [NO_PROBABILITIES] : [];
+  return [`Your code is sent to ${address.host}.`, `Target: ${describeServer(state.info, address)}`, ...warnings];
 }
 
 function engineDetails(router: Router): string[] {

@@ -12,6 +12,7 @@ import { Relay } from "../../src/backends/relay";
 import { ModelStore } from "../../src/storage/modelStore";
 import { engineStarter, scratchFolder } from "../fixtures/engine";
 import { writeScriptedModel } from "../fixtures/gguf";
+import { realVocabulary } from "../fixtures/realVocabulary";
 import { NEVER, requestFor } from "../fixtures/toy";
 import { backendFor } from "../remote/mockServer";
 
@@ -104,13 +105,24 @@ test("a palette command runs on the server, with its chat template", async () =>
 test("the layout is detected from the vocabulary, and marker text stays text", async () => {
   const chains = [["<|fim_middle|>", "left", " +", " 右", "<|endoftext|>"]];
   const remote = backendFor((await serveForTest(writeScriptedModel(scratch("fim.gguf"), { chains }))).url);
-  expect(await remote.connect()).toMatchObject({ layout: "qwen", isLlamaServer: true });
+  expect(await remote.connect()).toMatchObject({ layout: { name: "qwen" }, isLlamaServer: true });
   const ask = (before) => remote.complete(requestFor({ before, suffix: "\nb" }), NEVER);
   const plain = await ask("a\n");
   expect(plain).toMatchObject({ text: "left + 右", summary: { finishReason: "stop" } });
   // This vocabulary spells plain text one byte at a time.
   const markers = "<|fim_middle|><|endoftext|>";
   expect((await ask(`a${markers}\n`)).promptTokens - plain.promptTokens).toBeGreaterThanOrEqual(markers.length);
+});
+
+test("CodeLlama fills in the middle, with its indentation as typed and its markers kept out of the text", async () => {
+  const vocabulary = await realVocabulary("llama-spm", ["▁<PRE>", "▁<SUF>", "▁<MID>"]);
+  const chains = [["▁<MID>", "<0x0A>", "   ", " return", " left", "</s>"]];
+  const server = await serveForTest(writeScriptedModel(scratch("llama.gguf"), { vocabulary, chains }));
+  const remote = backendFor(server.url);
+  expect(await remote.connect()).toMatchObject({ layout: { name: "codellama" } });
+  const ask = (prompt) => remote.complete(requestFor({ before: "def f():\n", suffix: "\n", ...prompt }), NEVER);
+  expect((await ask({ typed: "    ret" })).text).toBe("urn left");
+  expect((await ask({ before: "", typed: "1 ▁<MID>" })).text).not.toContain("return");
 });
 
 test("the server's own speculation is counted in the summary", async () => {

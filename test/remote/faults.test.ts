@@ -49,6 +49,19 @@ test.each([
     /stopped answering/,
   ],
   [
+    "progress reports without end",
+    (response) => {
+      let processed = 0;
+      const timer = setInterval(
+        () => response.write(event({ choices: [], prompt_progress: { processed: ++processed } })),
+        20,
+      );
+      beginStream(response).on("close", () => clearInterval(timer));
+    },
+    "server-unavailable",
+    /stopped answering/,
+  ],
+  [
     "a cut connection",
     (response) => beginStream(response).write(token(" ="), () => response.destroy()),
     "server-unavailable",
@@ -103,7 +116,10 @@ test.each([
   server.on("state", (state) => states.push(state));
   mock.fault = fault;
   expect(await relay.complete(keystroke(), NEVER)).toMatchObject({ answeredBy: "draft", problem: undefined });
-  expect(states[0]).toMatchObject({ kind: "failed", problem: { code, message: expect.stringMatching(message) } });
+  expect(states.find(({ kind }) => kind === "failed").problem).toMatchObject({
+    code,
+    message: expect.stringMatching(message),
+  });
   expect(JSON.stringify(states)).not.toMatch(/secret|private/);
   await expect.poll(() => mock.completions[0].isOpen).toBe(false);
 
@@ -168,7 +184,7 @@ test.each([
   [{ key: "sk-new\nline" }, {}, /^The server's key has characters that no key has\.$/],
   [{}, { models: ["a", "b"] }, /has 2 models/],
   [{ model: "c" }, { models: ["a", "b"] }, /has no model "c"/],
-  [{}, { models: [] }, /gave no list of models/],
+  [{}, { models: [] }, /has no models/],
 ])("connecting with %j to %j fails", async (settings, options, message) => {
   await expect(backendFor((await mockServer(options)).url, settings).connect()).rejects.toThrow(message);
 });

@@ -100,6 +100,29 @@ describe.each(["vllm", "llamacpp"] as const)("%s", (dialect) => {
     expect((await ask({ typed: "x =" }, { minConfidence: 0.5 })).summary.tokenCount).toBe(6);
   });
 
+  test("tokens that agree on a line's end add up", async () => {
+    const next = {
+      ...chain("(", "1", " +", " b"),
+      " b": [
+        [");\n", 0.35],
+        [");\n\n", 0.35],
+        [",", 0.3],
+      ],
+      ");\n": [["x", 0.9]],
+    };
+    const { ask } = await setUp({ next });
+    expect(await ask({ typed: "f(1" }, { minConfidence: 0.5 })).toMatchObject({ text: " + b);\n" });
+  });
+
+  test.each(["\x1b[2J", "\0", "\x08", "\u009b", "\u202e"])(
+    "%j ends the text, unless the file has it",
+    async (control) => {
+      const { ask } = await setUp({ next: chain("x", " =", " a", `${control}b`, " c") });
+      expect((await ask({ typed: "x =" })).text).toBe(" a");
+      expect((await ask({ before: `${control}\n`, typed: "x =" })).text).toBe(` a${control}b c`);
+    },
+  );
+
   test("a chat prompt has the server's own template, and the user's sampling", async () => {
     const { backend, mock } = await setUp({ next: chain("js", "\n", "done") });
     const prompt = {
@@ -170,14 +193,14 @@ test.each([
   ["word", "", ""],
 ])("the tail of %j is %j, or %j where punctuation joins", (prompt, plain, joined) => {
   const tails = [false, true].map((joinsPunctuation) =>
-    tailOf(prompt, { markers: { middle: "<|fim_middle|>" }, joinsPunctuation }),
+    tailOf(prompt, { layout: { markers: { middle: "<|fim_middle|>" } }, joinsPunctuation }),
   );
   expect(tails).toEqual([plain, joined]);
 });
 
 test("no mix of fragments spells a marker after the guard, and the text is otherwise kept", async () => {
   const markers = ["<|end|>", "<filename>", "[INST]", "</s>", "<[fim-prefix]>", "<｜fim▁hole｜>"];
-  const guard = new MarkerGuard(async (text) => text.split("\n").filter((line) => markers.includes(line)));
+  const guard = new MarkerGuard({ tokensAmong: async () => new Set(markers) });
   const fragments = fc.array(
     fc.constantFrom(...markers, "<", ">", "[", "]", "|", "a", " ", "\n", "<|", "end|>", "a\u200b"),
   );

@@ -101,6 +101,14 @@ test("a server gets none of the draft's figures, and keys that may not go to it 
   expect(await user.type("a")).toEqual({ reason: "no-draft" });
 });
 
+test.each([true, false])("the status says so where a server gives no probabilities (it does: %s)", async (given) => {
+  const mock = await mockServer({ givesProbabilities: given, next: chain("x", " =", " a") });
+  const user = await readySession({ "server.url": mock.url, draftModel: "none" });
+  user.open("a.js");
+  await user.type("x =");
+  expect(user.details().includes("The server gives no probabilities")).toBe(!given);
+});
+
 test("an error goes from the screen once it is mended, whether by a setting or on disk", async () => {
   const files = modelFolder();
   const user = openSession({ model: `${files.model}.typo.gguf`, draftModel: "none" }, { files });

@@ -1,14 +1,12 @@
 // What the user says about a team's server, checked once.
+import type { LayoutChoice } from "../../protocol/engine";
 import { badInput } from "../../protocol/problem";
-
-export const SERVER_LAYOUTS = ["auto", "qwen", "starcoder", "deepseek", "plain"] as const;
-export type ServerLayout = (typeof SERVER_LAYOUTS)[number];
 
 export interface ServerSettings {
   readonly address: URL;
   /** Empty for the server's only model. */
   readonly model: string;
-  readonly layout: ServerLayout;
+  readonly layout: LayoutChoice;
   readonly key?: string;
 }
 
@@ -19,18 +17,27 @@ export function parseServerAddress(text: string): URL {
     throw badInput("The server's address is not a web address.", "Write it as https://host:port or http://host:port.");
   if (url.username || url.password || url.search)
     throw badInput("The server's address has a name, a password or a query in it.", `Leave that out. ${KEY_REMEDY}`);
-  return new URL(`${url.origin}${url.pathname.replace(/(?<!\/)\/+$/, "").replace(/\/v1(\/completions)?$/, "")}/`);
+  return new URL(
+    `${url.origin}${url.pathname.replace(/(?<!\/)\/+$/, "").replace(/\/v1(\/completions)?$|\/api\/generate$/, "")}/`,
+  );
 }
 
 /** Whether others on the network could read what is sent. */
-export function isUnprotected({ protocol, hostname }: URL): boolean {
-  return protocol === "http:" && !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+export function isUnprotected(address: URL): boolean {
+  return address.protocol === "http:" && !isThisComputer(address);
 }
 
-export function describeServer({ model, layout }: { model: string; layout: string }, { host }: URL): string {
-  const how = layout === "plain" ? "sees only the text before the cursor" : `${layout} layout`;
+export function isThisComputer({ hostname }: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
+export function describeServer({ model, layout }: { model: string; layout: { name: string } }, { host }: URL): string {
+  const how = layout.name === "plain" ? "sees only the text before the cursor" : `${layout.name} layout`;
   return `${model.split(/[\\/]/).at(-1)} on ${host} (${how})`;
 }
 
 export const KEY_REMEDY =
   'Give the key with "Draftline: Set Server Key", or on the command line in DRAFTLINE_SERVER_KEY.';
+
+export const NO_PROBABILITIES =
+  "The server gives no probabilities, so Draftline cannot tell a sure suggestion from a guess, and keeps them all short.";

@@ -1,6 +1,7 @@
 // Requests to the server. Each one ends, in a reply of bounded size or in a `Problem`. No message repeats what the server
 // wrote, since an error may quote the prompt or the key.
 import { createParser } from "eventsource-parser";
+import * as v from "valibot";
 import { badInput, causeOf, Problem } from "../../protocol/problem";
 import { KEY_REMEDY, type ServerSettings } from "./address";
 
@@ -9,12 +10,6 @@ export interface Patience {
   readonly firstMs: number;
   /** Between two events of a stream, and for a reply that needs no model. */
   readonly stallMs: number;
-}
-
-/** How far the server has got, which the reader of its events keeps up to date. */
-interface Headway {
-  tokens: number;
-  promptTokens: number;
 }
 
 export class ServerProblem extends Problem {
@@ -30,31 +25,56 @@ export class Http {
     private readonly life: AbortSignal,
   ) {}
 
-  async json(route: string, body: object | undefined, signal: AbortSignal): Promise<unknown> {
-    const limits = { maxBytes: MAX_JSON_BYTES, waitMs: () => this.patience.stallMs };
+  async json(
+    route: string,
+    body: object | undefined,
+    signal: AbortSignal,
+    { maxBytes = MAX_JSON_BYTES, isSlow = false } = {},
+  ): Promise<unknown> {
+    const limits = { maxBytes, waitMs: isSlow ? this.patience.firstMs : this.patience.stallMs };
     let text = "";
     for await (const piece of this.read({ route, body, signal }, limits)) text += piece;
     return this.parse(text);
   }
 
-  /** Leaving the loop closes the connection, which is how a server learns to stop. */
-  async *events(request: HttpRequest, maxBytes: number, headway: Headway): AsyncGenerator<unknown> {
+  /**
+   * The chunks of a completion. Leaving the loop closes the connection, which is how a server learns to stop. Only text is
+   * a sign of work: pings and progress reports could go on for ever.
+   */
+  async *stream<Chunk>(
+    request: HttpRequest,
+    {
+      format,
+      maxTokens,
+      schema,
+    }: { format: "event-stream" | "ndjson"; maxTokens: number; schema: v.GenericSchema<unknown, Chunk> },
+    textOf: (chunk: Chunk) => string,
+  ): AsyncGenerator<Chunk> {
+    const limits: Limits = {
+      format,
+      maxBytes: SPARE_BYTES + maxTokens * BYTES_PER_TOKEN,
+      waitMs: this.patience.firstMs,
+    };
     const events: string[] = [];
     const parser = createParser({ onEvent: ({ data }) => events.push(data) });
-    const limits: Limits = {
-      maxBytes,
-      isStream: true,
-      waitMs: () => (headway.tokens > 0 ? this.patience.stallMs : this.patience.firstMs),
-    };
+    let line = "";
     for await (const piece of this.read(request, limits)) {
-      parser.feed(piece);
-      const before = headway.tokens + headway.promptTokens;
-      for (const data of events.splice(0)) {
-        if (data === "[DONE]") return;
-        yield this.parse(data);
+      if (format === "event-stream") parser.feed(piece);
+      else {
+        events.push(...(line + piece).split("\n"));
+        line = events.pop() ?? "";
       }
-      // What only keeps the connection open is no sign of work.
-      if (headway.tokens + headway.promptTokens > before) limits.restartClock?.();
+      for (const data of events.splice(0).filter((each) => each.trim() !== "")) {
+        if (data === "[DONE]") return;
+        const event = this.parse(data);
+        const chunk = v.safeParse(schema, event);
+        if (!chunk.success && "error" in Object(event)) throw this.fault("failed in the middle of its reply");
+        if (!chunk.success) throw this.fault("sent something that is not a completion");
+        const { length } = textOf(chunk.output);
+        if (length > MAX_CHUNK_CHARS) throw this.fault("sent far more than was asked for");
+        if (length > 0) limits.restartClock?.(this.patience.stallMs);
+        yield chunk.output;
+      }
     }
   }
 
@@ -73,11 +93,11 @@ export class Http {
     const hangUp = (): void => connection.abort(signal.reason);
     for (const each of [signal, this.life]) each.addEventListener("abort", hangUp);
     let clock: NodeJS.Timeout | undefined;
-    limits.restartClock = () => {
+    limits.restartClock = (ms) => {
       clearTimeout(clock);
-      clock = setTimeout(() => connection.abort(this.fault("stopped answering")), limits.waitMs());
+      clock = setTimeout(() => connection.abort(this.fault("stopped answering")), ms);
     };
-    limits.restartClock();
+    limits.restartClock(limits.waitMs);
     let response: Response | undefined;
     try {
       response = await fetch(new URL(route, this.settings.address), {
@@ -93,7 +113,7 @@ export class Http {
         const retryAfterMs = Number.parseInt(headers.get("retry-after") ?? "") * 1000;
         throw Object.assign(this.rejection(status, route), { status }, retryAfterMs >= 0 && { retryAfterMs });
       }
-      if (limits.isStream && !headers.get("content-type")?.includes("text/event-stream"))
+      if (limits.format && !headers.get("content-type")?.includes(limits.format))
         throw this.fault("did not answer with a stream", NOT_A_SERVER);
       let bytes = 0;
       const utf8 = new TextDecoder();
@@ -150,6 +170,14 @@ export function refused(message: string, remedy: string): ServerProblem {
   return new ServerProblem(message, { code: "server-refused", remedy });
 }
 
+/** A gateway may pass on nothing but the standard routes. */
+export function optional(reply: Promise<unknown>): Promise<unknown> {
+  return reply.catch((error: { status?: number }) => {
+    if ([400, 403, 404, 405, 422, 501].includes(error.status ?? 0)) return undefined;
+    throw error as Error;
+  });
+}
+
 interface HttpRequest {
   readonly route: string;
   readonly body?: object;
@@ -158,11 +186,16 @@ interface HttpRequest {
 
 interface Limits {
   readonly maxBytes: number;
-  readonly isStream?: boolean;
-  waitMs(): number;
-  restartClock?(): void;
+  /** Part of the content type that a stream must have. */
+  readonly format?: string;
+  readonly waitMs: number;
+  restartClock?(ms: number): void;
 }
 
 const MAX_JSON_BYTES = 2 ** 21;
-export const NOT_A_SERVER = "Check that the address is that of llama-server or vLLM, and not of a sign-in page.";
+const BYTES_PER_TOKEN = 8192;
+const SPARE_BYTES = 2 ** 18;
+const MAX_CHUNK_CHARS = 4096;
+export const NOT_A_SERVER =
+  "Check that the address is that of llama-server, Ollama or vLLM, and not of a sign-in page.";
 const UNREACHABLE = "Check that it is running, and the address.";

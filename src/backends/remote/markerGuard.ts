@@ -2,12 +2,12 @@
 // gets a zero-width space after its first character, which is taken out of the answer again.
 import QuickLRU from "quick-lru";
 import { mayBeMarker } from "../../text/markers";
+import type { ServerApi } from "./api";
 
 export class MarkerGuard {
   private readonly isMarker = new QuickLRU<string, boolean>({ maxSize: 20_000 });
 
-  /** `piecesOf` is the server's tokeniser, and gives undefined if it has none. */
-  constructor(private readonly piecesOf: (text: string, signal: AbortSignal) => Promise<unknown[] | undefined>) {}
+  constructor(private readonly server: Pick<ServerApi, "tokensAmong">) {}
 
   /** Only the server knows whether `<filename>` is a marker or an HTML tag. It is asked once for each such text. */
   async defuse(text: string, signal: AbortSignal): Promise<string> {
@@ -15,9 +15,8 @@ export class MarkerGuard {
       (shape) => !CERTAIN.test(shape) && !this.isMarker.has(shape),
     );
     if (unknown.length > 0) {
-      const pieces = await this.piecesOf(unknown.join("\n"), signal);
-      const tokens = new Set(pieces);
-      for (const shape of unknown) this.isMarker.set(shape, pieces ? tokens.has(shape) : mayBeMarker(shape));
+      const tokens = await this.server.tokensAmong(unknown, signal);
+      for (const shape of unknown) this.isMarker.set(shape, tokens?.has(shape) ?? mayBeMarker(shape));
     }
     return text.replace(MARKER_SHAPED, (shape) =>
       this.isMarker.get(shape) === false ? shape : shape[0] + SPLITTER + shape.slice(1),
@@ -33,6 +32,11 @@ export function withoutSplitters(text: string, before = ""): string {
 
 export function hasSplitters(text: string): boolean {
   return /[<[]\u200b/.test(text);
+}
+
+/** Ollama and vLLM spell out a control token that the model writes. */
+export function isControlToken(text: string): boolean {
+  return /^<[|｜]\S+[|｜]>$/.test(text);
 }
 
 export const SPLITTER = "\u200b";

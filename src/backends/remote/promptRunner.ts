@@ -4,11 +4,10 @@ import QuickLRU from "quick-lru";
 import type { Sampling } from "../../protocol/backend";
 import type { GrowingText } from "../../text/growingText";
 import { unlessAborted } from "../unlessAborted";
-import type { ServerInfo } from "./discovery";
+import type { ServerToken, StreamRequest, Usage } from "./api";
+import type { Served } from "./discovery";
 import { stepThrough, tailOf } from "./healing";
-import type { Http } from "./http";
-import { hasSplitters, withoutSplitters } from "./markerGuard";
-import { streamTokens, type ServerToken, type StreamRequest, type Usage } from "./tokenStream";
+import { hasSplitters, isControlToken, withoutSplitters } from "./markerGuard";
 
 export interface Run {
   readonly prompt: string;
@@ -30,27 +29,37 @@ export class PromptRunner {
   private msPerToken = 20;
 
   constructor(
-    private readonly http: Http,
-    private readonly info: ServerInfo,
+    private readonly served: Served,
+    /** Told whether each reply began with a probability. */
+    private readonly onProbability?: (isGiven: boolean) => void,
   ) {}
 
   /** Resolves when `output` has a finish reason. */
   async run(run: Run, signal: AbortSignal): Promise<void> {
     const { output, sampling, usages } = run;
-    let rest = tailOf(run.prompt, this.info);
+    let rest = tailOf(run.prompt, this.served.info);
     let prompt = run.prompt.slice(0, run.prompt.length - rest.length);
+    const markers = Object.values(this.served.info.layout.markers).map((marker) => marker.replace(/^▁/, ""));
     const isGreedy = !sampling;
     const isGuarded = hasSplitters(prompt);
 
     /** Says whether the server's own token was taken, so that its stream is still of use. */
     const take = (token: ServerToken, isFresh: boolean): boolean => {
-      const confidence = token.probability ?? ASSUMED_PROBABILITY;
-      const step = rest === "" ? { text: token.text, confidence } : stepThrough(rest, token);
+      const step = stepThrough(rest, token);
+      const fresh = (text: string): string => text.slice(rest.length);
+      const piece = isGuarded ? withoutSplitters(fresh(step.text), prompt + rest) : fresh(step.text);
+      const isMarker = isControlToken(token.text) || markers.includes(token.text.trim());
+      // In a terminal or a document, a control character does things that the user cannot see coming.
+      const isUnprintable = piece.match(CONTROL_CHARACTER)?.some((character) => !run.prompt.includes(character));
       if (rest === "" && token.end === "length") output.breakOff("length");
-      else if (rest === "" && (token.end || Object.values(this.info.markers).includes(token.text))) output.end();
+      else if (rest === "" && (token.end || isMarker)) output.end();
+      else if (isUnprintable) output.breakOff("length");
       else {
-        const piece = step.text.slice(rest.length);
-        output.append((isGuarded ? withoutSplitters(piece, prompt + rest) : piece) || undefined, step.confidence);
+        const rivals = step.rivals.map((rival) => ({
+          ...rival,
+          text: fresh(rival.text).split(CONTROL_CHARACTER)[0] ?? "",
+        }));
+        output.append(piece || undefined, step.probability, rivals);
       }
       [prompt, rest] = [prompt + step.text, rest.slice(step.text.length)];
       run.onToken(isFresh);
@@ -77,7 +86,7 @@ export class PromptRunner {
 
   /** Has the server read the prompt, if it has not read most of it already. */
   warm(prompt: string, signal: AbortSignal): Promise<void> {
-    return this.prime(prompt.slice(0, prompt.length - tailOf(prompt, this.info).length), signal, []);
+    return this.prime(prompt.slice(0, prompt.length - tailOf(prompt, this.served.info).length), signal, []);
   }
 
   /** Shows that completions work again, with none of the user's text. */
@@ -130,14 +139,17 @@ export class PromptRunner {
     const waitMs = this.freeAt - performance.now();
     if (waitMs > 0) await sleep(waitMs, undefined, { signal });
     let hasEnded = false;
+    let count = 0;
     try {
-      for await (const token of streamTokens(this.http, this.info, request, signal)) {
+      for await (const token of this.served.api.stream({ ...request, prompt: request.prompt.toWellFormed() }, signal)) {
+        if (count++ === 0 && !token.end) this.onProbability?.(token.probability !== undefined);
         hasEnded = token.end !== undefined;
         yield token;
       }
     } finally {
       this.msPerToken = request.usage.msPerToken ?? this.msPerToken;
-      if (!hasEnded && this.info.isLlamaServer) this.freeAt = performance.now() + Math.min(250, 2 * this.msPerToken);
+      if (!hasEnded && this.served.info.isLlamaServer)
+        this.freeAt = performance.now() + Math.min(250, 2 * this.msPerToken);
     }
   }
 }
@@ -146,8 +158,7 @@ function emptyUsage(): Usage {
   return { promptTokens: 0, readTokens: 0, draftedTokens: 0, acceptedDraftTokens: 0 };
 }
 
-/** For a token that comes without one. That a draft and the target both chose it makes it a likely one. */
-const ASSUMED_PROBABILITY = 0.9;
+const CONTROL_CHARACTER = /(?![\t\n\r])[\p{Cc}\p{Bidi_Control}]/gu;
 /** Each correction of the healed text costs a round trip. The last request sends the text as it is. */
 const MAX_REQUESTS = 3;
 const NEAR_CHARS = 500;

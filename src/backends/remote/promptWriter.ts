@@ -1,6 +1,5 @@
 // Writes prompts for the server, as text with its markers spelled out.
 import { fitContext, moveFrame, newFrame, partsOf, type Frame } from "../../prompt/frame";
-import { layoutOf } from "../../prompt/layout";
 import { ESTIMATE } from "../../prompt/ruler";
 import { COMMAND_SIZE, SERVER_SIZE, windowLimits, withinCache } from "../../prompt/size";
 import type { Prompt, WarmRequest } from "../../protocol/backend";
@@ -30,8 +29,18 @@ export class PromptWriter {
   }
 
   private async write(frame: Frame, prompt: Prompt, signal: AbortSignal): Promise<string> {
-    const { markers } = this.info;
-    const parts = partsOf(frame, prompt, layoutOf(markers), ESTIMATE);
+    const { layout } = this.info;
+    const { markers } = layout;
+    // SentencePiece adds a space after a marker. Before a line break it does no harm, where it would deepen the indentation.
+    const movesLineBreak = markers.middle?.startsWith("▁") && frame.window.endsWith("\n");
+    const parts = movesLineBreak
+      ? partsOf(
+          { ...frame, window: frame.window.slice(0, -1) },
+          { ...prompt, typed: `\n${prompt.typed}` },
+          layout,
+          ESTIMATE,
+        )
+      : partsOf(frame, prompt, layout, ESTIMATE);
     // The texts are guarded in one go and as the server will see them, since two may spell a marker between them.
     const boundary = `\n${crypto.randomUUID()}\n`;
     const joined = parts.map((part) => (typeof part === "string" ? part : boundary)).join("");

@@ -9,16 +9,16 @@ import { badInput, Problem, problemFrom, toProblemData, type ProblemData } from 
 import { GrowingText, stopRulesFor, type TextLimits } from "../../text/growingText";
 import { unlessAborted } from "../unlessAborted";
 import type { ServerSettings } from "./address";
-import { chatTemplateOf, discover, piecesOf, type ServerInfo } from "./discovery";
+import type { Usage } from "./api";
+import { chatTemplateOf, discover, listModels, type Served, type ServerInfo } from "./discovery";
 import { Http, refused, ServerProblem, type Patience } from "./http";
 import { MarkerGuard } from "./markerGuard";
 import { PromptWriter } from "./promptWriter";
 import { PromptRunner } from "./promptRunner";
-import type { Usage } from "./tokenStream";
 
 export type ServerState =
   | { readonly kind: "connecting" }
-  | { readonly kind: "ready"; readonly info: ServerInfo }
+  | { readonly kind: "ready"; readonly info: ServerInfo; readonly lacksProbabilities?: boolean }
   | { readonly kind: "failed"; readonly problem: ProblemData };
 
 interface ServerTimings extends Patience {
@@ -27,8 +27,7 @@ interface ServerTimings extends Patience {
 }
 
 /** What is known of one model on one server. It may be another model after any failure. */
-interface Contact {
-  readonly info: ServerInfo;
+interface Contact extends Served {
   readonly guard: MarkerGuard;
   readonly prompts: PromptWriter;
   readonly runner: PromptRunner;
@@ -66,6 +65,10 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
     return (await this.reach()).info;
   }
 
+  async modelNames(): Promise<string[]> {
+    return (await listModels(this.http, this.life.signal)).map(({ id }) => id);
+  }
+
   dispose(): void {
     clearTimeout(this.retry);
     this.life.abort();
@@ -101,7 +104,7 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
       const defuse = (text: string): Promise<string> => contact.guard.defuse(text, signal);
       if (prompt.kind === "fill") return contact.prompts.forFill(prompt.document, signal);
       if (prompt.kind === "text") return defuse(prompt.text);
-      contact.template ??= await chatTemplateOf(this.http, contact.info, signal);
+      contact.template ??= await chatTemplateOf(contact, signal);
       const messages = { system: await defuse(prompt.system), user: await defuse(prompt.user) };
       return contact.template(messages) + (await defuse(prompt.answerStart));
     };
@@ -179,24 +182,27 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
   }
 
   private async makeContact(): Promise<Contact> {
-    const { http } = this;
-    const info = await this.examine().catch((error: unknown) => {
+    const served = await this.examine().catch((error: unknown) => {
       throw this.fail(error);
     });
-    const guard = new MarkerGuard(async (text, signal) =>
-      info.hasTokeniser ? piecesOf(text, http, info, signal) : undefined,
-    );
-    const contact = { info, guard, prompts: new PromptWriter(info, guard), runner: new PromptRunner(http, info) };
+    const { info, api } = served;
+    const guard = new MarkerGuard(api);
+    const runner = new PromptRunner(served, (isGiven) => {
+      const { state } = this;
+      if (state.kind === "ready" && isGiven === !!state.lacksProbabilities)
+        this.enter({ ...state, lacksProbabilities: !isGiven });
+    });
+    const contact = { ...served, guard, prompts: new PromptWriter(info, guard), runner };
     this.contact = contact;
     this.enter({ kind: "ready", info });
     return contact;
   }
 
   /** A server that has failed must show more than its list of models, or its state would swing to and fro. */
-  private async examine(): Promise<ServerInfo> {
-    const info = await discover(this.http, this.settings, this.life.signal);
-    if (this.backOff.failures > 0) await new PromptRunner(this.http, info).prove(this.life.signal);
-    return info;
+  private async examine(): Promise<Served> {
+    const served = await discover(this.http, this.settings, this.life.signal);
+    if (this.backOff.failures > 0) await new PromptRunner(served).prove(this.life.signal);
+    return served;
   }
 
   private refuseWhileFailed(): void {

@@ -1,7 +1,7 @@
 // The menu behind a click on the status bar, and the small commands that it leads to.
 import * as vscode from "vscode";
 import type { Session } from "../../session/session";
-import { registerCommands } from "./notice";
+import { plainLabel, registerCommands } from "./notice";
 
 export function offerMenu(
   session: Session,
@@ -34,14 +34,19 @@ export function offerMenu(
     async connectToServer() {
       const value = session.settings.of()["server.url"];
       const prompt =
-        "The address of a llama-server or vLLM. Your code is sent there. Leave it empty to use this computer alone.";
+        "The address of a llama-server, Ollama or vLLM. Your code is sent there. Leave it empty to use this computer alone.";
       const url = await vscode.window.showInputBox({
         title: "Connect to a Server",
         prompt,
         value,
-        placeHolder: "https://host:port",
+        placeHolder: "http://localhost:11434 for Ollama, or https://host:port",
       });
-      if (url !== undefined) await session.server.setAddress(url);
+      if (url === undefined) return;
+      await session.server.setAddress(url);
+      const names = await session.serverModels();
+      const choices = names.map((name) => ({ name, label: plainLabel(name) }));
+      const choice = names.length > 0 && (await vscode.window.showQuickPick(choices, { title: "The Server's Model" }));
+      if (choice) await session.settings.write("server.model", choice.name);
     },
     setServerKey() {
       const prompt =
