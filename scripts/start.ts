@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { showProgress } from "../src/fronts/cli/progress";
+import { honourProxyVariables } from "../src/fronts/cli/proxy";
 import { Problem } from "../src/protocol/problem";
 import { DEFAULT_MODEL, pairOf, STARTER_MODEL } from "../src/storage/catalogue";
 import { ModelStore } from "../src/storage/modelStore";
@@ -13,6 +14,7 @@ import { PROJECT_ROOT } from "./vsix";
 
 runScript(async () => {
   const { values } = parseArgs({ options: { starter: { type: "boolean" } } });
+  await honourProxyVariables();
   const model = values.starter ? await obtainPair(STARTER_MODEL) : await obtainDefaultOrStarter();
   if (await openInVsCode(model)) console.error(`Opened VS Code with ${model}. Type at the cursor; Tab accepts.`);
   else completeInTerminal(model);
@@ -23,7 +25,9 @@ async function obtainDefaultOrStarter(): Promise<string> {
     return await obtainPair(DEFAULT_MODEL);
   } catch (error) {
     if (!(error instanceof Problem) || !["download-refused", "download-failed"].includes(error.code)) throw error;
-    console.error(`${error.message}\nUsing the smaller starter pair (${STARTER_MODEL}) instead.`);
+    console.error(
+      `${error.message}\nUsing the starter pair (${STARTER_MODEL}) instead, which is smaller and sees only the code before the cursor.`,
+    );
     return obtainPair(STARTER_MODEL);
   }
 }

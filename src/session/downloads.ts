@@ -67,6 +67,8 @@ export class Downloads {
   }
 }
 
+export const PHASES = { download: "Downloading", reconnect: "Reconnecting", convert: "Converting" };
+
 export function percentOf({ doneBytes, totalBytes }: Progress): number {
   return Math.floor((100 * doneBytes) / Math.max(1, totalBytes));
 }

@@ -13,7 +13,11 @@ export async function download(job: Download): Promise<void> {
   let doneBytes = keptBytes;
   const onBytes = (bytes: number): void => job.onBytes((doneBytes = bytes));
   const attempt = (): Promise<void> => fetchRemainder({ ...job, onBytes });
-  await retry(attempt, signal, () => doneBytes);
+  await retry(attempt, job.hub.patience, {
+    signal,
+    headway: () => doneBytes,
+    onWait: () => job.onBytes(doneBytes, true),
+  });
 
   if ((await sha256Of(destination, signal)) === file.sha256) return;
   await rm(destination);
@@ -29,7 +33,7 @@ interface Download {
   readonly file: RemoteFile;
   readonly destination: string;
   readonly signal?: AbortSignal;
-  readonly onBytes: (doneBytes: number) => void;
+  readonly onBytes: (doneBytes: number, isWaiting?: boolean) => void;
 }
 
 /** Zero for a file that is not there. */
@@ -59,11 +63,11 @@ async function fetchRemainder(job: Download): Promise<void> {
 }
 
 async function save(response: Response, fromByte: number, job: Download): Promise<void> {
-  const { url, file, destination, signal, onBytes } = job;
+  const { hub, url, file, destination, signal, onBytes } = job;
   let doneBytes = fromByte;
   const output = await open(destination, fromByte > 0 ? "a" : "w");
   try {
-    for await (const chunk of chunksOf(response, url, signal)) {
+    for await (const chunk of hub.chunksOf(response, url, signal)) {
       signal?.throwIfAborted();
       await output.appendFile(chunk);
       doneBytes += chunk.length;
@@ -75,16 +79,6 @@ async function save(response: Response, fromByte: number, job: Download): Promis
     await output.close();
   }
   if (doneBytes < file.bytes) throw connectionFailure(url, `it ended after ${doneBytes} of ${file.bytes} bytes`);
-}
-
-/** Apart from the writing, so that a network failure is never taken for a disk failure. */
-async function* chunksOf({ body }: Response, url: URL, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
-  try {
-    yield* body ?? [];
-  } catch (cause) {
-    signal?.throwIfAborted();
-    throw connectionFailure(url, cause);
-  }
 }
 
 async function sha256Of(path: string, signal?: AbortSignal): Promise<string> {

@@ -1,15 +1,21 @@
 // Makes requests to the Hugging Face hub or a mirror, keeping the token to its own host.
+import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { badInput, causeOf, Problem } from "../protocol/problem";
+import { absolutePath } from "./modelName";
 
 export class Hub {
+  readonly patience: Patience;
   readonly #endpoint: string;
   readonly #token: string | undefined;
   readonly #tokenEndpoint: string;
 
-  constructor({ endpoint, token }: HubOptions = {}, env: NodeJS.ProcessEnv = process.env) {
+  constructor({ endpoint, token, patience }: HubOptions = {}, env: NodeJS.ProcessEnv = process.env) {
     const environmentEndpoint = env.HF_ENDPOINT || "https://huggingface.co";
+    this.patience = { ...PATIENCE, ...patience };
     this.#endpoint = (endpoint || environmentEndpoint).replace(/(?<!\/)\/+$/, "");
-    this.#token = (token || env.HF_TOKEN)?.trim();
+    this.#token = (token || env.HF_TOKEN || savedToken(env))?.trim();
     // A token from the environment was not meant for a mirror that a setting names.
     this.#tokenEndpoint = token ? this.#endpoint : environmentEndpoint;
   }
@@ -28,10 +34,16 @@ export class Hub {
     let url = start;
     for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
       // Followed by hand: whether an editor's patched fetch drops the token on a redirect is not ours to assume.
-      const init = { headers: { ...headers, ...this.#authorization(url) }, redirect: "manual", signal } as const;
-      const response = await fetch(url, init).catch((cause: unknown) => {
-        signal?.throwIfAborted();
-        throw connectionFailure(url, cause);
+      const connection = new AbortController();
+      const either = AbortSignal.any([connection.signal, ...(signal ? [signal] : [])]);
+      const init = {
+        headers: { ...headers, ...this.#authorization(url) },
+        redirect: "manual",
+        signal: either,
+      } as const;
+      const response = await this.#inTime(fetch(url, init), url, signal).catch((error: unknown) => {
+        connection.abort();
+        throw error;
       });
       const isPage = response.headers.get("content-type")?.startsWith("text/html");
       if ((response.ok && !isPage) || response.status === 416) return response;
@@ -43,6 +55,34 @@ export class Hub {
     throw new Problem(`${start.host} kept redirecting the request for ${subject}.`, BAD_ROUTE);
   }
 
+  /** Apart from whatever is done with them, so that a network failure is never taken for a disk failure. */
+  async *chunksOf({ body }: Response, url: URL, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+    const reader = (body as ReadableStream<Uint8Array> | null)?.getReader();
+    if (!reader) return;
+    try {
+      for (let chunk; (chunk = (await this.#inTime(reader.read(), url, signal)).value);) yield chunk;
+    } finally {
+      await reader.cancel().catch(() => {});
+    }
+  }
+
+  /** A connection that died with the network says nothing, and `fetch` would wait on it for five minutes. */
+  async #inTime<T>(step: Promise<T>, url: URL, signal?: AbortSignal): Promise<T> {
+    const { stallMs } = this.patience;
+    let timer: NodeJS.Timeout | undefined;
+    const stall = new Promise<never>((_, reject) => {
+      timer = setTimeout(() => reject(new Error(`nothing came for ${stallMs / 1000} seconds`)), stallMs);
+    });
+    try {
+      return await Promise.race([step, stall]);
+    } catch (cause) {
+      signal?.throwIfAborted();
+      throw connectionFailure(url, cause);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
   #authorization(url: URL): Record<string, string> {
     const isOwnHost = URL.canParse(this.#tokenEndpoint) && new URL(this.#tokenEndpoint).origin === url.origin;
     return this.#token && isOwnHost ? { authorization: `Bearer ${this.#token}` } : {};
@@ -51,7 +91,7 @@ export class Hub {
   #url(path: string): URL {
     // Left to fetch, this would fail with the token in the message.
     if (this.#token && /[^!-~]/.test(this.#token))
-      throw badInput("The hub token has characters that no token has.", "Correct HF_TOKEN.");
+      throw badInput("The hub token has characters that no token has.", 'Correct HF_TOKEN, or run "hf auth login".');
     if (/^https?:\/\//.test(this.#endpoint) && URL.canParse(this.#endpoint))
       return new URL(`${this.#endpoint}/${path}`);
     const remedy = "Set draftline.downloadMirror or HF_ENDPOINT to one that starts with https://, or clear it.";
@@ -62,6 +102,32 @@ export class Hub {
 export interface HubOptions {
   readonly endpoint?: string;
   readonly token?: string;
+  readonly patience?: Partial<Patience>;
+}
+
+export interface Patience {
+  readonly stallMs: number;
+  /** The waits between tries while nothing has arrived yet, when the address may simply be wrong. */
+  readonly firstDelaysMs: readonly number[];
+  /** And those once a download is under way. */
+  readonly outageDelaysMs: readonly number[];
+}
+
+const PATIENCE: Patience = {
+  stallMs: 20_000,
+  firstDelaysMs: [200, 600, 1800, 3000, 5000, 5000],
+  outageDelaysMs: [200, 600, 1800, 3000, ...Array<number>(35).fill(5000)],
+};
+
+/** Where `hf auth login` keeps it. */
+function savedToken(env: NodeJS.ProcessEnv): string | undefined {
+  if (/^(?:1|on|yes|true)$/i.test(env.HF_HUB_DISABLE_IMPLICIT_TOKEN ?? "")) return undefined;
+  const home = env.HF_HOME || join(env.XDG_CACHE_HOME || join(homedir(), ".cache"), "huggingface");
+  try {
+    return readFileSync(absolutePath(env.HF_TOKEN_PATH || join(home, "token")), "utf8");
+  } catch {
+    return undefined;
+  }
 }
 
 interface HubRequest {
@@ -92,6 +158,7 @@ export const BAD_ROUTE = {
   remedy: "Check your proxy, whether the network wants you to sign in, and any mirror that you set; then try again.",
 } as const;
 
+export const MIRROR_REMEDY = "If your network blocks the hub, set draftline.downloadMirror or HF_ENDPOINT to a mirror.";
 const MAX_REDIRECTS = 10;
 
 function rejection({ ok, status, headers }: Response, { host }: URL, subject: string): Problem {
@@ -101,7 +168,7 @@ function rejection({ ok, status, headers }: Response, { host }: URL, subject: st
     const remedy =
       status === 404
         ? "Check the name and revision, or choose another model."
-        : "Check the name. Set HF_TOKEN for a gated or private model, or draftline.downloadMirror or HF_ENDPOINT to a mirror if your network blocks it.";
+        : `Check the name. For a gated or private model, run "hf auth login" or set HF_TOKEN. ${MIRROR_REMEDY}`;
     return new Problem(message, { code: "download-refused", remedy });
   }
   if (status !== 408 && status !== 429 && status < 500) return new Problem(message, BAD_ROUTE);

@@ -37,6 +37,8 @@ export async function install(job: Installation): Promise<void> {
   });
 }
 
+export type Phase = "download" | "reconnect" | "convert";
+
 export interface Installation {
   readonly hub: Hub;
   readonly source: ModelSource;
@@ -45,7 +47,7 @@ export interface Installation {
   readonly destination: string;
   /** Asked once the lock is held, because the process that held it before may have done the work. */
   readonly isInstalled: () => Promise<boolean>;
-  readonly report: (phase: "download" | "convert", doneBytes: number, totalBytes: number) => void;
+  readonly report: (phase: Phase, doneBytes: number, totalBytes: number) => void;
   readonly signal?: AbortSignal;
 }
 
@@ -70,7 +72,8 @@ async function downloadAll(job: Installation, signal: AbortSignal): Promise<void
   let finishedBytes = 0;
   for (const file of filesOf(source)) {
     const url = hub.fileUrl(source.repository, source.revision, file.path);
-    const onBytes = (bytes: number): void => report("download", finishedBytes + bytes, totalBytes(source));
+    const onBytes = (bytes: number, isWaiting?: boolean): void =>
+      report(isWaiting ? "reconnect" : "download", finishedBytes + bytes, totalBytes(source));
     await download({ hub, url, file, destination: stagedPath(job, file), signal, onBytes });
     finishedBytes += file.bytes;
   }

@@ -1,20 +1,23 @@
 // What the model store holds and what it could: for listing, adding and deleting models.
-import { readdir, readFile, rm } from "node:fs/promises";
+import { readdir, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import type * as v from "valibot";
 import { badInput, messageOf, Problem } from "../protocol/problem";
-import { CATALOGUE, type ModelSource } from "./catalogue";
+import { CATALOGUE } from "./catalogue";
 import { sizeOf } from "./download";
 import { exclusively } from "./exclusively";
 import { parseModelName } from "./modelName";
 import type { ModelStore, ObtainOptions } from "./modelStore";
+import { modelsOfOtherPrograms } from "./otherStores";
 import { explainWriteFailure, modelMissing } from "./problems";
-import { writeRecord } from "./records";
+import { readRecord, writeRecord } from "./records";
+import { LOCAL_RECORD, NAME_RECORD, type Filing } from "./storeLayout";
 
 export interface ListedModel {
   /** What settings, flags and `remove` take. */
   readonly name: string;
   /** A "local" file is the user's own and lies outside the store; it is "missing" once it has been moved. */
-  readonly status: "stored" | "partial" | "available" | "local" | "missing";
+  readonly status: "stored" | "partial" | "available" | "local" | "missing" | "ollama" | "lmstudio";
   readonly bytes: number;
   /** What removing it deletes. */
   readonly owned: readonly string[];
@@ -25,17 +28,23 @@ export class Inventory {
 
   async list(): Promise<ListedModel[]> {
     const { layout } = this.store;
-    const fromHub = await recordsIn<ModelSource & { name: string }>(layout.folder("names"), "weights");
+    const fromHub = (await recordsIn(layout.folder("names"), NAME_RECORD)).filter(({ record, file }) =>
+      this.isRecordOf(record.name, file),
+    );
     const named = await Promise.all([
       ...CATALOGUE.map((entry) => this.describe(entry.name, entry, [])),
       ...fromHub.map(({ record, file }) => this.describe(record.name, record, [file])),
     ]);
     const known = new Set(named.flatMap(({ owned }) => owned));
-    const local = await recordsIn<{ path: string }>(layout.folder("local"), "path");
+    const local = await recordsIn(layout.folder("local"), LOCAL_RECORD);
+    const others = (await modelsOfOtherPrograms()).filter(
+      ({ name }) => !local.some(({ record }) => record.path === name),
+    );
     return [
       ...named,
       ...(await this.unnamed(known)),
       ...(await Promise.all(local.map(({ record, file }) => describeLocal(record.path, file)))),
+      ...others.map((model) => ({ ...model, owned: [] })),
     ];
   }
 
@@ -59,11 +68,22 @@ export class Inventory {
     const model = await this.find(name);
     if (!model || model.status === "available")
       throw modelMissing(`${name} is not among the stored models.`, 'Take a name from "draftline models list".');
+    if (model.owned.length === 0)
+      throw badInput(`${name} belongs to another program, and Draftline never changes its files.`, "Delete it there.");
     for (const path of model.owned) await this.delete(path, name);
     return model;
   }
 
-  private async describe(name: string, source: ModelSource, records: string[]): Promise<ListedModel> {
+  private isRecordOf(name: string, file: string): boolean {
+    try {
+      const parsed = parseModelName(name);
+      return parsed.kind === "hub" && this.store.layout.nameRecord(parsed) === file;
+    } catch {
+      return false;
+    }
+  }
+
+  private async describe(name: string, source: Filing, records: string[]): Promise<ListedModel> {
     const [folder, staging] = [dirname(this.store.layout.model(source)), this.store.layout.staging(source)];
     const bytes = (await bytesIn(folder)) + (await bytesIn(staging));
     const isStored = (await this.store.locate(name)) !== undefined;
@@ -89,6 +109,7 @@ export class Inventory {
   private underAnotherName(name: string, models: readonly ListedModel[]): ListedModel | undefined {
     const parsed = parseModelName(name);
     if (parsed.kind === "hub") return models.find(({ owned }) => owned.includes(this.store.layout.nameRecord(parsed)));
+    if (parsed.kind === "ollama") return models.find((model) => model.name === `ollama:${parsed.name}:latest`);
     if (parsed.kind === "catalogue") return models.find((model) => model.name === parsed.entry.name);
     return models.find((model) => model.name === parsed.path || model.owned.includes(dirname(parsed.path)));
   }
@@ -117,13 +138,13 @@ async function describeLocal(path: string, record: string): Promise<ListedModel>
 }
 
 /** A damaged record is passed over. The file that it named is still listed, by its path. */
-async function recordsIn<T extends object>(folder: string, needs: keyof T): Promise<{ record: T; file: string }[]> {
+async function recordsIn<T>(
+  folder: string,
+  schema: v.GenericSchema<unknown, T>,
+): Promise<{ record: T; file: string }[]> {
   const files = (await pathsIn(folder)).filter((file) => file.endsWith(".json"));
-  const found = files.map(async (file) => {
-    const record = JSON.parse(await readFile(file, "utf8")) as T;
-    return record[needs] ? [{ record, file }] : [];
-  });
-  return (await Promise.all(found.map((each) => each.catch(() => [])))).flat();
+  const found = await Promise.all(files.map(async (file) => ({ file, record: await readRecord(file, schema) })));
+  return found.flatMap(({ file, record }) => (record ? [{ file, record }] : []));
 }
 
 async function pathsIn(folder: string): Promise<string[]> {

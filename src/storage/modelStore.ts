@@ -2,33 +2,37 @@
 import type { Stats } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import type { ModelSource } from "./catalogue";
+import { formatBytes } from "../metrics/bytes";
+import { messageOf, Problem } from "../protocol/problem";
+import { catalogueEntry, pairOf, STARTER_MODEL } from "./catalogue";
 import { checkGguf } from "./checkGguf";
 import { chooseHubFile } from "./chooseHubFile";
 import { isHeld } from "./exclusively";
 import { dataDirectory } from "./dataDirectory";
-import { Hub, type HubOptions } from "./hub";
+import { Hub, MIRROR_REMEDY, type HubOptions } from "./hub";
+import type { Phase } from "./install";
 import { absolutePath, parseModelName, type HubName } from "./modelName";
-import { explainWriteFailure } from "./problems";
-import { writeRecord } from "./records";
-import { StoreLayout } from "./storeLayout";
+import { ollamaPath } from "./otherStores";
+import { explainWriteFailure, hasCode } from "./problems";
+import { readRecord, writeRecord } from "./records";
+import { NAME_RECORD, StoreLayout } from "./storeLayout";
 
 export class ModelStore {
   readonly directory: string;
   readonly layout: StoreLayout;
-  readonly #hub: Hub;
+  readonly #hubOptions: HubOptions;
   readonly #checks = new Map<string, { state: string; check: Promise<string> }>();
 
   constructor({ directory, ...hubOptions }: { directory?: string } & HubOptions = {}) {
     this.directory = directory ? absolutePath(directory) : dataDirectory();
     this.layout = new StoreLayout(this.directory);
-    this.#hub = new Hub(hubOptions);
+    this.#hubOptions = hubOptions;
   }
 
   /** Never uses the network. Undefined means that `obtain` would download; a bad name or path throws a `Problem`. */
   async locate(name: string): Promise<string | undefined> {
     const model = parseModelName(name);
-    if (model.kind === "local") return this.#checked(model.path);
+    if (model.kind === "local" || model.kind === "ollama") return this.#elsewhere(model);
     const path = model.kind === "catalogue" ? this.layout.model(model.entry) : await this.#recordedPath(model);
     return path !== undefined && (await this.#isStored(path)) ? path : undefined;
   }
@@ -37,17 +41,18 @@ export class ModelStore {
   async obtain(name: string, { signal, onProgress }: ObtainOptions = {}): Promise<string> {
     signal?.throwIfAborted();
     const model = parseModelName(name);
-    if (model.kind === "local") return this.#checked(model.path);
+    if (model.kind === "local" || model.kind === "ollama") return this.#elsewhere(model);
     const stored = await this.locate(name);
     if (stored !== undefined) return stored;
 
     try {
-      const source = model.kind === "catalogue" ? model.entry : await chooseHubFile(this.#hub, model, signal);
+      const hub = new Hub(this.#hubOptions);
+      const source = model.kind === "catalogue" ? model.entry : await chooseHubFile(hub, model, signal);
       const destination = this.layout.model(source);
       // Loaded on demand: the converter and the lock library are of no use to an ordinary start.
       const { install } = await import("./install");
       await install({
-        hub: this.#hub,
+        hub,
         source,
         staging: this.layout.staging(source),
         destination,
@@ -59,7 +64,8 @@ export class ModelStore {
       return await this.#checked(destination);
     } catch (error) {
       signal?.throwIfAborted();
-      throw explainWriteFailure(error, this.directory);
+      const isRefusedEntry = model.kind === "catalogue" && hasCode(error, "download-refused");
+      throw isRefusedEntry ? refusedEntry(model.entry.name, error) : explainWriteFailure(error, this.directory);
     }
   }
 
@@ -69,6 +75,10 @@ export class ModelStore {
     const names = await readdir(staging).catch(() => []);
     if (names.length === 0) return false;
     return (await Promise.all(names.map((name) => isHeld(join(staging, name))))).includes(true);
+  }
+
+  async #elsewhere(model: { path: string } | { name: string }): Promise<string> {
+    return this.#checked("path" in model ? model.path : await ollamaPath(model.name));
   }
 
   /** A stored file that has been damaged counts as absent, so `obtain` replaces it. */
@@ -99,15 +109,24 @@ export class ModelStore {
   }
 
   async #recordedPath(name: HubName): Promise<string | undefined> {
-    try {
-      return this.layout.model(JSON.parse(await readFile(this.layout.nameRecord(name), "utf8")) as ModelSource);
-    } catch {
-      return undefined; // Absent or damaged: the hub can tell us again.
-    }
+    const source = await readRecord(this.layout.nameRecord(name), NAME_RECORD);
+    return source && this.layout.model(source);
   }
 }
 
-export type Progress = { name: string; phase: "download" | "convert"; doneBytes: number; totalBytes: number };
+/** The name is Draftline's own, so the user has nothing to correct in it. */
+function refusedEntry(name: string, cause: unknown): Problem {
+  const starters = pairOf(STARTER_MODEL);
+  const bytes = starters.reduce((sum, each) => sum + (catalogueEntry(each)?.downloadBytes ?? 0), 0);
+  const standIn = `Or try the starter models (${STARTER_MODEL}, ${formatBytes(bytes)}): a smaller pair that sees only the code before the cursor, and suggests less well.`;
+  return new Problem(`The download of ${name} was refused, though its name is right. ${messageOf(cause)}`, {
+    code: "download-refused",
+    remedy: starters.includes(name) ? MIRROR_REMEDY : `${MIRROR_REMEDY} ${standIn}`,
+    cause,
+  });
+}
+
+export type Progress = { name: string; phase: Phase; doneBytes: number; totalBytes: number };
 
 export interface ObtainOptions {
   readonly signal?: AbortSignal;

@@ -1,7 +1,8 @@
 // Where everything lies in the model store. docs/models.md describes this format; a change needs a new version.
 import { createHash } from "node:crypto";
 import { join, posix } from "node:path";
-import type { ModelSource } from "./catalogue";
+import * as v from "valibot";
+import type { RemoteFile } from "./catalogue";
 import type { HubName } from "./modelName";
 
 export class StoreLayout {
@@ -16,19 +17,19 @@ export class StoreLayout {
   }
 
   /** Filed by content, so that two names for one file share it. */
-  model({ repository, weights }: Pick<ModelSource, "repository" | "weights">): string {
+  model({ repository, weights }: Filing): string {
     const name = weights.path.endsWith(".safetensors")
       ? `${posix.basename(repository)}-Q8_0.gguf`
       : posix.basename(weights.path);
     return join(this.#root, "files", shortened(weights.sha256), name.replace(/[^\p{L}\p{N}._-]/gu, "_"));
   }
 
-  staging({ weights }: ModelSource): string {
+  staging({ weights }: Filing): string {
     return join(this.#root, "staging", shortened(weights.sha256));
   }
 
   /** Records which file an `hf:` name stood for, so that it is found again with no network. */
-  nameRecord({ repository, revision, file = "" }: HubName): string {
+  nameRecord({ repository, revision, quantisation, file = quantisation ? `:${quantisation}` : "" }: HubName): string {
     return join(this.#root, "names", `${digest(`${repository.toLowerCase()}@${revision}/${file}`)}.json`);
   }
 
@@ -41,6 +42,23 @@ export class StoreLayout {
   checkRecord(path: string): string {
     return join(this.#root, "checked", digest(path));
   }
+}
+
+export const NAME_RECORD = v.object({
+  name: v.string(),
+  repository: v.string(),
+  // The hash names a folder, which removing the model deletes.
+  weights: v.object({
+    path: v.pipe(v.string(), v.regex(/\.gguf$/i)),
+    sha256: v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/)),
+  }),
+});
+export const LOCAL_RECORD = v.object({ path: v.pipe(v.string(), v.nonEmpty()) });
+
+/** What decides where a model lies. */
+export interface Filing {
+  readonly repository: string;
+  readonly weights: Pick<RemoteFile, "path" | "sha256">;
 }
 
 const FORMAT_VERSION = 1;

@@ -39,6 +39,19 @@ test("a hub model is added once by two processes, listed with its size, and dele
   });
 });
 
+test("no malformed record keeps the other models off the list", async () => {
+  const { inventory, directory, here } = await setUp();
+  await inventory.add("hf:acme/tiny");
+  const weights = { path: "a.gguf", sha256: "0".repeat(64) };
+  const records = [null, [], { path: 7 }, { weights: true }, { name: "hf:", repository: "a/b", weights }];
+  records.push({ name: "hf:a/b", repository: "a/b", weights: { ...weights, sha256: "../.." } });
+  for (const folder of ["names", "local"].map((kind) => join(directory, "models/v1", kind))) {
+    mkdirSync(folder, { recursive: true });
+    records.forEach((record, i) => writeFileSync(join(folder, `${i}.json`), JSON.stringify(record)));
+  }
+  expect(await here()).toMatchObject([{ name: "hf:acme/tiny", status: "stored" }]);
+});
+
 test("a local file is listed where it lies, and never deleted", async () => {
   const { cli, local, here } = await setUp();
   expect((await cli("models", "add", local)).stdout).toBe(`${local}\n`);

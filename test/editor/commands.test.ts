@@ -53,7 +53,7 @@ scenario("the bar follows the file, and the menu's switch is the one of its lang
 });
 
 scenario("the menu connects to a server, and opens the settings where the models' are", async ({ workbench }) => {
-  const mock = await mockServer();
+  const mock = await mockServer({ models: ["chat", "$(bug) coder"] });
   await workbench.configure({
     "draftline.enabled": true,
     "draftline.draftModel": "none",
@@ -61,8 +61,11 @@ scenario("the menu connects to a server, and opens the settings where the models
   });
   await workbench.openMenu();
   await workbench.choose(/Connect to a Server/);
-  await workbench.page.locator('.quick-input-box input[placeholder^="https://"]').waitFor();
+  await workbench.page.locator('.quick-input-box input[placeholder*="https://"]').waitFor();
   await workbench.enter(mock.url);
+  await expect.poll(() => workbench.menuEntries()).toEqual(["chat", "$(bug) coder"]);
+  await workbench.picture("server-models");
+  await workbench.choose(/coder/);
   await expect.poll(() => workbench.status()).toContain("on server");
   await workbench.openMenu();
   await workbench.choose(/Open Settings/);

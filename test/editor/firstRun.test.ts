@@ -1,5 +1,5 @@
 // From an installed VSIX to suggestions: the walkthrough, the proposal, downloads, the model list and diagnostics.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect } from "vitest";
 import { writeScriptedModel } from "../fixtures/gguf";
@@ -102,6 +102,23 @@ scenario(
     expect(existsSync(local)).toBe(true);
   },
 );
+
+scenario("Manage Models lists a model of Ollama's, uses it in place, and cannot delete it", async ({ workbench }) => {
+  const store = path.join(workbench.profile.root, "ollama");
+  const folder = path.join(store, "manifests/registry.ollama.ai/library/coder");
+  writeScriptedModel(path.join(store, "blobs/sha256-ab"), { chains: [SUM_CHAIN] });
+  mkdirSync(folder, { recursive: true });
+  const layers = [{ mediaType: "application/vnd.ollama.image.model", digest: "sha256:ab" }];
+  writeFileSync(path.join(folder, "1.5b-base"), JSON.stringify({ layers }));
+  await workbench.configure({ ...PATIENT, "draftline.model": scripted(workbench, "own.gguf") });
+  await workbench.command("Draftline: Manage Models");
+  await workbench.choose(/ollama:coder:1\.5b-base.*from Ollama/s);
+  await expect.poll(() => workbench.menuEntries()).toContainEqual(expect.stringContaining("Use as the Target"));
+  expect((await workbench.menuEntries()).join()).not.toMatch(/Delete|Off the List/i);
+  await workbench.choose("Use as the Target");
+  await workbench.waitUntilReady("ollama:coder:1.5b-base");
+  await bringUpSum(workbench);
+});
 
 scenario(
   "a rival for Tab is mentioned once, and diagnostics report it with a timed generation",

@@ -100,6 +100,9 @@ test("connecting to a server checks the address first, and an empty one comes ba
   await expect(user.session.server.setAddress("gpu-box:8080")).rejects.toThrow("not a web address");
   await user.session.server.setAddress((await mockServer()).url);
   await user.until("on-server");
+  expect(await user.session.serverModels()).toEqual([]);
+  await user.session.server.setAddress((await mockServer({ models: ["a", "b"] })).url);
+  expect(await user.session.serverModels()).toEqual(["a", "b"]);
   await user.session.server.setAddress("");
   await user.until("ready");
 });

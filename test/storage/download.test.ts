@@ -1,7 +1,8 @@
 // Downloads from a hub that behaves, and from one that fails in each of the usual ways.
-import { readFileSync, truncateSync } from "node:fs";
+import { mkdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { Hub } from "../../src/storage/hub";
 import { ModelStore, type Progress } from "../../src/storage/modelStore";
 import { explainWriteFailure } from "../../src/storage/problems";
 import { writeRandomModel } from "../fixtures/gguf";
@@ -12,7 +13,7 @@ let model: Buffer;
 
 beforeEach(() => {
   model = readFileSync(writeRandomModel(join(scratchFolder(), "model.gguf"), { seed: 1 }));
-  vi.stubEnv("HF_TOKEN", "");
+  vi.stubEnv("HF_TOKEN", "").stubEnv("HF_TOKEN_PATH", "").stubEnv("HF_HOME", scratchFolder());
 });
 afterEach(() => vi.unstubAllEnvs());
 
@@ -71,6 +72,40 @@ test.each<[string, Handler[]]>([
 ])("outlasts %s", async (_name, faults) => {
   const { store } = await setUp(faults);
   expectModelAt(await store.obtain(NAME));
+});
+
+test("a download outlasts a stall and a long outage, and says that it is waiting", async () => {
+  const hangUp: Handler = (response) => response.destroy();
+  const hub = await loopbackHub({ "tiny.gguf": model }, [stall, () => {}, ...Array(30).fill(hangUp)]);
+  // As many tries as the shipped waits allow, which add up to minutes.
+  const { outageDelaysMs } = new Hub().patience;
+  expect(outageDelaysMs.reduce((a, b) => a + b)).toBeGreaterThan(120_000);
+  const patience = { stallMs: 1000, outageDelaysMs: outageDelaysMs.map(() => 0) };
+  const phases = new Set();
+  const store = new ModelStore({ directory: scratchFolder(), endpoint: hub.endpoint, patience });
+  expectModelAt(await store.obtain(NAME, { onProgress: ({ phase }) => phases.add(phase) }));
+  expect([hub.downloads.at(-1).headers.range, [...phases]]).toEqual(["bytes=1000-", ["download", "reconnect"]]);
+});
+
+test("a refused default is not taken for a typo, and the starter models are explained", async () => {
+  const { store } = await setUp([status(403)]);
+  await expect(store.obtain("qwen2.5-coder-0.5b")).rejects.toMatchObject({
+    code: "download-refused",
+    message: expect.stringMatching(/was refused, though its name is right\. .* answered HTTP 403/),
+    remedy: expect.stringMatching(/^If your network blocks .* starter models \(smollm2-360m, 997 MB\): a smaller pair/),
+  });
+});
+
+test("the token that `hf auth login` saved is used, and never for a mirror in the settings", async () => {
+  const { hub, store } = await setUp();
+  const cache = scratchFolder();
+  mkdirSync(join(cache, "huggingface"));
+  writeFileSync(join(cache, "huggingface", "token"), "hf_saved\r\n");
+  vi.stubEnv("HF_HOME", "").stubEnv("XDG_CACHE_HOME", cache);
+  await store.obtain(NAME);
+  vi.stubEnv("HF_ENDPOINT", hub.endpoint);
+  await new ModelStore({ directory: scratchFolder() }).obtain(NAME);
+  expect(hub.downloads.map(({ headers }) => headers.authorization)).toEqual([undefined, "Bearer hf_saved"]);
 });
 
 test("a cancelled download continues where it stopped", async () => {
@@ -140,6 +175,10 @@ test("the token goes to its own host, and not where that redirects", async () =>
 test.each([
   [NAME, ["a-Q4_K_M.gguf", "a-Q8_0.gguf"], "a-Q8_0.gguf"],
   [NAME, ["model.safetensors", "a.gguf"], "a.gguf"],
+  [NAME, ["a_q8_0.gguf", "mmproj-q8_0.gguf", "b.gguf"], "a_q8_0.gguf"],
+  [`${NAME}:Q4_K_M`, ["a.q4_k_m.gguf", "a.q4_k_m-00001-of-00002.gguf", "a.q4_k_s.gguf"], "a.q4_k_m.gguf"],
+  [`${NAME}:q4_k`, ["a-Q4_K_M.gguf", "a-IQ4_K.gguf", "a-Q4_K.gguf"], "a-Q4_K.gguf"],
+  [`${NAME}:F16`, ["a-BF16.gguf", "a-f16.gguf", "mmproj-f16.gguf"], "a-f16.gguf"],
   [`${NAME}@v2/более/b #1.gguf`, ["a.gguf", "более/b #1.gguf"], "b__1.gguf"],
 ])("%s among %j is stored as %s", async (name, paths, expected) => {
   const { store } = await setUp([], Object.fromEntries(paths.map((path) => [path, model])));
@@ -148,6 +187,8 @@ test.each([
 
 test.each([
   [NAME, ["a.gguf", "b.gguf"], /tiny\/a\.gguf, hf:acme\/tiny\/b\.gguf/],
+  [`${NAME}:Q2_K`, ["a-Q8_0.gguf"], /tiny\/a-Q8_0\.gguf/],
+  [`${NAME}:Q2_K`, ["Q2_K/a-00001-of-00002.gguf", "Q2_K/a-00002-of-00002.gguf"], /single-file/],
   [`${NAME}/c.gguf`, ["a.gguf"], /tiny\/a\.gguf/],
   [NAME, ["model.safetensors"], /convert_hf_to_gguf/],
   [`${NAME}/model.safetensors`, ["model.safetensors", "a.gguf"], /convert_hf_to_gguf/],

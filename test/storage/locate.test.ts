@@ -56,6 +56,22 @@ test.each(["hf:", "hf:owner", "hf:../repo", "hf:owner/repo@"])("%s is malformed"
   await expect(locate(name)).rejects.toMatchObject({ code: "bad-input" });
 });
 
+test.each([
+  ["hf:acme/coder:q4_k_m", { quantisation: "Q4_K_M" }],
+  ["hf.co/acme/coder:Q4_K_M", { quantisation: "Q4_K_M" }],
+  ["hf:acme/coder:latest", {}],
+  ["hf://acme/coder/a.gguf", { file: "a.gguf" }],
+  [" https://huggingface.co/acme/coder/ ", {}],
+  ["https://huggingface.co/acme/coder#usage", {}],
+  ["https://huggingface.co/acme/coder/discussions/3", {}],
+  ["https://huggingface.co/acme/coder/tree/v2/folder", { revision: "v2" }],
+  ["https://huggingface.co/acme/coder?show_file_info=a.gguf", { file: "a.gguf" }],
+  ["huggingface.co/acme/coder/blob/main/q%204/a.gguf", { file: "q 4/a.gguf" }],
+  ["https://huggingface.co/acme/coder/resolve/abc/a.gguf?download=true", { revision: "abc", file: "a.gguf" }],
+])("%s is understood as it was pasted", (name, parts) => {
+  expect(parseModelName(name)).toEqual({ kind: "hub", repository: "acme/coder", revision: "main", ...parts });
+});
+
 test.each(["", "@main", "/model.safetensors"])("the starter's repository, then %j, is the starter", (ending) => {
   expect(parseModelName(`hf:HuggingFaceTB/SmolLM2-360M-Instruct${ending}`)).toMatchObject({
     entry: { name: STARTER_MODEL },

@@ -2,7 +2,7 @@
 import { Command } from "commander";
 import { formatBytes } from "../../metrics/bytes";
 import { print } from "./output";
-import { withSession } from "./session";
+import { MODEL_NAMES, withSession } from "./session";
 
 export function modelsCommand(): Command {
   const models = new Command("models").description("list, add and remove models");
@@ -13,7 +13,7 @@ export function modelsCommand(): Command {
   models
     .command("add")
     .description("download a model, or put a local GGUF file on the list")
-    .argument("<model>", "a catalogue name, a GGUF path or hf:owner/repo[@revision][/file]")
+    .argument("<model>", MODEL_NAMES)
     .action(add);
   models
     .command("remove")

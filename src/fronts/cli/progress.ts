@@ -1,5 +1,5 @@
 // A progress bar on standard error, or a line for each tenth where that is not a terminal.
-import { percentOf } from "../../session/downloads";
+import { percentOf, PHASES } from "../../session/downloads";
 import type { Progress } from "../../session/host";
 
 export function showProgress(): (progress: Progress) => void {
@@ -7,7 +7,7 @@ export function showProgress(): (progress: Progress) => void {
   let lastStep = "";
   return (progress) => {
     const [{ name, phase, totalBytes }, percent] = [progress, percentOf(progress)];
-    const label = `${phase === "download" ? "Downloading" : "Converting"} ${name}`;
+    const label = `${PHASES[phase]} ${name}`;
     const step = `${label} ${stderr.isTTY ? percent : Math.floor(percent / 10)}`;
     if (step === lastStep) return;
     lastStep = step;

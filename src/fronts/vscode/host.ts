@@ -1,7 +1,7 @@
 // The editor as a session's host.
 import * as vscode from "vscode";
 import { formatBytes } from "../../metrics/bytes";
-import { percentOf } from "../../session/downloads";
+import { percentOf, PHASES } from "../../session/downloads";
 import type { Host, HostSettings, Scope } from "../../session/host";
 import { ask, plainNotice, tell } from "./notice";
 import { workspace } from "./workspace";
@@ -26,8 +26,8 @@ export function hostOf(context: vscode.ExtensionContext, channel: vscode.LogOutp
       return vscode.window.withProgress(options, (bar, token) => {
         let shown = 0;
         return work((progress) => {
-          const [percent, isDownload] = [percentOf(progress), progress.phase === "download"];
-          const message = `${isDownload ? "downloading" : "converting"}, ${percent}% of ${formatBytes(progress.totalBytes)}`;
+          const [percent, isDownload] = [percentOf(progress), progress.phase !== "convert"];
+          const message = `${PHASES[progress.phase].toLowerCase()}, ${percent}% of ${formatBytes(progress.totalBytes)}`;
           bar.report({ message, increment: isDownload ? percent - shown : 0 });
           shown = percent;
         }, signalOf(token));

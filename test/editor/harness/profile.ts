@@ -16,7 +16,7 @@ export async function privateHome({ root }: Profile) {
     for (const folder of [real, path.dirname(link)]) await mkdir(folder, { recursive: true });
     await symlink(real, link, "junction");
   }
-  return { DRAFTLINE_HOME: home, XDG_RUNTIME_DIR: root };
+  return { DRAFTLINE_HOME: home, XDG_RUNTIME_DIR: root, OLLAMA_MODELS: path.join(root, "ollama") };
 }
 
 /** An extension with no code, under the id of another completion extension. */

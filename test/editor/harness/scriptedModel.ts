@@ -14,10 +14,11 @@ export const SUM_CHAIN = [" ", " return", " left", " +", " right", ";", "<|endof
 /** The model is its own draft, so every drafted token is accepted. Returns once it has loaded. */
 export async function useScriptedModel(
   workbench: Workbench,
-  { chains = [SUM_CHAIN], settings = {} }: Script = {},
+  { chains = [SUM_CHAIN], settings = {}, ...script }: Script = {},
 ): Promise<void> {
   const model = writeScriptedModel(path.join(workbench.profile.root, `scripted-${randomUUID().slice(0, 8)}.gguf`), {
     chains,
+    ...script,
   });
   await workbench.configure({
     "draftline.enabled": true,
@@ -43,5 +44,7 @@ export async function bringUpSum(workbench: Workbench): Promise<void> {
 interface Script {
   /** Start a chain one token before the word that is typed, since healing makes the model write that word again. */
   readonly chains?: string[][];
+  readonly vocabulary?: object;
+  readonly twins?: Record<string, string[]>;
   readonly settings?: Settings;
 }

@@ -1,5 +1,6 @@
 // "Manage Models": one list to choose, add and delete models, with the disk space that they use.
 import { homedir } from "node:os";
+import { basename } from "node:path";
 import * as vscode from "vscode";
 import { formatBytes } from "../../../metrics/bytes";
 import type { Model, Models } from "../../../session/models";
@@ -10,7 +11,7 @@ interface Entry extends vscode.QuickPickItem {
 }
 
 export async function manageModels(models: Models): Promise<void> {
-  async function offerActions({ name, status, bytes, isUsable }: Model): Promise<void> {
+  async function offerActions({ name, status, bytes, isUsable, owned }: Model): Promise<void> {
     const uses = Object.entries(USES).map(([role, use]) => ({
       ...use,
       run: () => models.use(name, role as keyof typeof USES),
@@ -21,26 +22,24 @@ export async function manageModels(models: Models): Promise<void> {
         : { label: "Delete", detail: `Frees ${formatBytes(bytes)}.` };
     await pick(name, [
       ...(isUsable ? uses : []),
-      ...(status === "available" ? [] : [{ ...removal, run: () => models.remove(name) }]),
+      ...(status === "available" || owned.length === 0 ? [] : [{ ...removal, run: () => models.remove(name) }]),
     ]);
-  }
-
-  async function add(name: string | undefined): Promise<void> {
-    const model = name && (await models.add(name))?.model;
-    if (model) await offerActions(model);
   }
 
   async function addLocal(): Promise<void> {
     const options = { title: "Add a Model", filters: { GGUF: ["gguf"] }, defaultUri: vscode.Uri.file(homedir()) };
-    await add((await vscode.window.showOpenDialog(options))?.[0]?.fsPath);
+    const [file] = (await vscode.window.showOpenDialog(options)) ?? [];
+    const added = file && (await models.add(file.fsPath));
+    if (added?.model) await offerActions(added.model);
   }
 
   async function addFromHub(): Promise<void> {
     const typed = await vscode.window.showInputBox({
       title: "Add a Model",
-      placeHolder: "owner/repo[@revision][/file.gguf]",
+      placeHolder: "owner/repo:Q4_K_M, owner/repo/file.gguf, or the address of its page",
     });
-    await add(typed?.trim() && `hf:${typed.trim().replace(/^hf:/, "")}`);
+    const added = typed?.trim() ? await models.addFromHub(typed) : undefined;
+    if (added?.model) await offerActions(added.model);
   }
 
   const { models: all, storedBytes } = await models.list();
@@ -75,10 +74,14 @@ function describe({ name, status, bytes, downloadBytes = 0, licence, roles }: Mo
     partial: `unfinished, ${formatBytes(bytes)} so far`,
     available: formatBytes(downloadBytes),
     local: `your own file, ${formatBytes(bytes)}`,
+    ollama: `from Ollama, ${formatBytes(bytes)}`,
+    lmstudio: `from LM Studio, ${formatBytes(bytes)}`,
     missing: "no longer there",
   }[status];
   const uses = roles.map((role) => (role === "instruct" ? "the model for commands" : `the ${role}`));
-  return { label: plainLabel(name), description: [size, licence ?? [], uses].flat().join(" · ") };
+  // LM Studio's long path would push all else out of the row.
+  const label = plainLabel(status === "lmstudio" ? basename(name) : name);
+  return { label, description: [size, licence ?? [], uses].flat().join(" · ") };
 }
 
 const USES = {
