@@ -40,7 +40,7 @@ const FAMILIES: Record<Exclude<LayoutChoice, "auto" | "plain">, Family> = {
   },
   codestral: {
     named: /codestral/i,
-    untrained: /(?:mi[sx]|minis|devs|magis|maths|pix)tral(?!ai)/i,
+    untrained: /^(?!.*codestral).*(?:mi[sx]|minis|devs|magis|maths|pix)tral/i,
     markers: { prefix: "[PREFIX]", suffix: "[SUFFIX]" },
     isSuffixFirst: true,
   },

@@ -4,11 +4,12 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { badInput, causeOf, Problem } from "../protocol/problem";
 import { absolutePath } from "./modelName";
+import { PassingProblem, PATIENCE, type Patience } from "./retry";
 
 export class Hub {
   readonly patience: Patience;
   readonly #endpoint: string;
-  readonly #token: string | undefined;
+  #token: string | undefined;
   readonly #tokenEndpoint: string;
 
   constructor({ endpoint, token, patience }: HubOptions = {}, env: NodeJS.ProcessEnv = process.env) {
@@ -48,6 +49,11 @@ export class Hub {
       const isPage = response.headers.get("content-type")?.startsWith("text/html");
       if ((response.ok && !isPage) || response.status === 416) return response;
       await response.body?.cancel().catch(() => {});
+      // The hub turns down an expired token even for a file that needs none.
+      if (response.status === 401 && this.#authorization(url).authorization) {
+        this.#token = undefined;
+        continue;
+      }
       const location = response.headers.get("location");
       if (response.status < 300 || response.status >= 400 || !location) throw rejection(response, url, subject);
       url = new URL(location, url);
@@ -105,20 +111,6 @@ export interface HubOptions {
   readonly patience?: Partial<Patience>;
 }
 
-export interface Patience {
-  readonly stallMs: number;
-  /** The waits between tries while nothing has arrived yet, when the address may simply be wrong. */
-  readonly firstDelaysMs: readonly number[];
-  /** And those once a download is under way. */
-  readonly outageDelaysMs: readonly number[];
-}
-
-const PATIENCE: Patience = {
-  stallMs: 20_000,
-  firstDelaysMs: [200, 600, 1800, 3000, 5000, 5000],
-  outageDelaysMs: [200, 600, 1800, 3000, ...Array<number>(35).fill(5000)],
-};
-
 /** Where `hf auth login` keeps it. */
 function savedToken(env: NodeJS.ProcessEnv): string | undefined {
   if (/^(?:1|on|yes|true)$/i.test(env.HF_HUB_DISABLE_IMPLICIT_TOKEN ?? "")) return undefined;
@@ -134,16 +126,6 @@ interface HubRequest {
   readonly subject: string;
   readonly headers?: Record<string, string>;
   readonly signal?: AbortSignal;
-}
-
-/** A failure that may pass by itself, so another attempt is worth making. */
-export class PassingProblem extends Problem {
-  readonly retryAfterMs: number | undefined;
-
-  constructor(message: string, options: { remedy: string; cause?: unknown; retryAfterMs?: number }) {
-    super(message, { code: "download-failed", ...options });
-    this.retryAfterMs = options.retryAfterMs;
-  }
 }
 
 export function connectionFailure(url: URL, cause: unknown): PassingProblem {

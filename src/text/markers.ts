@@ -8,6 +8,7 @@ export const HALF_MARKER = /<(?:[|｜][a-z_▁]{2,30}[|｜]?|\[?fim[_-][a-z]{0,6
 /** For a server that cannot be asked. To take too much for a marker does no harm there, so more shapes count. */
 export function mayBeMarker(text: string): boolean {
   return (
-    text.search(MARKER) === 0 || /^<\/?(?:\w[^\W_]*_\w+|\[.+\]|s|unk|pad|think|[A-Z]{3})>$|^\[\/?[A-Z_]+\]$/.test(text)
+    text.search(MARKER) === 0 ||
+    /^<\/?(?:\w[^\W_]*_\w+|\[.+\]|s|unk|pad|think|[A-Z]{3})>$|^\[(?:\/?[A-Z_]+|control_\d+)\]$/.test(text)
   );
 }

@@ -56,6 +56,7 @@ const CASES: [name: string, markers: string[], prompt: string, onServer?: string
     `▁<PRE>${COMMENTS}above▁<SUF>\nbelow▁<MID>\n`,
   ],
   ["mistralai_Codestral-22B", MISTRAL, `[SUFFIX]\nbelow[PREFIX]${COMMENTS}above\n`],
+  ["mistral-community_Codestral-22B", MISTRAL, `[SUFFIX]\nbelow[PREFIX]${COMMENTS}above\n`],
   ["Mistral-Nemo", MISTRAL, `${COMMENTS}above\n`],
   [
     "unnamed",

@@ -55,7 +55,8 @@ test.each(["qwen2", "starcoder", "starter"])("the true tokens are reached on the
       const isRare = prompt.tail.length > 0 && positions++ % 16 === 0;
       const rules = toyRules([], { vocabulary, prompt });
       const written = await decodeToy(knowing(truth, isRare), rules, { limits: { maxTokens: isRare ? 1 : 2 } });
-      const isReached = !written.implausible && !written.problem && after.startsWith(written.text);
+      const hasWritten = written.summary.tokenCount > 0 || after === "";
+      const isReached = hasWritten && !written.implausible && !written.problem && after.startsWith(written.text);
       if (!isReached) missed.push(JSON.stringify(`${before.slice(-20)}▮${after.slice(0, 10)}`));
     }
   }

@@ -15,6 +15,9 @@ export interface MockOptions {
   readonly models?: string[];
   readonly key?: string;
   readonly hasTokeniser?: boolean;
+  /** The status with which a gateway answers for a route of Ollama's. */
+  readonly unknownRoute?: number;
+  readonly owner?: string;
   readonly givesProbabilities?: boolean;
 }
 
@@ -46,11 +49,13 @@ export async function mockServer(options: MockOptions = {}) {
     if (options.key && record.authorization !== `Bearer ${options.key}`)
       return response.writeHead(401).end(`Wrong: ${record.authorization}`);
     if (request.url === "/v1/models")
-      return reply({ data: models.map((id) => ({ id, owned_by: dialect, max_model_len: 8192 })) });
+      return reply({ data: models.map((id) => ({ id, owned_by: options.owner ?? dialect, max_model_len: 8192 })) });
     if (request.url === "/v1/completions") {
       mock.completions.push(record);
       return (mock.fault ?? complete)(response, body);
     }
+    if (request.url === "/api/version" && options.unknownRoute)
+      return response.writeHead(options.unknownRoute, { location: "/login" }).end("<html>");
     if (!hasTokeniser) return response.writeHead(404).end();
     // Ids stand for characters, which is enough for a template to come back as it went.
     if (body.messages) return reply({ tokens: [...Buffer.from(chatOf(body.messages))], prompt: chatOf(body.messages) });

@@ -114,14 +114,10 @@ describe.each(["vllm", "llamacpp"] as const)("%s", (dialect) => {
     expect(await ask({ typed: "f(1" }, { minConfidence: 0.5 })).toMatchObject({ text: " + b);\n" });
   });
 
-  test.each(["\x1b[2J", "\0", "\x08", "\u009b", "\u202e"])(
-    "%j ends the text, unless the file has it",
-    async (control) => {
-      const { ask } = await setUp({ next: chain("x", " =", " a", `${control}b`, " c") });
-      expect((await ask({ typed: "x =" })).text).toBe(" a");
-      expect((await ask({ before: `${control}\n`, typed: "x =" })).text).toBe(` a${control}b c`);
-    },
-  );
+  test.each(["\x1b[2J", "\0", "\x08", "\u009b", "\u202e"])("%j ends a suggestion", async (control) => {
+    const { ask } = await setUp({ next: chain("x", " =", " a", `${control}b`, " c") });
+    expect((await ask({ typed: "x =", context: [{ path: "b.js", text: control }] })).text).toBe(" a");
+  });
 
   test("a chat prompt has the server's own template, and the user's sampling", async () => {
     const { backend, mock } = await setUp({ next: chain("js", "\n", "done") });
@@ -230,3 +226,21 @@ test.each([
 ])("the address %j is refused without being repeated", (text) =>
   expect(() => parseServerAddress(text)).toThrow(/^The server's address (?!.*secret)/),
 );
+
+test.each([200, 302, 401, 502])("a gateway that answers an unknown route with %i is used", async (unknownRoute) => {
+  const { url } = await mockServer({ hasTokeniser: false, unknownRoute, next: chain("x", " =", " 1") });
+  const answer = await backendFor(url, { layout: "plain" }).complete(requestFor({ typed: "x =" }), NEVER);
+  expect(answer.text).toBe(" 1");
+});
+
+test("Ollama behind a proxy that passes on only /v1 is refused, since it would chat", async () => {
+  const { url, completions } = await mockServer({ hasTokeniser: false, owner: "library" });
+  const asking = backendFor(url, { layout: "plain" }).complete(requestFor({ typed: "x =" }), NEVER);
+  expect((await asking).problem.remedy).toContain("/api");
+  expect(completions).toEqual([]);
+});
+
+test.each(["<[PAD▁TOKEN]>", "<[fim-prefix]>", "[control_8]", "[INST]"])("%s in a file is defused", async (marker) => {
+  const guard = new MarkerGuard({ tokensAmong: async () => undefined });
+  expect(await guard.defuse(`a ${marker} b`, NEVER)).not.toContain(marker);
+});

@@ -1,10 +1,10 @@
 // Downloads from a hub that behaves, and from one that fails in each of the usual ways.
 import { mkdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Hub } from "../../src/storage/hub";
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { ModelStore, type Progress } from "../../src/storage/modelStore";
 import { explainWriteFailure } from "../../src/storage/problems";
+import { PassingProblem, PATIENCE, retry } from "../../src/storage/retry";
 import { writeRandomModel } from "../fixtures/gguf";
 import { filesUnder, loopbackHub, scratchFolder, sha256, type Handler } from "./loopbackHub";
 
@@ -77,14 +77,33 @@ test.each<[string, Handler[]]>([
 test("a download outlasts a stall and a long outage, and says that it is waiting", async () => {
   const hangUp: Handler = (response) => response.destroy();
   const hub = await loopbackHub({ "tiny.gguf": model }, [stall, () => {}, ...Array(30).fill(hangUp)]);
-  // As many tries as the shipped waits allow, which add up to minutes.
-  const { outageDelaysMs } = new Hub().patience;
-  expect(outageDelaysMs.reduce((a, b) => a + b)).toBeGreaterThan(120_000);
-  const patience = { stallMs: 1000, outageDelaysMs: outageDelaysMs.map(() => 0) };
+  const patience = { stallMs: 1000, longestDelayMs: 0 };
   const phases = new Set();
   const store = new ModelStore({ directory: scratchFolder(), endpoint: hub.endpoint, patience });
   expectModelAt(await store.obtain(NAME, { onProgress: ({ phase }) => phases.add(phase) }));
   expect([hub.downloads.at(-1).headers.range, [...phases]]).toEqual(["bytes=1000-", ["download", "reconnect"]]);
+});
+
+test.each([
+  { headway: 0, tries: 2 },
+  { headway: 1, tries: 11 },
+])("a server that only stalls is given up after $tries tries", async ({ headway, tries }) => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const attempt = vi.fn(async () => {
+    vi.advanceTimersByTime(PATIENCE.stallMs);
+    throw new PassingProblem("Stalled.", { remedy: "" });
+  });
+  const retrying = { headway: () => Math.min(headway, attempt.mock.calls.length) };
+  await expect(retry(attempt, { ...PATIENCE, longestDelayMs: 0 }, retrying)).rejects.toThrow("Stalled.");
+  expect(attempt).toHaveBeenCalledTimes(tries);
+});
+
+test("an expired token does not stand in the way of a public model", async () => {
+  const { hub } = await setUp([status(401)]);
+  vi.stubEnv("HF_ENDPOINT", hub.endpoint).stubEnv("HF_TOKEN", "expired");
+  expectModelAt(await new ModelStore({ directory: scratchFolder() }).obtain(NAME));
+  expect(hub.downloads.map(({ headers }) => headers.authorization)).toEqual(["Bearer expired", undefined]);
 });
 
 test("a refused default is not taken for a typo, and the starter models are explained", async () => {

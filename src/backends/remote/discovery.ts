@@ -32,6 +32,12 @@ export async function discover(http: Http, settings: ServerSettings, signal: Abo
   const probe = [":\n", ...ALL_MARKERS];
   const tokenised = await openAi.tokensAmong(probe, signal);
   const ollama = tokenised ? undefined : await Ollama.open(http, model, signal);
+  // Ollama lists its own models under this owner.
+  if (!ollama && card.owned_by === "library")
+    throw http.fault(
+      "is Ollama, but its own API does not answer",
+      "If a proxy is in front of it, let that pass on /api.",
+    );
   const tokens = tokenised ?? (await ollama?.tokensAmong(probe));
 
   const names = ollama?.names ?? model;

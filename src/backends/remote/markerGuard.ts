@@ -41,5 +41,6 @@ export function isControlToken(text: string): boolean {
 
 export const SPLITTER = "\u200b";
 /** As `<|end|>`, `<[fim-prefix]>` or `[INST]`. None of the three can hold another. */
-const MARKER_SHAPED = /<[^\s<>[\]]{1,60}>|<\[[a-fh-z][^\s<>[\]]{1,40}\]>|\[\/?g?[A-Z_]{3,30}\]/g;
+const MARKER_SHAPED =
+  /<[^\s<>[\]]{1,60}>|<\[(?:[a-fh-z]|[A-Z]+▁)[^\s<>[\]]{1,40}\]>|\[(?:\/?g?[A-Z_]{3,30}|control_\d{1,4})\]/g;
 const CERTAIN = /^<[|｜]|[|｜]>$/;

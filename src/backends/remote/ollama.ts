@@ -14,7 +14,9 @@ export class Ollama implements ServerApi {
 
   /** Undefined if the server is another program. */
   static async open(http: Http, model: string, signal: AbortSignal): Promise<Ollama | undefined> {
-    if (!v.is(VERSION, await optional(http.json("api/version", undefined, signal)))) return undefined;
+    // A gateway may answer an unknown route with anything: a page, a redirect, a demand for another key.
+    const version = await http.json("api/version", undefined, signal).catch(() => signal.throwIfAborted());
+    if (!v.is(VERSION, version)) return undefined;
     const card = v.safeParse(CARD, await http.json("api/show", { model, verbose: true }, signal, LARGE_REPLY));
     if (!card.success) throw http.fault(`did not describe ${model}`);
     if (card.output.remote_host)

@@ -50,7 +50,8 @@ export class PromptRunner {
       const piece = isGuarded ? withoutSplitters(fresh(step.text), prompt + rest) : fresh(step.text);
       const isMarker = isControlToken(token.text) || markers.includes(token.text.trim());
       // In a terminal or a document, a control character does things that the user cannot see coming.
-      const isUnprintable = piece.match(CONTROL_CHARACTER)?.some((character) => !run.prompt.includes(character));
+      const isCopied = (character: string): boolean => !run.isTyping && run.prompt.includes(character);
+      const isUnprintable = piece.match(CONTROL_CHARACTER)?.every(isCopied) === false;
       if (rest === "" && token.end === "length") output.breakOff("length");
       else if (rest === "" && (token.end || isMarker)) output.end();
       else if (isUnprintable) output.breakOff("length");
