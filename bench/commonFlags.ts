@@ -9,12 +9,12 @@ import { findModels, instructNameOf, localNamesOf } from "../src/backends/modelC
 import { STARTER_MODEL } from "../src/storage/catalogue";
 import { ModelStore } from "../src/storage/modelStore";
 import { startEngine } from "./draftlineSide";
-import { condaLlamaServer } from "./llamaServer";
+import { nativeLlamaServer } from "./nativeServer";
 import { formatReport } from "./report";
 
 export function withCommonFlags(command: Command): Command {
   return command
-    .option("--llama-server <path>", "the peer; by default conda-forge's CPU build, installed with micromamba")
+    .option("--llama-server <path>", "the peer; by default compiled for this machine, once")
     .option("--model <model>", "the target of both sides", STARTER_MODEL)
     .option("--draft-model <model>", "the draft", "auto")
     .addOption(
@@ -31,7 +31,7 @@ export async function setUp(flags) {
   const names = localNamesOf(flags, false);
   for (const name of Object.values(names)) if (name) await store.obtain(name, { onProgress });
   const { options: models } = await findModels({ ...names, gpu: flags.gpu }, store);
-  const program = flags.llamaServer ?? (await condaLlamaServer());
+  const program = flags.llamaServer ?? nativeLlamaServer();
   // Both sides get the threads that the engine picks for itself.
   using probe = await startEngine(models);
   const { threads, device, target, draft } = probe.info;
@@ -47,6 +47,7 @@ export async function setUp(flags) {
     instructModel: instructNameOf("auto", flags.model) && models.target,
     server: { program, model: models.target.path, threads, useGpu: device !== "CPU" },
     options: { ...DEFAULT_OPTIONS, layout: flags.layout },
+    fillsInMiddle: target.fillsInMiddle,
     seed: flags.seed,
   };
 }

@@ -8,7 +8,8 @@ import { draftlineSide, startEngine } from "./draftlineSide";
 import { typeBack } from "./keystrokes";
 import { progress, type Setup } from "./setup";
 import { pickSites, type Site } from "./sites";
-import { tally, type Key } from "./typists";
+import { tally } from "./tally";
+import type { Key } from "./typists";
 
 const SOURCES: Record<string, ContextSource[]> = {
   off: [],

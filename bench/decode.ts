@@ -4,6 +4,7 @@ import { findRunaway } from "../src/text/stopRules";
 import { startEngine, type Engine } from "./draftlineSide";
 import { startLlamaServer, startWithin, type LlamaServer } from "./llamaServer";
 import { memoryOverheadMb } from "./memory";
+import { NGRAM_FLAGS } from "./peerSide";
 import { PINNED_SIZE, progress, type Setup } from "./setup";
 import { pickSites, type Site } from "./sites";
 
@@ -39,7 +40,7 @@ export async function benchDecode(setup: Setup) {
     for (const mode of ["off", "model", "lookup", "auto"] as const) ours.set(mode, await startEngine(setup.engine));
     for (const [mode, flags] of Object.entries({
       plain: "",
-      ngram: "--spec-type ngram-simple --spec-ngram-simple-size-n 4 --spec-ngram-simple-size-m 4",
+      ngram: NGRAM_FLAGS.join(" "),
       ...(draft && { draft: "--spec-type draft-simple --spec-draft-n-max 3" }),
     })) {
       const model = mode === "draft" ? ["--model-draft", draft.path] : [];
@@ -110,9 +111,9 @@ export async function benchDecode(setup: Setup) {
   }
 }
 
-/** With another prompt in each lane, the engine remembers no row of the last run. */
+/** With another prompt in each sequence, the engine remembers no row of the last run. */
 export async function overwriteCaches(engine: Engine, site: Site): Promise<void> {
-  for (const path of ["a", "b"])
+  for (const path of ["a", "b", "c", "d"])
     await engine.complete(requestAt({ ...site, file: { ...site.file, path } }, `${path}\n`, "off", 1), NEVER);
 }
 

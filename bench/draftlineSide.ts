@@ -8,9 +8,11 @@ import { EngineProcess } from "../src/backends/daemon/engineProcess";
 import type { EngineInfo, LoadOptions } from "../src/protocol/engine";
 import { problemFrom } from "../src/protocol/problem";
 import { Session, type SessionOptions } from "../src/session/session";
+import type { Answer } from "../src/session/suggestions";
 import { linkTo, MemoryHost } from "../test/fixtures/memoryHost";
+import type { SourceFile } from "./corpus";
 import type { State } from "./keystrokes";
-import type { Side } from "./typists";
+import type { Reply, Side } from "./typists";
 
 export type Engine = EngineProcess & Disposable & { readonly info: EngineInfo; readonly options: LoadOptions };
 
@@ -40,33 +42,49 @@ export async function sessionOn(engine: Engine, tuning: SessionOptions["tuning"]
   return { host, session, moveTo, suggest };
 }
 
-export async function draftlineSide(
-  ...all: Parameters<typeof sessionOn>
-): Promise<Side & Awaited<ReturnType<typeof sessionOn>>> {
+export async function draftlineSide(...all: Parameters<typeof sessionOn>) {
   const [engine] = all;
   const user = await sessionOn(...all);
-  return {
-    ...user,
+  const { host, session } = user;
+  let onLate: ((reply: Reply) => void) | undefined;
+  session.suggestions.on("askAgain", async () => {
+    const tell = onLate;
+    const reply = replyOf((await session.suggestions.at(session.suggestions.caret))[0]);
+    if (reply) tell?.(reply);
+  });
+  const side: Side = {
     rest: (state) => void user.moveTo(...placeOf(state)),
-    async ask(state) {
-      const answer = await user.suggest(...placeOf(state));
-      const { suggestion, completion, problem } = answer;
-      if (problem) throw problemFrom(problem);
-      if (!answer.suggestion && answer.reason === "superseded") return undefined;
-      return {
-        text: suggestion?.text ?? "",
-        reachedEngine: completion !== undefined || answer.answeredBy === undefined,
-        evaluatedTokens: completion?.evaluatedTokens ?? 0,
-        promptTokensRead: completion?.prefilledTokens.target,
-        gaveUp: completion?.implausible,
-        byDraft: answer.answeredBy === "draft",
-      };
+    async ask(state, listener) {
+      onLate = listener;
+      return replyOf(await user.suggest(...placeOf(state)));
     },
     async settle() {
       user.session.suggestions.stop();
       await engine.request("perf", {});
     },
     usage: () => engine.request("perf", {}),
+  };
+  /** Imports then find these files, and each one that is typed in stays open. */
+  function withProject(files: readonly SourceFile[]): Side {
+    for (const { path, text } of files) host.write(path, text);
+    host.workspace.openUris = () =>
+      [...host.documents.values()].filter(({ version }) => version > 1).map(({ uri }) => uri);
+    return side;
+  }
+  return { ...user, ...side, withProject };
+}
+
+function replyOf(answer: Answer): Reply | undefined {
+  const { suggestion, completion, problem } = answer;
+  if (problem) throw problemFrom(problem);
+  if (!answer.suggestion && answer.reason === "superseded") return undefined;
+  return {
+    text: suggestion?.text ?? "",
+    reachedEngine: completion !== undefined || answer.answeredBy === undefined,
+    evaluatedTokens: completion?.evaluatedTokens ?? 0,
+    promptTokensRead: completion?.prefilledTokens.target,
+    gaveUp: completion?.implausible,
+    byDraft: answer.answeredBy === "draft",
   };
 }
 

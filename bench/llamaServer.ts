@@ -48,8 +48,9 @@ export async function startLlamaServer({
 }: ServerOptions): Promise<LlamaServer> {
   const port = wantedPort ?? (await freePort());
   const url = `http://127.0.0.1:${port}`;
-  const preset = "-fa on -b 1024 -ub 1024 -c 8192 --cache-reuse 256 --host 127.0.0.1".split(" ");
-  const device = useGpu ? [] : ["--device", "none"];
+  const preset = "-b 1024 -ub 1024 -c 8192 --cache-reuse 256 --host 127.0.0.1".split(" ");
+  // The presets turn flash attention on, which on a CPU decodes 40% more slowly.
+  const device = useGpu ? ["-fa", "on"] : ["--device", "none", "-fa", "off"];
   const child = spawn(program, ["-m", model, "-t", `${threads}`, "--port", `${port}`, ...preset, ...device, ...flags], {
     stdio: ["ignore", "ignore", "pipe"],
   });

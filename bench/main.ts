@@ -6,9 +6,10 @@ import { benchContext } from "./context";
 import { loadCorpus } from "./corpus";
 import { benchDecode } from "./decode";
 import { benchHost } from "./host";
+import { benchRealTime } from "./realTime";
 import { benchRemote } from "./remote";
 import { benchRewrite } from "./rewrite";
-import { benchFirstToken, benchRealTime, benchWaiting } from "./typing";
+import { benchFirstToken, benchWaiting } from "./typing";
 
 const PARTS = {
   decode: benchDecode,
@@ -26,16 +27,19 @@ runScript(async () => {
   const flags = withCommonFlags(new Command("npm run bench --"))
     .option("--corpus <directory>", "source files to type; by default three pinned packages")
     .option("--quick", "fewer samples, in under ten minutes")
+    .option("--sites <count>", "how many places the typists visit", Number)
+    .option("--sides <names...>", "run only these sides of the real-time replay")
     .addOption(new Option("--only <parts...>").choices(Object.keys(PARTS)))
     .parse()
     .opts();
   const corpus = loadCorpus(flags.corpus);
   if (corpus.length === 0) throw new Error(`${flags.corpus} holds no source files in a language that Draftline knows.`);
   const { machine, ...setup } = await setUp(flags);
+  const { quick, sites, sides } = flags;
   const parts = {};
   const ratios = {};
   for (const name of flags.only ?? USUAL_PARTS) {
-    const { ratios: partRatios, ...figures } = await PARTS[name]({ ...setup, corpus, quick: flags.quick });
+    const { ratios: partRatios, ...figures } = await PARTS[name]({ ...setup, corpus, quick, sites, sides });
     parts[name] = figures;
     Object.assign(ratios, partRatios);
   }

@@ -1,10 +1,11 @@
 // The peer's side of a replay: llama-server, asked as llama.vscode 0.0.63 asks it, with its cache and look-ahead.
 import { setTimeout as sleep } from "node:timers/promises";
 import QuickLRU from "quick-lru";
+import { snapshotOf } from "../src/features/completion/anchor";
 import { isOneLine } from "../src/text/stopRules";
-import { snapshotAt } from "./draftlineSide";
 import type { State } from "./keystrokes";
-import type { LlamaServer, ServerReply } from "./llamaServer";
+import { startWithin, type LlamaServer, type ServerReply } from "./llamaServer";
+import type { Site } from "./sites";
 import type { Side } from "./typists";
 
 export interface PeerOptions {
@@ -92,6 +93,17 @@ export function peerSide(server: LlamaServer, { promptStart, firstTokenOnly }: P
   };
 }
 
+/** Fixed for each place, as ours is, so that the server's prefix cache holds while it is typed, and on coming back. */
+export async function promptStarts(server: LlamaServer, sites: readonly Site[], tokens: number) {
+  const starts = new Map<Site, number>();
+  for (const site of sites)
+    starts.set(
+      site,
+      starts.get(site.follows) ?? (await startWithin(server, site.file.text.slice(0, site.start), tokens)),
+    );
+  return ({ site }: State): number => starts.get(site);
+}
+
 function queryAt(state: State, promptStart?: number): { query: Query; linePrefix: string; lineSuffix: string } {
   const above = state.text.slice(promptStart ?? 0, state.cursor).split("\n");
   const [lineSuffix, ...below] = state.text.slice(state.cursor).split("\n", 65);
@@ -101,7 +113,7 @@ function queryAt(state: State, promptStart?: number): { query: Query; linePrefix
     prompt: linePrefix.trim() === "" ? "" : linePrefix,
     suffix: `${lineSuffix}\n${below.join("\n")}\n`,
     indent: (linePrefix + lineSuffix).search(/[^ \t]|$/),
-    isOneLine: isOneLine(snapshotAt(state)),
+    isOneLine: isOneLine(snapshotOf({ ...state.site.file, uri: "" }, state.text, state.cursor)),
   };
   return { query, linePrefix, lineSuffix };
 }
@@ -119,6 +131,10 @@ function cleaned(text: string, linePrefix: string, lineSuffix: string): string {
   return line.endsWith(lineSuffix) ? line.slice(0, -lineSuffix.length) : line;
 }
 
+/** The server's fastest way to decode here. */
+export const NGRAM_FLAGS = "--spec-type ngram-simple --spec-ngram-simple-size-n 4 --spec-ngram-simple-size-m 4".split(
+  " ",
+);
 const SETTINGS = {
   n_predict: 128,
   n_cmpl: 1,

@@ -4,9 +4,9 @@ import { delayedLine } from "./delayedLine";
 import { draftlineSide, startEngine } from "./draftlineSide";
 import { typeBack } from "./keystrokes";
 import { startLlamaServer, type LlamaServer } from "./llamaServer";
+import { replay } from "./replay";
 import { percentile, type Setup } from "./setup";
 import { pickSites } from "./sites";
-import { replay } from "./typing";
 import { waitingTypist, type Key, type Side } from "./typists";
 
 const ROUND_TRIP_MS = 80;

@@ -12,7 +12,11 @@ export interface Setup {
   readonly server: ServerOptions;
   /** The shipped settings. */
   readonly options: CompleterOptions;
+  readonly fillsInMiddle: boolean;
   readonly quick: boolean;
+  readonly sites?: number;
+  /** Those of the real-time replay to run. */
+  readonly sides?: readonly string[];
   readonly seed: number;
 }
 

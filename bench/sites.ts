@@ -8,6 +8,23 @@ export interface Site {
   readonly start: number;
   /** At the end of the last line. */
   readonly end: number;
+  /** The earlier site, just above, that the typist comes back to. */
+  readonly follows?: Site;
+}
+
+/** Every third visit goes back to the file before the last, and on from where it was left. */
+export function pickVisits(corpus: readonly SourceFile[], count: number, seed: number): Site[] {
+  const fresh = pickSites(corpus, count, seed);
+  const visits: Site[] = [];
+  while (visits.length < count) visits.push((visits.length % 3 === 2 && siteBelow(visits.at(-2))) || fresh.shift());
+  return visits;
+}
+
+function siteBelow(follows: Site): Site | undefined {
+  const { file, end } = follows;
+  const lineStarts = [...file.text.slice(end, end + 600).matchAll(/\n/g)].map(({ index }) => end + index + 1);
+  const site = lineStarts.map((offset) => siteAt(file, offset, 1)).find(Boolean);
+  return site && { ...site, follows };
 }
 
 /** The languages take turns, and every third site is a block of several lines. */

@@ -1,67 +1,46 @@
-// The typing replays: the same document states against both sides, one site at a time and in turn.
+// The waiting typist's replays: the same model, prompts and document states on both sides.
 import { draftlineSide, startEngine } from "./draftlineSide";
 import { withStandInMarkers } from "./fimCopy";
-import { typeBack, type State } from "./keystrokes";
-import { startLlamaServer, startWithin, type LlamaServer } from "./llamaServer";
+import { typeBack } from "./keystrokes";
+import { startLlamaServer } from "./llamaServer";
 import { memoryOverheadMb } from "./memory";
-import { peerSide } from "./peerSide";
-import { percentile, PINNED_SIZE, progress, sum, type Setup } from "./setup";
-import { pickSites, type Site } from "./sites";
-import { realTimeTypist, tally, waitingTypist, type Key, type Side } from "./typists";
+import { NGRAM_FLAGS, peerSide, promptStarts } from "./peerSide";
+import { intervalOf, keysOf, replay, type Replayed, type Visit } from "./replay";
+import { percentile, PINNED_SIZE, type Setup } from "./setup";
+import { pickSites, pickVisits, type Site } from "./sites";
+import { waitingTypist, type Key } from "./typists";
 
-/** Key to answer with the waiting typist, on pinned prompts. We run twice, to show the noise. */
+/** Key to answer, with the smaller model alone on both sides. */
 export async function benchWaiting(setup: Setup) {
-  const sites = pickSites(setup.corpus, setup.quick ? 4 : 12, setup.seed);
-  const options = { ...setup.options, deadlineMs: undefined, pinnedSize: PINNED_SIZE };
-  using first = await startEngine(setup.engine);
-  using second = await startEngine(setup.engine);
-  using server = await startLlamaServer(setup.server);
-  const promptStart = first.info.target.fillsInMiddle ? undefined : await promptStarts(server, sites);
+  const sites = pickVisits(setup.corpus, setup.sites ?? (setup.quick ? 4 : 24), setup.seed);
+  const model = setup.engine.draft ?? setup.engine.target;
+  const alone = { ...setup.engine, target: model, draft: undefined };
+  using engine = await startEngine(alone);
+  using server = await startLlamaServer({ ...setup.server, model: model.path, flags: NGRAM_FLAGS });
+  const promptStart = setup.fillsInMiddle ? undefined : await promptStarts(server, sites, PINNED_SIZE.prefixTokens);
   const sides = {
-    draftline: await draftlineSide(first, options),
+    draftline: await draftlineSide(engine, { ...setup.options, deadlineMs: undefined, pinnedSize: PINNED_SIZE }),
     server: peerSide(server, { promptStart }),
-    again: await draftlineSide(second, options),
   };
-  const {
-    draftline,
-    server: peer,
-    again,
-  } = await replay(
-    "waiting typist",
-    sides,
-    waitingTypist,
-    sites.map((site) => typeBack(site)),
-  );
+  const scripts = sites.map((site) => typeBack(site));
+  const { draftline, server: peer } = await replay("waiting typist", sides, waitingTypist, scripts);
   const isJump = ({ state }: Key): boolean => state.key === "jump";
+  const atP90 = (ours: readonly Visit[], theirs: readonly Visit[]): number => sooner(keysOf(ours), keysOf(theirs), 0.9);
   const keysSaved = draftline.figures.keysSaved / peer.figures.keysSaved;
   return {
-    sides: { draftline: draftline.figures, again: again.figures, server: peer.figures },
-    memoryOverheadMb: await memoryOverheadMb(first, setup.engine),
+    model: model.name,
+    sides: { draftline: draftline.figures, server: peer.figures },
+    memoryOverheadMb: await memoryOverheadMb(engine, alone),
+    intervals: { sameModelP90: intervalOf(atP90, draftline.visits, peer.visits) },
     ratios: {
       answerP50: sooner(draftline.keys, peer.keys, 0.5),
-      answerP90: sooner(draftline.keys, peer.keys, 0.9),
+      answerP90: atP90(draftline.visits, peer.visits),
+      sameModelP90: atP90(draftline.visits, peer.visits),
       coldP50: sooner(draftline.keys.filter(isJump), peer.keys.filter(isJump), 0.5),
       keysSaved,
-      noiseP50: sooner(draftline.keys, again.keys, 0.5),
     },
     latencyRatiosCount: keysSaved >= 1 && draftline.figures.whollyRight >= 0.6,
   };
-}
-
-/** The shipped settings, with a typist who does not wait. */
-export async function benchRealTime(setup: Setup) {
-  const sites = pickSites(setup.corpus, setup.quick ? 1 : 8, setup.seed);
-  using engine = await startEngine(setup.engine);
-  using server = await startLlamaServer(setup.server);
-  const promptStart = engine.info.target.fillsInMiddle ? undefined : await promptStarts(server, sites);
-  const sides = { draftline: await draftlineSide(engine, setup.options), server: peerSide(server, { promptStart }) };
-  const results = await replay(
-    "real-time typist",
-    sides,
-    realTimeTypist,
-    sites.map((site) => typeBack(site)),
-  );
-  return { sides: { draftline: results.draftline.figures, server: results.server.figures } };
 }
 
 /** Key to first token in the fill-in-the-middle layout, target against target. */
@@ -105,80 +84,9 @@ export async function benchFirstToken(setup: Setup) {
   };
 }
 
-interface Replayed {
-  readonly keys: Key[];
-  readonly figures: ReturnType<typeof figuresOf>;
-}
-
-export async function replay<Name extends string>(
-  title: string,
-  sides: Record<Name, Side>,
-  typist: (side: Side, states: readonly State[]) => Promise<Key[]>,
-  scripts: readonly State[][],
-): Promise<Record<Name, Replayed>> {
-  const runs = await Promise.all(
-    Object.entries<Side>(sides).map(async ([name, side]) => ({
-      name,
-      side,
-      keys: [] as Key[],
-      before: await side.usage(),
-    })),
-  );
-  for (const [i, states] of scripts.entries()) {
-    progress(`${title}: site ${i + 1} of ${scripts.length}, ${states.length} keys`);
-    for (const { side, keys } of runs) {
-      keys.push(...(await typist(side, states)));
-      await side.settle();
-    }
-  }
-  const results = {} as Record<Name, Replayed>;
-  for (const { name, side, keys, before } of runs) {
-    const { cpuSeconds, peakResidentBytes } = await side.usage();
-    results[name] = { keys, figures: figuresOf(keys, cpuSeconds - before.cpuSeconds, peakResidentBytes) };
-  }
-  return results;
-}
-
-function figuresOf(keys: readonly Key[], cpuSeconds: number, peakResidentBytes: number) {
-  const answered = keys.filter(({ reply }) => reply);
-  const reached = answered.filter(({ reply }) => reply.reachedEngine);
-  const spread = (some: readonly Key[]) => {
-    const times = some.map(({ ms }) => ms);
-    return { p50: percentile(times, 0.5), p90: percentile(times, 0.9), p99: percentile(times, 0.99) };
-  };
-  const { keys: typedKeys, saved, shown, whollyRight } = tally(keys);
-  return {
-    keys: keys.length,
-    allKeysMs: spread(answered),
-    engineKeysMs: spread(reached),
-    afterJumpMs: spread(answered.filter(({ state }) => state.key === "jump")),
-    afterSpaceMs: spread(answered.filter(({ state }) => state.key === "right" && state.text[state.cursor - 1] === " ")),
-    reachedEngine: reached.length / keys.length,
-    tokensPerKeyP50: percentile(
-      reached.map(({ reply }) => reply.evaluatedTokens),
-      0.5,
-    ),
-    tokensPerKeyMean: sum(reached.map(({ reply }) => reply.evaluatedTokens)) / keys.length,
-    keysSaved: saved / typedKeys,
-    whollyRight: whollyRight / shown,
-    empty: keys.filter(({ seen }) => seen === "").length / keys.length,
-    byDraft: reached.filter(({ reply }) => reply.byDraft).length / reached.length,
-    cpuSecondsPerKey: cpuSeconds / keys.length,
-    peakMemoryMb: peakResidentBytes / 1e6,
-  };
-}
-
 /** How many times sooner we answer, over the keys that reached both engines. */
 function sooner(ours: readonly Key[], theirs: readonly Key[], share: number): number {
   const times = (keys: readonly Key[]): number[] =>
     keys.filter((_, i) => ours[i].reply?.reachedEngine && theirs[i].reply?.reachedEngine).map(({ ms }) => ms);
   return percentile(times(theirs), share) / percentile(times(ours), share);
-}
-
-/** Fixed for each site, as ours is, so that the server's prefix cache holds while the site is typed. */
-async function promptStarts(server: LlamaServer, sites: readonly Site[]): Promise<(state: State) => number> {
-  const starts = new Map<Site, number>();
-  for (const site of sites)
-    starts.set(site, await startWithin(server, site.file.text.slice(0, site.start), PINNED_SIZE.prefixTokens));
-  return ({ site }) => starts.get(site);
 }

@@ -1,5 +1,6 @@
-// Replays states against one side, and works out how many keys its suggestions would have saved.
+// Types states into one side, and notes what was seen at each.
 import { setTimeout as sleep } from "node:timers/promises";
+import { seededRandom } from "../src/decoding/random";
 import type { State } from "./keystrokes";
 
 export interface Reply {
@@ -13,8 +14,8 @@ export interface Reply {
 }
 
 export interface Side {
-  /** Undefined if a later key made the answer pointless. */
-  ask(state: State): Promise<Reply | undefined>;
+  /** Undefined if a later key made the answer pointless. `onLate` is given any answer that replaces it. */
+  ask(state: State, onLate?: (reply: Reply) => void): Promise<Reply | undefined>;
   /** The cursor has arrived here, and stays for a moment. */
   rest(state: State): void;
   /** Resolves when the side has gone quiet, so that another can have the machine. */
@@ -30,55 +31,48 @@ export interface Key {
   readonly seen: string;
 }
 
+export type Typist = (side: Side, states: readonly State[]) => Promise<Key[]>;
+
 const KEY_MS = 150;
 const REST_AFTER_JUMP_MS = 1500;
 
 /** Waits for every answer, and takes one key's time after it. Never rests after a jump. */
-export async function waitingTypist(side: Side, states: readonly State[]): Promise<Key[]> {
+export async function waitingTypist(side: Side, states: readonly State[], keyMs = KEY_MS): Promise<Key[]> {
   const keys: Key[] = [];
   for (const state of states) {
     const started = performance.now();
     const reply = await side.ask(state);
     keys.push({ state, reply, ms: performance.now() - started, seen: reply?.text ?? "" });
-    await sleep(KEY_MS);
+    await sleep(keyMs);
   }
   return keys;
 }
 
-/** Looks at the place for a moment, then types at a steady pace and sees only what arrives before the next key. */
+/** Looks at the place for a moment, then types at its own pace and sees only what arrives before the next key. */
 export async function realTimeTypist(side: Side, states: readonly State[]): Promise<Key[]> {
+  const random = seededRandom(states[0].site.start);
   side.rest(states[0]);
   await sleep(REST_AFTER_JUMP_MS);
   const keys: Promise<Key>[] = [];
   for (const state of states) {
     const started = performance.now();
-    keys.push(
-      side.ask(state).then((reply) => {
-        const ms = performance.now() - started;
-        return { state, reply, ms, seen: ms <= KEY_MS ? (reply?.text ?? "") : "" };
-      }),
-    );
-    await sleep(KEY_MS);
+    let shown: Reply | undefined;
+    const answered = side
+      .ask(state, (late) => (shown = late))
+      .then((reply) => ({ reply: (shown = reply), ms: performance.now() - started }));
+    await sleep(gapAfter(state, random));
+    const seen = shown?.text ?? "";
+    keys.push(answered.then((first) => ({ state, ...first, seen })));
   }
   return Promise.all(keys);
 }
 
-/** Each key either types a character or takes a wholly right suggestion, its right first line or its right first word. */
-export function tally(allKeys: readonly Key[]): { keys: number; saved: number; shown: number; whollyRight: number } {
-  const keys = allKeys.filter(({ state }) => state.key === "jump" || state.key === "right");
-  const counts = { keys: keys.length, saved: keys.length, shown: 0, whollyRight: 0 };
-  for (let i = 0; i < keys.length; counts.saved--) {
-    const { state, seen } = keys[i];
-    const wanted = state.site.file.text.slice(state.cursor, state.site.end);
-    const whole = seen.trimEnd();
-    const line = /^\n?[^\n]*/.exec(whole)[0];
-    const isLineRight = wanted === line || wanted.startsWith(`${line}\n`);
-    const word = /^\s*(?:[\p{L}\p{N}_]+|[^\s\p{L}\p{N}_]+)/u.exec(whole)?.[0] ?? "";
-    const taken = wanted.startsWith(whole) ? whole : isLineRight ? line : wanted.startsWith(word) ? word : "";
-    if (whole !== "") counts.shown++;
-    if (whole !== "" && taken === whole) counts.whollyRight++;
-    do i++;
-    while (keys[i]?.state.site === state.site && keys[i].state.cursor < state.cursor + taken.length);
-  }
-  return counts;
+/** Uneven keys, a thought before each line, and now and then one before a word. */
+function gapAfter({ key, site, cursor }: State, random: () => number): number {
+  const between = (low: number, high: number): number => low + random() * (high - low);
+  const { text } = site.file;
+  const isLineStart = text.slice(text.lastIndexOf("\n", cursor - 1) + 1, cursor).trim() === "";
+  const isWordStart = /^\W\w/.test(text.slice(cursor - 1, cursor + 1));
+  const thinks = (key === "jump" || key === "right") && (isLineStart || (isWordStart && random() < 0.2));
+  return thinks ? between(300, 1500) : between(KEY_MS - 60, KEY_MS + 60);
 }

@@ -71,6 +71,15 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     sha256: "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
     config: { bytes: 846, sha256: "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee" },
   }),
+  smolLm("smollm2-1.7b", {
+    draft: "smollm2-135m",
+    repository: "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+    revision: "31b70e2e869a7173562077fd711b654946d38674",
+    path: "model.safetensors",
+    bytes: 3422777952,
+    sha256: "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
+    config: { bytes: 908, sha256: "994f50b16abb4ae00880baefe03c10260b5bd608d2bf586f7056ca05a534feea" },
+  }),
 ];
 
 export const DEFAULT_MODEL = "qwen2.5-coder-1.5b";

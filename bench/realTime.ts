@@ -1,0 +1,98 @@
+// The shipped settings and a typist who does not wait: beside the peer at its best, our own target, a busy machine and a battery.
+import { spawn, type ChildProcess } from "node:child_process";
+import { availableParallelism } from "node:os";
+import { draftlineSide, startEngine } from "./draftlineSide";
+import { typeBack } from "./keystrokes";
+import { startLlamaServer, type LlamaServer } from "./llamaServer";
+import { NGRAM_FLAGS, peerSide, promptStarts } from "./peerSide";
+import { intervalOf, keysSaved, replay, savedPerCpuSecond, type Replayed, type Visit } from "./replay";
+import { PINNED_SIZE, type Setup } from "./setup";
+import { pickVisits } from "./sites";
+import { realTimeTypist, waitingTypist, type Side, type Typist } from "./typists";
+
+/** The batch sizes of llama.vscode's presets and a quarter of that. The server keeps three quarters of it for the prefix. */
+const PEER_BATCHES = [1024, 256];
+
+export async function benchRealTime(setup: Setup) {
+  const sites = pickVisits(setup.corpus, setup.sites ?? (setup.quick ? 1 : 24), setup.seed);
+  const started: Disposable[] = [];
+  const kept = <T extends Disposable>(each: T): T => (started.push(each), each);
+  const ours = async (options = setup.options, settings = {}) =>
+    (await draftlineSide(kept(await startEngine(setup.engine)), options, settings)).withProject(setup.corpus);
+
+  const makers: Record<string, () => Promise<Side & { typist?: Typist }>> = {
+    draftline: () => ours(),
+    busy: async () => besideBusyProcesses(await ours()),
+    battery: () => ours(setup.options, { effort: "battery" }),
+    waitedTarget: async () => ({
+      ...(await ours({ ...setup.options, ...WAITED })),
+      typist: (side, states) => waitingTypist(side, states, 0),
+    }),
+  };
+  for (const role of ["draft", "target"] as const) {
+    for (const batch of setup.engine[role] ? PEER_BATCHES : []) {
+      makers[`peer-${role}-${batch}`] = async () => {
+        const flags = [...NGRAM_FLAGS, "-b", `${batch}`, "-ub", `${batch}`];
+        const server: LlamaServer = kept(
+          await startLlamaServer({ ...setup.server, model: setup.engine[role].path, flags }),
+        );
+        return peerSide(server, {
+          promptStart: setup.fillsInMiddle ? undefined : await promptStarts(server, sites, batch * 0.75),
+        });
+      };
+    }
+  }
+
+  try {
+    const sides = {};
+    for (const name of setup.sides ?? Object.keys(makers)) {
+      if (!makers[name]) throw new Error(`There is no side "${name}". Choose among ${Object.keys(makers).join(", ")}.`);
+      sides[name] = await makers[name]();
+    }
+    const scripts = sites.map((site) => typeBack(site));
+    return compare(await replay("real-time typist", sides, realTimeTypist, scripts));
+  } finally {
+    for (const each of started) each[Symbol.dispose]();
+  }
+}
+
+const WAITED = { answerFrom: "target", deadlineMs: undefined, idleWork: false, pinnedSize: PINNED_SIZE } as const;
+
+/** The peer's best is chosen anew for each measure. */
+function compare(results: Record<string, Replayed>) {
+  const peers = Object.keys(results).filter((name) => name.startsWith("peer-"));
+  const bestBy = (measure: (visits: readonly Visit[]) => number): string | undefined =>
+    peers.toSorted((a, b) => measure(results[b].visits) - measure(results[a].visits))[0];
+  const best = { keysSaved: bestBy(keysSaved), thrift: bestBy(savedPerCpuSecond) };
+  const [ratios, intervals] = [{}, {}];
+  for (const [name, measure, ours, theirs] of [
+    ["realTimeVsTarget", keysSaved, "draftline", "waitedTarget"],
+    ["realTimeVsPeer", keysSaved, "draftline", best.keysSaved],
+    ["busy", keysSaved, "busy", "draftline"],
+    ["thriftVsPeer", savedPerCpuSecond, "battery", best.thrift],
+  ] as const) {
+    if (!results[ours] || !results[theirs]) continue;
+    const ratio = (a: readonly Visit[], b: readonly Visit[]): number => measure(a) / measure(b);
+    ratios[name] = ratio(results[ours].visits, results[theirs].visits);
+    intervals[name] = intervalOf(ratio, results[ours].visits, results[theirs].visits);
+  }
+  const sides = Object.fromEntries(Object.entries(results).map(([name, { figures }]) => [name, figures]));
+  return { sides, peerAtItsBest: best, intervals, ratios };
+}
+
+/** As many as there are cores, for as long as this side has its turn. They end by themselves if the benchmark is killed. */
+function besideBusyProcesses(side: Side): Side {
+  const spin = "for (const parent = process.ppid; process.ppid === parent; ) for (let i = 0; i < 1e8; i++);";
+  let busy: ChildProcess[] = [];
+  return {
+    ...side,
+    rest(state) {
+      busy = Array.from({ length: availableParallelism() }, () => spawn(process.execPath, ["-e", spin]));
+      side.rest(state);
+    },
+    async settle() {
+      for (const child of busy) child.kill();
+      await side.settle();
+    },
+  };
+}
