@@ -23,7 +23,7 @@ export async function benchRealTime(setup: Setup) {
   const makers: Record<string, () => Promise<Side & { typist?: Typist }>> = {
     draftline: () => ours(),
     busy: async () => besideBusyProcesses(await ours()),
-    battery: () => ours(setup.options, { effort: "battery" }),
+    battery: () => ours(setup.options, { saveBattery: true }),
     waitedTarget: async () => ({
       ...(await ours({ ...setup.options, ...WAITED })),
       typist: (side, states) => waitingTypist(side, states, 0),

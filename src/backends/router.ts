@@ -33,6 +33,8 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
   serverState: ServerState | undefined;
   /** Present while text may be sent. */
   server: RemoteBackend | undefined;
+  /** As the last answer said. */
+  isTargetTooSlow = false;
   private relay: InlineBackend | undefined;
   private opening = { done: Promise.resolve(), abort: new AbortController() };
   private isDownloading = false;
@@ -160,11 +162,18 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
         const { text, tokenCount, answeredBy } = soFar;
         return { ...uncounted("error", tokenCount, performance.now() - startedAt), text, answeredBy, problem };
       });
+      this.noteSpeed(completion);
       this.emit("answer", completion, purpose, source ?? this.sourceOf(completion.answeredBy));
       return completion;
     } finally {
       if (isAwaited && --this.waiting === 0) this.emit("busy", false);
     }
+  }
+
+  private noteSpeed({ isTargetTooSlow = this.isTargetTooSlow }: Completion): void {
+    if (isTargetTooSlow === this.isTargetTooSlow) return;
+    this.isTargetTooSlow = isTargetTooSlow;
+    this.emit("change", false);
   }
 
   private followPlan(forced?: Intent): void {

@@ -2,6 +2,7 @@
 export class BatchCosts {
   /** Load and context length slow all sizes alike, so that drift is tracked apart from the shape of the curve. */
   private drift = 1;
+  private recordedAt = Date.now();
   private readonly msBySize: Map<number, number>;
 
   /** The samples must include size 1. */
@@ -14,7 +15,14 @@ export class BatchCosts {
     return this.drift * Math.min(this.onCurve(size), size * this.onCurve(1));
   }
 
+  get isStale(): boolean {
+    return Date.now() - this.recordedAt > STALE_MS;
+  }
+
   record(size: number, ms: number): void {
+    // No batch is fast by accident, so that is news at once of a load that has gone since.
+    if (this.isStale) this.drift *= Math.min(1, ms / this.estimateMs(size));
+    this.recordedAt = Date.now();
     // One stall must not rewrite the table.
     const surprise = Math.min(2, Math.max(0.5, ms / this.estimateMs(size)));
     const trust = this.msBySize.has(size) ? 0.1 : 0.5;
@@ -49,3 +57,4 @@ export interface ModelCosts {
 }
 
 const MIN_CHUNK = 4;
+const STALE_MS = 30_000;

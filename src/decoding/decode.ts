@@ -47,7 +47,7 @@ export async function decode(run: Run): Promise<Generation> {
     for (let firstRow = opening?.row; !output.finishReason; firstRow = undefined) {
       await pace.pause();
       const roundStartedAt = performance.now();
-      const known = firstRow ?? scorer.sequence.rowAfter(context);
+      const known = firstRow ?? scorer.known(context);
       const isSteady = context.length > rules.prompt.tokens.length && !known;
       const planning = known ? undefined : await planRound(run, context, output.tokensLeft - 1);
       const plan = planning?.plan;

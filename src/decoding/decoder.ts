@@ -1,5 +1,6 @@
 // Serves requests on a draft and a target model: places the prompt, picks the drafters and runs the loop.
 import type { Backend, Completion, DecodeOptions, OnProgress, Prompt, Role } from "../protocol/backend";
+import { uncounted } from "../metrics/summary";
 import { lastLines } from "../prompt/ruler";
 import { stopRulesFor, type TextLimits } from "../text/growingText";
 import { countAgreement } from "./agreement";
@@ -8,32 +9,27 @@ import type { Drafter } from "./drafter";
 import { encodeGeneration, refuseIfTooLarge } from "./generationPrompt";
 import type { HealedPrompt } from "./healing";
 import { WorkQueue, type Turn } from "./workQueue";
-import { Lanes, sequenceOf, type Lane } from "./lanes";
 import { lookupDrafter, replayDrafter } from "./lookupDrafter";
 import { modelDrafter } from "./modelDrafter";
-import type { PromptEncoder } from "./promptEncoder";
+import { Planner, type Choice, type ModelPair } from "./planner";
 import { seededRandom } from "./random";
+import { recallFor, type Recall } from "./recall";
 import { rewriteDrafter } from "./rewriteDrafter";
 import type { Rules } from "./rules";
 import { samplerChain } from "./sampler";
 import { Scorer, type Pace } from "./scorer";
+import type { Sequence } from "./sequence";
 import { bytesOf } from "./tokens";
 import { Tuner } from "./tuner";
 
-export interface ModelPair {
-  readonly lanes: readonly [Lane, Lane];
-  readonly encoder: PromptEncoder;
-  /** What one sequence holds. */
-  readonly cacheTokens: number;
-  /** How many token ids the two models have in common. */
-  readonly sharedTokens: number;
-}
-
 interface Decoding extends Pick<Run, "pace" | "signal" | "startedAt"> {
   readonly options: DecodeOptions & Pick<TextLimits, "shownDraft">;
-  readonly lane: Lane;
   readonly role: Role;
+  readonly sequence: Sequence;
+  /** The draft model's, if it may draft. */
+  readonly helper?: Sequence;
   readonly prompt: HealedPrompt;
+  readonly recall?: Recall;
   /** The document whose stop rules apply. */
   readonly stopsIn?: Prompt;
   /** The code that the output is expected to be mostly a copy of. */
@@ -42,40 +38,57 @@ interface Decoding extends Pick<Run, "pace" | "signal" | "startedAt"> {
 }
 
 export class Decoder implements Backend {
-  private readonly lanes: Lanes;
+  private readonly planner: Planner;
   private readonly tuners: Record<Role, Tuner> = { target: new Tuner(), draft: new Tuner() };
 
   constructor(
     private readonly pair: ModelPair,
     private readonly queue = new WorkQueue(),
   ) {
-    this.lanes = new Lanes(...pair.lanes, pair.encoder, pair.cacheTokens);
+    this.planner = new Planner(pair);
   }
 
   complete: Backend["complete"] = (asked, signal, onProgress) => {
     const call = { signal, onProgress, startedAt: performance.now() };
     const request = { ...asked, prompt: this.withShortTyped(asked.prompt) };
+    const { planner, pair } = this;
     return this.queue.run(request.purpose, signal, async (turn) => {
-      const { frame, ...placement } = this.lanes.forAnswer(request);
-      const pace = paceOf(placement.role, placement.lane, turn);
-      const stopsIn = request.stopRules ? request.prompt : undefined;
-      const completion = await this.run({ ...call, ...placement, options: request, stopsIn, pace });
+      // A request that was cancelled while it waited must not take a sequence from the place that the user is in now.
+      const choice = signal.aborted ? undefined : planner.forAnswer(request);
+      if (!choice) return uncounted("cancel");
+      const completion = await this.run({
+        ...call,
+        ...choice,
+        options: request,
+        helper: planner.helperFor(choice, request),
+        recall: recallFor(choice.frame, request.prompt, pair.encoder),
+        stopsIn: request.stopRules ? request.prompt : undefined,
+        pace: this.paceOf(choice, turn),
+      });
       const { shownDraft } = request;
-      const agreement = shownDraft && countAgreement(shownDraft, completion, this.pair.encoder.vocabulary);
-      return { ...completion, summary: { ...completion.summary, ...agreement }, passages: frame.context.length };
+      const agreement = shownDraft && countAgreement(shownDraft, completion, pair.encoder.vocabulary);
+      // On a crowded machine every model is slow, which says nothing against this one.
+      const isTargetTooSlow =
+        request.answerFrom === "auto" && !pair.isCrowded?.() ? planner.isTargetTooSlow : undefined;
+      const summary = { ...completion.summary, ...agreement };
+      return { ...completion, summary, passages: choice.frame.context.length, isTargetTooSlow };
     });
   };
 
-  /** Runs in the spare lane, so that keystrokes find the live one as they left it. */
+  /** Runs in spare sequences, so that keystrokes find theirs as they left them. */
   generate: Backend["generate"] = async (request, signal, onProgress) => {
     const call = { signal, onProgress, startedAt: performance.now() };
     this.checkSize(request.subject);
     const prompt = encodeGeneration(request.prompt, this.pair.encoder, this.pair.cacheTokens);
     const stopsIn = request.prompt.kind === "fill" ? request.prompt.document : undefined;
     const rewritten = request.isRewrite ? request.subject : undefined;
-    const job = { ...call, options: request, prompt, stopsIn, rewritten };
+    const job = { ...call, options: request, prompt, stopsIn, rewritten, role: "target" } as const;
+    const { target, draft } = this.planner;
     return this.queue.run("palette", signal, (pace) =>
-      this.lanes.withSpare((lane) => this.run({ ...job, role: "target", lane, pace })),
+      target.lend(prompt.tokens, (sequence) => {
+        const run = (helper?: Sequence): Promise<Completion> => this.run({ ...job, sequence, helper, pace });
+        return draft?.lend(prompt.tokens, run) ?? run();
+      }),
     );
   };
 
@@ -88,26 +101,43 @@ export class Decoder implements Backend {
     try {
       await this.queue.run("warming", signal, async (turn) => {
         await turn.pause();
-        const { lane, prompt } = this.lanes.forWarming(request);
-        const roles: Role[] = request.answerFrom === "draft" ? ["draft"] : ["draft", "target"];
-        for (const role of lane.draft ? roles : (["target"] as const)) {
-          const pace = paceOf(role, lane, turn);
+        for (const reading of this.planner.readingsFor(request)) {
+          const choice = this.planner.begin(reading, request);
+          const pace = reading.canWait ? turn.betweenBursts : this.paceOf(choice, turn);
           await pace.pause();
-          await new Scorer(sequenceOf(lane, role), prompt.tokens.length, pace).score(prompt.tokens, []);
+          await new Scorer(choice.sequence, choice.prompt.tokens.length, pace).score(choice.prompt.tokens, []);
+          if (reading.canWait) this.planner.finish(choice, request);
         }
-        this.lanes.makeLive(lane);
+        if (this.planner.isTargetTooSlow && !request.savesBattery) await this.timeTargetAgain(turn.betweenBursts);
       });
     } catch (error) {
       if (!signal.aborted) throw error;
     }
   };
 
+  /** It may have been slow only because the machine was busy, and unless it runs now and then nobody would find out. */
+  private async timeTargetAgain(pace: Pace): Promise<void> {
+    const { target } = this.planner;
+    if (!target.costs.prefill.isStale) return;
+    await pace.pause();
+    await target.lend([], async (sequence) => {
+      await sequence.rewindTo([], 0);
+      await sequence.append([1, 1, 1, 1], 1);
+    });
+  }
+
+  /** A target whose smallest batch would hold up the draft's keys works only while the user pauses. */
+  private paceOf({ role, sequence }: Choice, turn: Turn): Pace {
+    const isSlow = role === "target" && this.pair.draft && sequence.costs.prefill.estimateMs(4) > NOTICEABLE_MS;
+    return isSlow ? turn.betweenBursts : turn;
+  }
+
   private async run(job: Decoding): Promise<Completion> {
-    const { options, lane, role, prompt, stopsIn, pace, onProgress } = job;
+    const { options, role, prompt, stopsIn, pace, onProgress } = job;
     const random = seededRandom(options.sampling?.seed ?? Math.floor(Math.random() * 2 ** 31));
     const rules = { prompt, vocabulary: this.pair.encoder.vocabulary, chain: samplerChain(options.sampling), random };
-    const scorer = new Scorer(sequenceOf(lane, role), prompt.tokens.length, pace);
-    const helper = role === "target" && lane.draft ? new Scorer(lane.draft, prompt.tokens.length, pace) : undefined;
+    const scorer = new Scorer(job.sequence, prompt.tokens.length, pace, job.recall);
+    const helper = job.helper && new Scorer(job.helper, prompt.tokens.length, pace, job.recall);
     const maxTokens = Math.min(options.maxTokens, this.pair.cacheTokens - prompt.tokens.length - HEALING_ROOM);
     const generation = await decode({
       ...job,
@@ -129,7 +159,7 @@ export class Decoder implements Backend {
     };
   }
 
-  private drafters({ options, rewritten }: Decoding, rules: Rules, helper?: Scorer): Drafter[] {
+  private drafters({ options, rewritten, recall }: Decoding, rules: Rules, helper?: Scorer): Drafter[] {
     const { speculation, shownDraft, sampling } = options;
     if (shownDraft !== undefined) {
       const healedText = new TextDecoder().decode(bytesOf(rules.prompt.tail, rules.vocabulary));
@@ -138,7 +168,7 @@ export class Decoder implements Backend {
     // How much is drafted depends on timings. Greedy drafts use no random numbers, so a seed still repeats its text.
     const draftRules = sampling?.seed === undefined ? rules : { ...rules, chain: samplerChain(), random: () => 0 };
     const model = helper?.sequence.cache.canRewind ? [modelDrafter(helper, draftRules, this.pair.sharedTokens)] : [];
-    const lookup = [rewritten === undefined ? lookupDrafter(rules) : rewriteDrafter(rewritten, rules)];
+    const lookup = [rewritten === undefined ? lookupDrafter(rules, recall?.tokens) : rewriteDrafter(rewritten, rules)];
     return { off: [], lookup, model, auto: [...lookup, ...model] }[speculation];
   }
 
@@ -149,12 +179,6 @@ export class Decoder implements Backend {
   }
 }
 
-/** A slow target would hold up every key that the draft could answer at once. */
-function paceOf(role: Role, lane: Lane, turn: Turn): Pace {
-  const isSlow = role === "target" && lane.draft && lane.target.costs.prefill.estimateMs(4) > NOTICEABLE_MS;
-  return isSlow ? turn.betweenBursts : turn;
-}
-
-const NOTICEABLE_MS = 25;
+const NOTICEABLE_MS = 80;
 /** For the tokens that spell the healed text again, one byte each at worst. */
 const HEALING_ROOM = 48;

@@ -78,11 +78,14 @@ async function extend(
     covers(token) || (shared(token) > 0 && shared(token) === vocabulary.bytesOf(token).length);
   const isUsual = (token: Token): boolean => covers(token) || isUsualStart(token, rest, context, vocabulary);
 
-  let [row = []] = await scorer.score(context, []);
+  const widened = (): Promise<Row> => scorer.widen(context, vocabulary.tokensLike(rest).filter(fits));
+  // Few tokens fit a long rest, so asking for them at once is cheaper than a second evaluation.
+  let [row = []] =
+    rest.length >= LONG_REST && !scorer.known(context) ? [await widened()] : await scorer.score(context, []);
   // A rare name's tokens lie below the row's last one, or so near it that many others may.
   const lastLogit = row[ROW_TOKENS - 1]?.logit ?? -Infinity;
   const usualLogit = logSumExp(row.filter(({ token }) => fits(token) && isUsual(token)));
-  if (usualLogit < lastLogit + CLEAR_LEAD) row = await scorer.widen(context, vocabulary.tokensLike(rest).filter(fits));
+  if (usualLogit < lastLogit + CLEAR_LEAD) row = await widened();
 
   const logTotal = logSumExp(row);
   const covering = row.filter(({ token }) => covers(token));
@@ -116,6 +119,7 @@ function isUsualStart(token: Token, rest: Uint8Array, prompt: readonly Token[], 
 /** Each one costs a row on a cold cache, and a word's earlier tokens no longer depend on how it ends. */
 const MAX_TAIL_TOKENS = 4;
 const MAX_SPLITS = 12;
+const LONG_REST = 2;
 const UNUSUAL_SHARE = 0.05;
 /** In logits. */
 const CLEAR_LEAD = 2;

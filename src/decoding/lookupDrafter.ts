@@ -4,13 +4,20 @@ import type { Drafter, Offer } from "./drafter";
 import type { Rules } from "./rules";
 import { commonPrefixLength, type Token } from "./tokens";
 
-export function lookupDrafter(rules: Rules): Drafter {
+/** `unread` is text that the prompt had no room for. */
+export function lookupDrafter(rules: Rules, unread: readonly Token[] = []): Drafter {
   return {
-    offer(context) {
+    offer(read) {
+      const context = unread.concat(read);
       const { start, score } = bestMatch(context);
       const strength = strengthOf(score);
       if (!strength) return undefined;
-      return copyOffer(`lookup-${strength.matched}`, strength.acceptance, context.slice(start), rules);
+      return copyOffer(
+        `lookup-${strength.matched}`,
+        strength.acceptance,
+        context.slice(start, start + MAX_COPY),
+        rules,
+      );
     },
   };
 }

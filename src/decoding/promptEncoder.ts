@@ -62,7 +62,7 @@ export class PromptEncoder implements Ruler {
     return typeof part === "string" ? this.tokenize(part) : (this.markers[part.marker] ?? []);
   }
 
-  private tokenize(text: string): readonly Token[] {
+  tokenize(text: string): readonly Token[] {
     const tokens = this.recent.get(text) ?? this.vocabulary.tokenize(text);
     this.recent.set(text, tokens);
     return tokens;

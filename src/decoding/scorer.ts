@@ -1,4 +1,5 @@
 // One run's use of a sequence: brings the cache to any context, in chunks that can be interrupted, and counts the work.
+import type { Recall } from "./recall";
 import type { Sequence } from "./sequence";
 import type { Row, Token } from "./tokens";
 
@@ -17,24 +18,32 @@ export class Scorer {
     readonly sequence: Sequence,
     private readonly promptLength: number,
     private readonly pace: Pace,
+    private readonly recall?: Recall,
   ) {}
+
+  /** The row after `context`, if it takes no evaluation. */
+  known(context: readonly Token[]): Row | undefined {
+    const row = this.sequence.rowAfter(context);
+    return row && this.recalling(context, row);
+  }
 
   /** The row after `context`, and the row after each drafted token. */
   async score(context: readonly Token[], draft: readonly Token[]): Promise<Row[]> {
-    const known = draft.length === 0 && this.sequence.rowAfter(context);
+    const known = draft.length === 0 && this.known(context);
     if (known) return [known];
     const start = await this.approach(context);
-    return this.append([...context.slice(start), ...draft], start, draft.length + 1);
+    const rows = await this.append([...context.slice(start), ...draft], start, draft.length + 1);
+    return rows.map((row, i) => this.recalling(context.concat(draft.slice(0, i)), row));
   }
 
   /** The row after `context`, with these tokens in it however unlikely they are. */
   async widen(context: readonly Token[], wanted: readonly Token[]): Promise<Row> {
     const known = this.sequence.rowAfter(context);
     const listed = new Set(known?.map(({ token }) => token));
-    if (known && wanted.every((token) => listed.has(token))) return known;
+    if (known && wanted.every((token) => listed.has(token))) return this.recalling(context, known);
     const start = await this.approach(context);
     const [row = []] = await this.append(context.slice(start), start, 1, wanted);
-    return row;
+    return this.recalling(context, row);
   }
 
   /** Prefills until what is left of `context`, which includes its last token, fits one batch. Says where that starts. */
@@ -51,6 +60,10 @@ export class Scorer {
       await this.append(context.slice(start, Math.min(last, start + chunk)), start, 0);
       await this.pace.pause();
     }
+  }
+
+  private recalling(context: readonly Token[], row: Row): Row {
+    return this.recall?.mix(context, row) ?? row;
   }
 
   private async append(

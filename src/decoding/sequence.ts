@@ -1,4 +1,5 @@
 // One sequence of a model, with a record of what its cache holds, so that nothing is evaluated twice.
+import QuickLRU from "quick-lru";
 import type { ModelCosts } from "./batchCosts";
 import { commonPrefixLength, type Row, type Token } from "./tokens";
 
@@ -16,8 +17,11 @@ export interface KvCache {
 
 export class Sequence {
   private tokens: Token[] = [];
-  /** By context length. Typing inside a word asks for the same rows again, and gets them with no evaluation. */
-  private readonly rows = new Map<number, Row>();
+  /**
+   * By context, including those that the cache has been rewound from. Typing inside a word asks for the same rows again, for
+   * each way to split it, and gets them with no evaluation.
+   */
+  private readonly rows = new QuickLRU<number, Row>({ maxSize: REMEMBERED_ROWS });
 
   constructor(
     readonly cache: KvCache,
@@ -29,7 +33,7 @@ export class Sequence {
   }
 
   rowAfter(context: readonly Token[]): Row | undefined {
-    return this.cachedLength(context) === context.length ? this.rows.get(context.length) : undefined;
+    return this.rows.get(hashOf(context, context.length));
   }
 
   /** How many tokens must be evaluated to get the row after `context`. */
@@ -44,7 +48,7 @@ export class Sequence {
   /** Keeps what agrees with `tokens`, up to `limit`, and says how much that is. */
   async rewindTo(tokens: readonly Token[], limit: number): Promise<number> {
     const wanted = Math.min(limit, this.cachedLength(tokens));
-    if (wanted < this.tokens.length) this.truncate(await this.cache.rewind(wanted));
+    if (wanted < this.tokens.length) this.tokens.length = await this.cache.rewind(wanted);
     return this.tokens.length;
   }
 
@@ -52,22 +56,27 @@ export class Sequence {
     const started = performance.now();
     const rows = await this.cache.append(tokens, rowCount, wanted).catch(async (error: unknown) => {
       // After a failed batch nobody knows what the cache holds.
-      this.truncate(0);
+      this.tokens = [];
       await this.cache.rewind(0);
       throw error;
     });
     const costs = rowCount === tokens.length ? this.costs.scoring : this.costs.prefill;
     costs.record(tokens.length, performance.now() - started);
     this.tokens.push(...tokens);
-    for (const [i, row] of rows.entries()) this.rows.set(this.tokens.length - rows.length + 1 + i, row);
-    for (const length of this.rows.keys()) if (length < this.tokens.length - REMEMBERED_ROWS) this.rows.delete(length);
+    for (const [i, row] of rows.entries())
+      this.rows.set(hashOf(this.tokens, this.tokens.length - rows.length + 1 + i), row);
     return rows;
   }
+}
 
-  private truncate(length: number): void {
-    this.tokens.length = length;
-    for (const known of this.rows.keys()) if (known > length) this.rows.delete(known);
+/** Of 53 bits, so that a hundred rows do not collide in a lifetime of typing. */
+function hashOf(tokens: readonly Token[], length: number): number {
+  let [high, low] = [1, length];
+  for (let i = 0; i < length; i++) {
+    high = Math.imul(high ^ (high >>> 15) ^ (tokens[i] as Token), 0x85ebca6b) + 1;
+    low = Math.imul(low ^ (low >>> 13) ^ (tokens[i] as Token), 0xc2b2ae35) + 1;
   }
+  return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
 
 const REMEMBERED_ROWS = 64;

@@ -3,18 +3,20 @@ import { totalmem } from "node:os";
 import { getLlama, LlamaLogLevel, type Llama } from "node-llama-cpp";
 import type { GpuChoice, Hardware } from "../protocol/engine";
 import { messageOf, Problem } from "../protocol/problem";
+import { Cores } from "./cores";
 import { reuseSamplers } from "./garbage";
 import { NativeLog } from "./nativeLog";
 
 export interface Device {
   readonly llama: Llama;
   readonly log: NativeLog;
+  readonly cores: Cores;
   /** Absent on the CPU, where no layer is offloaded. A back end can load, as Vulkan does, and then find no device. */
   readonly gpuName?: string;
 }
 
 export async function openDevice(gpu: GpuChoice): Promise<Device> {
-  const log = new NativeLog();
+  const [log, cores] = [new NativeLog(), new Cores()];
   const isChosen = gpu !== "auto" && gpu !== "off";
   try {
     const llama = await getLlama({
@@ -30,9 +32,9 @@ export async function openDevice(gpu: GpuChoice): Promise<Device> {
     reuseSamplers(llama);
     const names = llama.gpu && gpu !== "off" ? await llama.getGpuDeviceNames() : [];
     if (isChosen && names.length === 0) throw new Error("it found no device");
-    if (!llama.gpu || names.length === 0) return { llama, log };
+    if (!llama.gpu || names.length === 0) return { llama, log, cores };
     await planForCardAlone(llama);
-    return { llama, log, gpuName: `${TITLES[llama.gpu]}: ${names.join(", ")}` };
+    return { llama, log, cores, gpuName: `${TITLES[llama.gpu]}: ${names.join(", ")}` };
   } catch (cause) {
     throw new Problem(`llama.cpp's ${isChosen ? `${TITLES[gpu]} ` : ""}back end did not load: ${messageOf(cause)}.`, {
       code: "load-failed",

@@ -1,8 +1,8 @@
 // The draft and the target, of which the draft answers first, and an instruct model that is loaded when asked for.
 import type { Alone } from "../decoding/calibration";
-import { Decoder, type ModelPair } from "../decoding/decoder";
+import { Decoder } from "../decoding/decoder";
+import type { ModelPair } from "../decoding/planner";
 import { WorkQueue } from "../decoding/workQueue";
-import type { Lane } from "../decoding/lanes";
 import { PromptEncoder } from "../decoding/promptEncoder";
 import { DraftAlone } from "../protocol/draftAlone";
 import type { Backend, InlineBackend, WarmRequest } from "../protocol/backend";
@@ -104,7 +104,7 @@ export class Engine implements Backend {
     const usesGpu = target.info.gpuLayers + (draft?.info.gpuLayers ?? 0) > 0;
     const info = {
       device: (usesGpu && device.gpuName) || "CPU",
-      threads: target.context.idealThreads,
+      threads: target.threads,
       target: target.info,
       draft: draft?.info,
       draftSetAside,
@@ -114,7 +114,7 @@ export class Engine implements Backend {
 
   private loadModel(file: ModelFile, plan?: Partial<LoadPlan>): Promise<LoadedModel> {
     const alone: Alone = (work) => this.queue.run("palette", NEVER, work);
-    return loadModel(this.device, file, { ...this.options, sequences: 2, alone, ...plan });
+    return loadModel(this.device, file, { ...this.options, alone, ...plan });
   }
 
   private async withModels<T>({ answerFrom }: WarmRequest, use: (backend: InlineBackend) => Promise<T>): Promise<T> {
@@ -129,7 +129,7 @@ export class Engine implements Backend {
     const replaced = this.instruct;
     this.instruct = undefined;
     await replaced?.loaded.model.dispose();
-    const loaded = await this.loadModel(file, { threads, sequences: 1, layout: "auto" });
+    const loaded = await this.loadModel(file, { threads, isForCommands: true, layout: "auto" });
     this.instruct = { path: file.path, loaded, decoder: new Decoder(pairOf(loaded), this.queue) };
     return this.instruct.decoder;
   }
@@ -137,11 +137,12 @@ export class Engine implements Backend {
 
 function pairOf(target: LoadedModel, draft?: LoadedModel): ModelPair {
   const models = draft ? [target, draft] : [target];
-  const lane = (index: 0 | 1): Lane => ({ target: target.sequences[index], draft: draft?.sequences[index] });
   const vocabulary = vocabularyOf(target.model);
   const chatTemplate = chatTemplateOf(target.model, target.info.name, vocabulary);
   return {
-    lanes: [lane(0), lane(1)],
+    target: target.sequences,
+    draft: draft?.sequences,
+    isCrowded: target.isCrowded,
     encoder: new PromptEncoder(vocabulary, markersOf(target.model, target.layout), chatTemplate, target.layout),
     cacheTokens: Math.min(...models.map(({ context }) => context.contextSize)),
     sharedTokens: Math.min(...models.map(({ model }) => piecesOf(model).length)),

@@ -10,7 +10,12 @@ import { ROW_TOKENS, type Row } from "../decoding/tokens";
 import { Problem } from "../protocol/problem";
 import { pulse } from "./pulse";
 
-export function llamaCache(context: LlamaContext, onBatch?: (tokens: number, ms: number) => void): KvCache {
+interface BatchHooks {
+  beforeBatch(): void;
+  afterBatch(tokens: number, ms: number): void;
+}
+
+export function llamaCache(context: LlamaContext, hooks?: BatchHooks): KvCache {
   const sequence = context.getSequence({ contextShift: { strategy: refuseToShift }, checkpoints: { max: 6 } });
   const vocabularySize = context.model.fileInfo.metadata.tokenizer.ggml.tokens.length;
   return {
@@ -27,6 +32,7 @@ export function llamaCache(context: LlamaContext, onBatch?: (tokens: number, ms:
       // A draft's vocabulary may lack the target's last few ids, and llama.cpp aborts on an unknown one.
       const input = tokens.map((token) => (token < vocabularySize ? token : 0) as LlamaToken);
       const firstRow = input.length - rowCount;
+      hooks?.beforeBatch();
       const started = performance.now();
       if (rowCount === 0) await sequence.evaluateWithoutGeneratingNewTokens(input);
       const lifted = new Set(wanted.filter((token) => token < vocabularySize) as LlamaToken[]);
@@ -36,7 +42,7 @@ export function llamaCache(context: LlamaContext, onBatch?: (tokens: number, ms:
       const asked = { generateNext: { logits: true, options } };
       const items = input.map((token, i): ControlledEvaluateInputItem => (i < firstRow ? token : [token, asked]));
       const results = rowCount === 0 ? [] : await sequence.controlledEvaluate(items);
-      onBatch?.(input.length, performance.now() - started);
+      hooks?.afterBatch(input.length, performance.now() - started);
       pulse();
       return results.slice(firstRow).map((result) => rowOf(result?.next.logits ?? [], lifted));
     },

@@ -1,11 +1,12 @@
-// Loads one GGUF file, with its two sequences and their measured costs.
-import { availableParallelism } from "node:os";
+// Loads one GGUF file, with its sequences and their measured costs.
+import { availableParallelism, totalmem } from "node:os";
 import { GgufInsights, LlamaLogLevel, readGgufFileInfo, type LlamaContext, type LlamaModel } from "node-llama-cpp";
 import { chooseThreads, measureCosts, timeBatch, type Alone } from "../decoding/calibration";
 import { Sequence } from "../decoding/sequence";
 import { fillsInMiddle, type Layout } from "../prompt/layout";
 import type { LoadOptions, ModelFile, ModelInfo, PerfData } from "../protocol/engine";
 import { messageOf, Problem } from "../protocol/problem";
+import { useThreads } from "./cores";
 import type { Device } from "./device";
 import { llamaCache } from "./llamaCache";
 import { layoutOf } from "./markers";
@@ -15,15 +16,18 @@ import { pulse } from "./pulse";
 export interface LoadedModel {
   readonly model: LlamaModel;
   readonly context: LlamaContext;
-  readonly sequences: readonly [Sequence, Sequence];
+  readonly sequences: readonly [Sequence, ...Sequence[]];
+  /** The most that it uses. */
+  readonly threads: number;
+  readonly isCrowded: () => boolean;
   readonly layout: Layout;
   readonly info: ModelInfo;
   perf(): Promise<PerfData>;
 }
 
 export interface LoadPlan extends Pick<LoadOptions, "threads" | "fewerGpuLayers" | "layout"> {
-  /** With one, the live and the spare are the same. */
-  readonly sequences: 1 | 2;
+  /** Such a model keeps no places. */
+  readonly isForCommands?: boolean;
   readonly alone: Alone;
 }
 
@@ -44,7 +48,7 @@ export async function loadModel(device: Device, file: ModelFile, plan: LoadPlan)
 }
 
 async function load(device: Device, file: ModelFile, perf: PerfCounters, plan: LoadPlan): Promise<LoadedModel> {
-  const { threads, sequences: sequenceCount, alone } = plan;
+  const { alone } = plan;
   const gpuLayers = await gpuLayersFor(device, file, plan);
   const model = await device.llama.loadModel({ modelPath: file.path, gpuLayers, onLoadProgress: pulse });
   try {
@@ -64,15 +68,22 @@ async function load(device: Device, file: ModelFile, perf: PerfCounters, plan: L
       await time(1);
       return Math.min(await time(4), await time(4));
     };
+    const threads = plan.threads ?? (await chooseThreads(cores, timeWith));
+    const contextSize = Math.min(SEQUENCE_TOKENS, model.trainContextSize || SEQUENCE_TOKENS);
+    const sequenceCount =
+      device.gpuName || plan.isForCommands ? fewestSequences(plan) : await placesFor(model, contextSize);
     const context = await model.createContext({
       ...options,
-      contextSize: Math.min(SEQUENCE_TOKENS, model.trainContextSize || SEQUENCE_TOKENS),
+      contextSize,
       sequences: sequenceCount,
       performanceTracking: true,
-      threads: threads ?? (await chooseThreads(cores, timeWith)),
+      threads,
     });
-    const recordBatch = perf.recordBatch.bind(perf);
-    const live = llamaCache(context, recordBatch);
+    const hooks = {
+      beforeBatch: () => useThreads(context, device.cores.threadsOf(threads)),
+      afterBatch: perf.recordBatch.bind(perf),
+    };
+    const live = llamaCache(context, hooks);
     const costs = await measureCosts(live, alone);
     const layout = layoutOf(model, file.name, plan.layout);
     const { totalLayers } = model.fileInsights;
@@ -86,20 +97,37 @@ async function load(device: Device, file: ModelFile, perf: PerfCounters, plan: L
       canRewind: live.canRewind,
       cacheTokens: context.contextSize * sequenceCount,
     };
-    const first = new Sequence(live, costs);
-    const second = sequenceCount === 1 ? first : new Sequence(llamaCache(context, recordBatch), costs);
-    return { model, context, sequences: [first, second], layout, info, perf: () => perf.read(context) };
+    const others = Array.from({ length: sequenceCount - 1 }, () => new Sequence(llamaCache(context, hooks), costs));
+    const sequences = [new Sequence(live, costs), ...others] as const;
+    const isCrowded = (): boolean => info.gpuLayers < totalLayers && device.cores.isCrowded(threads);
+    return { model, context, sequences, threads, isCrowded, layout, info, perf: () => perf.read(context) };
   } catch (error) {
     await model.dispose();
     throw error;
   }
 }
 
+/** A GPU reads a prompt again in no time, so its memory is better spent on layers. */
+function fewestSequences({ isForCommands }: LoadPlan): number {
+  return isForCommands ? 1 : 2;
+}
+
+/** On a CPU, as many recent places are kept as memory can spare. */
+async function placesFor(model: LlamaModel, contextSize: number): Promise<number> {
+  const { cpuRam } = await model.fileInsights.estimateContextResourceRequirementsV2({
+    contextSize,
+    modelGpuLayers: 0,
+    swaFullCache: true,
+  });
+  const affordable = Math.floor((totalmem() * MEMORY_SHARE) / cpuRam);
+  return Math.max(2, Math.min(MAX_SEQUENCES, affordable));
+}
+
 type GpuLayers = number | { fitContext: { contextSize: number } };
 
 async function gpuLayersFor({ llama, gpuName }: Device, file: ModelFile, plan: LoadPlan): Promise<GpuLayers> {
   if (!gpuName) return 0;
-  const allThatFit = { fitContext: { contextSize: SEQUENCE_TOKENS * plan.sequences } };
+  const allThatFit = { fitContext: { contextSize: SEQUENCE_TOKENS * fewestSequences(plan) } };
   if (!plan.fewerGpuLayers) return allThatFit;
   const insights = await GgufInsights.from(await readGgufFileInfo(file.path, { sourceType: "filesystem" }), llama);
   const { gpuLayers } = await insights.configurationResolver.resolveModelGpuLayersV2(allThatFit);
@@ -107,3 +135,6 @@ async function gpuLayersFor({ llama, gpuName }: Device, file: ModelFile, plan: L
 }
 
 const SEQUENCE_TOKENS = 4096;
+const MAX_SEQUENCES = 4;
+/** For one model's caches. */
+const MEMORY_SHARE = 0.04;

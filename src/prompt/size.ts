@@ -4,12 +4,32 @@ import type { PromptSize } from "../protocol/backend";
 /** The prompt that idle time builds. It comes in steps, so that noise in the timings seldom changes it. */
 export function fullSize(msPerToken: number): PromptSize {
   const affordableTokens = WARMING_MS / msPerToken;
-  return STEPS.find(({ prefixTokens }) => prefixTokens <= affordableTokens) ?? SMALLEST;
+  return STEPS.find(({ prefixTokens }) => prefixTokens <= affordableTokens) ?? sizeWithin(affordableTokens, SMALLEST);
+}
+
+/** Whether a target would have a fair prompt before the user has moved on. With a shorter one, the draft does as well. */
+export function isWorthReading(msPerToken: number): boolean {
+  return SMALLEST.prefixTokens * msPerToken <= WARMING_MS;
+}
+
+/** The prompt that can be read between a jump and the first key. */
+export function firstSize(msPerToken: number, full: PromptSize): PromptSize {
+  return sizeWithin(Math.max(128, FIRST_LOOK_MS / msPerToken), full);
 }
 
 /** The prompt for a key that finds nothing cached. */
 export function quickSize(msPerToken: number, full: PromptSize): PromptSize {
-  const tokens = Math.max(64, Math.round(COLD_KEY_MS / msPerToken));
+  return sizeWithin(COLD_KEY_MS / msPerToken, full);
+}
+
+/** Whether no machine, however fast, would be given more. */
+export function isLargest({ prefixTokens }: PromptSize): boolean {
+  return prefixTokens >= LARGEST.prefixTokens;
+}
+
+function sizeWithin(affordableTokens: number, full: PromptSize): PromptSize {
+  const tokens = Math.max(64, Math.round(affordableTokens));
+  if (tokens >= full.prefixTokens + full.suffixTokens + full.contextTokens) return full;
   return {
     prefixTokens: Math.min(full.prefixTokens, tokens),
     suffixTokens: Math.min(full.suffixTokens, Math.round(tokens / 4)),
@@ -49,10 +69,13 @@ export const SERVER_SIZE: PromptSize = { prefixTokens: 1024, suffixTokens: 256, 
 /** For Generate Code on a base model. */
 export const COMMAND_SIZE: PromptSize = { prefixTokens: 640, suffixTokens: 160, contextTokens: 0 };
 const WARMING_MS = 6000;
+const FIRST_LOOK_MS = 1200;
 const COLD_KEY_MS = 300;
 const SMALLEST: PromptSize = { prefixTokens: 256, suffixTokens: 64, contextTokens: 192 };
+const LARGEST: PromptSize = { prefixTokens: 1280, suffixTokens: 384, contextTokens: 896 };
 const STEPS: readonly PromptSize[] = [
-  { prefixTokens: 1280, suffixTokens: 384, contextTokens: 896 },
+  LARGEST,
   { prefixTokens: 768, suffixTokens: 254, contextTokens: 512 },
   { prefixTokens: 512, suffixTokens: 128, contextTokens: 384 },
+  SMALLEST,
 ];

@@ -52,6 +52,10 @@ export interface Passage {
 export interface WarmRequest {
   readonly prompt: Prompt;
   readonly answerFrom: AnswerFrom;
+  /** How long the target may be expected to take before the draft answers in its place. */
+  readonly latencyBudgetMs: number;
+  /** Only the fastest model on this computer works, and on a short prompt. */
+  readonly savesBattery?: boolean;
   /** Fixes the prompt's size, which otherwise follows the machine's speed. */
   readonly pinnedSize?: PromptSize;
   /** What a backend keeps of a prompt is reused only for the same owner. */
@@ -66,8 +70,6 @@ export interface PromptSize {
 
 export interface CompletionRequest extends WarmRequest, DecodeOptions {
   readonly purpose: "keystroke" | "check" | "lookAhead";
-  /** How long the target may be expected to take before the draft answers in its place. */
-  readonly latencyBudgetMs: number;
   /** Whether to stop at the end of the block, at a repeat of the suffix and so on. */
   readonly stopRules: boolean;
   /** The draft's answer, when the target is to check it. */
@@ -108,6 +110,8 @@ export interface DecodeOptions {
   readonly stop: readonly string[];
   /** The text is broken off where its probability falls under this. */
   readonly minConfidence: number;
+  /** In its place for all that follows the first word. */
+  readonly minConfidencePastWord?: number;
   readonly speculation: Speculation;
   /** Greedy when absent. */
   readonly sampling?: Sampling;
@@ -167,6 +171,8 @@ export interface Completion extends Generation {
   readonly prefilledTokens: Record<Role, number>;
   /** Everything that went through a model: prefill, output and drafts. */
   readonly evaluatedTokens: number;
+  /** Whether the target is left out of typing, because this machine reads its prompt too slowly. */
+  readonly isTargetTooSlow?: boolean;
 }
 
 export type FinishReason = "stop" | "length" | "error" | "cancel";

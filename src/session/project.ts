@@ -8,7 +8,12 @@ import { languageOfPath } from "../text/languages";
 import type { Gate } from "./gate";
 import type { Caret, HostWorkspace } from "./host";
 
-export function projectAround(caret: Caret, edited: readonly string[], workspace: HostWorkspace, gate: Gate): Project {
+export function projectAround(
+  caret: Caret,
+  edited: readonly string[],
+  workspace: HostWorkspace,
+  gate: Gate,
+): Project & { otherLines(): string[] } {
   const { document } = caret;
 
   async function fileAt(uri: string | undefined): Promise<Passage | undefined> {
@@ -25,6 +30,11 @@ export function projectAround(caret: Caret, edited: readonly string[], workspace
 
   return {
     head: () => document.slice(0, HEAD_CHARS),
+    otherLines() {
+      const above = document.slice(Math.max(0, caret.offset - MAX_FILE_CHARS / 2), caret.offset);
+      const below = document.slice(caret.offset, caret.offset + MAX_FILE_CHARS / 2);
+      return [above.slice(0, above.lastIndexOf("\n") + 1), below.slice(below.indexOf("\n") + 1 || below.length)];
+    },
     read: async (path) => (await fileAt(workspace.uriOf?.(path, document)))?.text,
 
     async recentFiles() {

@@ -120,6 +120,7 @@ export class Session extends EventEmitter<{ status: [] }> {
     const isElsewhere = caret?.document !== this.suggestions.caret?.document;
     if (caret) this.acceptance.cursorMoved(caret.document.uri, caret.offset, isByKey);
     this.suggestions.moved(caret);
+    if (isByKey) void this.suggestions.anticipate();
     if (isElsewhere) void this.followDocument();
   }
 

@@ -25,6 +25,7 @@ export const SCHEMA = v.object({
   latencyBudgetMs: v.fallback(between(0, 60_000), DEFAULT_OPTIONS.latencyBudgetMs),
   minConfidence: v.fallback(between(0, 1), DEFAULT_OPTIONS.minConfidence),
   trigger: v.fallback(v.picklist(["automatic", "manual"]), "automatic"),
+  saveBattery: v.fallback(v.boolean(), false),
   projectContext: v.fallback(v.boolean(), true),
   "sampling.temperature": v.fallback(between(0), 0),
   "sampling.topK": v.fallback(between(0), 40),
@@ -75,9 +76,9 @@ export class Settings {
   }
 
   completerOptions(scope: Scope): CompleterOptions {
-    const { speculation, answerFrom, latencyBudgetMs, minConfidence } = this.of(scope);
+    const { speculation, answerFrom, latencyBudgetMs, minConfidence, saveBattery: savesBattery } = this.of(scope);
     const deadlineMs = deadlineFor(latencyBudgetMs);
-    return { ...DEFAULT_OPTIONS, speculation, answerFrom, latencyBudgetMs, minConfidence, deadlineMs };
+    return { ...DEFAULT_OPTIONS, speculation, answerFrom, latencyBudgetMs, minConfidence, deadlineMs, savesBattery };
   }
 
   get sampling(): Sampling {

@@ -37,7 +37,7 @@ export interface StatusFacts {
 
 export function statusOf(facts: StatusFacts): Status {
   const { router, settings, document, pausedUntil = 0, isBusy, throughput } = facts;
-  const { enabled, trigger, answerFrom } = settings.of(document);
+  const { enabled, trigger, answerFrom, saveBattery } = settings.of(document);
   const editorOff = document?.obstacle === "editor-off" ? document.obstacle : undefined;
   const noDraft = answerFrom === "draft" && router.lacksDraft ? "no-draft" : undefined;
   const hindrance = facts.exclusion ?? (enabled ? (editorOff ?? noDraft) : "disabled");
@@ -52,7 +52,9 @@ export function statusOf(facts: StatusFacts): Status {
   const isManual = !held && trigger === "manual";
   const snoozed =
     pausedUntil > 0 && pausedUntil < Infinity && new Date(pausedUntil).toLocaleTimeString([], { timeStyle: "short" });
-  const words = [isManual && "manual", ...wordsFor(kind, facts)].filter(Boolean).join(" · ");
+  const words = [isManual && "manual", !held && saveBattery && "saving battery", ...wordsFor(kind, facts)]
+    .filter(Boolean)
+    .join(" · ");
   const details = [
     snoozed && `Snoozed until ${snoozed}`,
     hindrance && EXPLANATIONS[hindrance],
@@ -67,7 +69,7 @@ export function statusOf(facts: StatusFacts): Status {
 }
 
 /** What is loaded, and what works less well than the user may expect. */
-export function describeEngine({ local }: Router): { models: string[]; warnings: string[] } {
+export function describeEngine({ local, isTargetTooSlow }: Router): { models: string[]; warnings: string[] } {
   const { state, found, remarks } = local;
   if (state.kind !== "ready") return { models: [], warnings: [] };
   const { target, draft } = state.info;
@@ -76,7 +78,16 @@ export function describeEngine({ local }: Router): { models: string[]; warnings:
     ...(found.leader === "target" ? [`Draft: ${draft ? describeModel(draft) : "none"}`] : []),
     `Device: ${describeDevice(state.info)}`,
   ];
-  return { models, warnings: [...limitationsOf(state.info), ...describeMissing(found), ...remarks] };
+  const tooSlow = `${target.name} is too slow on this computer to follow your typing, so the draft answers alone. It still serves commands and "Trigger Inline Suggestion". A smaller model may give better suggestions.`;
+  return {
+    models,
+    warnings: [
+      ...(isTargetTooSlow && draft ? [tooSlow] : []),
+      ...limitationsOf(state.info),
+      ...describeMissing(found),
+      ...remarks,
+    ],
+  };
 }
 
 export function describeMissing({ missing, leader }: FoundModels): string[] {
@@ -84,7 +95,10 @@ export function describeMissing({ missing, leader }: FoundModels): string[] {
   return leader ? missing.map(({ problem }) => `${problem.message} ${outcome} ${problem.remedy}`) : [];
 }
 
-function wordsFor(kind: Exclude<Status["kind"], "off">, { download, throughput, isBusy }: StatusFacts): string[] {
+function wordsFor(
+  kind: Exclude<Status["kind"], "off">,
+  { router, download, throughput, isBusy }: StatusFacts,
+): string[] {
   const figures = ({ tokS, draftAcceptance }: Throughput["local"]): string[] => {
     if (tokS === undefined) return [isBusy ? "busy" : "ready"];
     return [
@@ -94,7 +108,7 @@ function wordsFor(kind: Exclude<Status["kind"], "off">, { download, throughput, 
   };
   switch (kind) {
     case "ready":
-      return figures(throughput.local);
+      return [router.isTargetTooSlow ? "draft only" : "", ...figures(throughput.local)];
     case "draft-only":
       return ["draft only", ...figures(throughput.local)];
     case "on-server":

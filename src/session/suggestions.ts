@@ -7,7 +7,9 @@ import type { Snapshot } from "../features/completion/anchor";
 import { REST_MS, type Answer, type CompleterOptions } from "../features/completion/answer";
 import { Completer } from "../features/completion/completer";
 import { ContextGatherer, type ContextSource } from "../features/completion/context/gatherer";
+import { restOfKnownLine } from "../features/completion/knownLine";
 import type { Recorder } from "../metrics/recorder";
+import type { Suggestion } from "../protocol/suggestion";
 import { insertionOf } from "../text/offer";
 import type { Gate } from "./gate";
 import type { Caret, Document, Edit, Host } from "./host";
@@ -48,6 +50,8 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
   private last: { readonly asked: Asked; readonly snapshot: Snapshot } | undefined;
   private settleWaitingKey: ((canAnswer: boolean) => void) | undefined;
   private resting: NodeJS.Timeout | undefined;
+  private gathering: NodeJS.Timeout | undefined;
+  private editedState: string | undefined;
   private hasMore = false;
   private edited: string[] = [];
 
@@ -56,6 +60,7 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
     this.gatherer = new ContextGatherer(parts.tuning?.contextSources);
     this.completer = new Completer(parts.router, {
       contextFor: (snapshot) => this.gatherer.passagesFor(snapshot),
+      knownLine: (snapshot) => this.knownLine(snapshot),
       onPendingAnswer: (snapshot, comes) => this.awaitLateAnswer(snapshot, comes),
       onIdleProblem: ({ message }) => parts.host.log("debug", `Idle work ended: ${message}`),
     });
@@ -103,22 +108,37 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
     if (caret && this.hasMore) void this.late.askAgainWhen(Promise.resolve(true), this.late.begin(caret, false));
   }
 
-  /** The user has pressed Escape while nothing was shown yet. */
+  /** The user has pressed Escape while more might yet have come. */
   dismiss(): void {
     this.late.dismiss();
     if (this.caret) this.parts.gate.record(this.caret.document, "dismissed");
   }
 
   moved(caret: Caret | undefined): void {
+    const isElsewhere = caret?.document !== this.caret?.document;
     this.caret = caret;
     clearTimeout(this.resting);
-    if (this.parts.tuning?.idleWork !== false) this.resting = setTimeout(() => void this.rest(), REST_MS);
+    if (this.parts.tuning?.idleWork === false) return;
+    this.resting = setTimeout(() => void this.rest(), isElsewhere ? OPENED_MS : REST_MS);
+    // Someone who fills a new file may not rest for a long time.
+    this.gathering ??= setTimeout(() => void this.gather(), GATHER_EVERY_MS).unref();
   }
 
-  noteEdits({ uri }: Document, edits: readonly Edit[]): void {
+  /** The editor waits 50 ms after a key before it asks, which is time enough for most answers. */
+  async anticipate(): Promise<void> {
+    const { caret, last, editedState } = this;
+    this.editedState = undefined;
+    if (!caret || editedState !== `${caret.document.uri} ${caret.document.version}`) return;
+    if ((await this.parts.gate.refusal(caret, false)) || caret !== this.caret || last !== this.last) return;
+    const snapshot = takeSnapshot(caret.document, caret.offset);
+    if (!inIndentation(snapshot)) this.completer.anticipate(snapshot, this.optionsFor(caret));
+  }
+
+  noteEdits({ uri, version }: Document, edits: readonly Edit[]): void {
     for (const edit of edits) this.parts.acceptance.edit(uri, edit);
     // The editor asks only some time after a key, and Escape may come sooner.
     if (uri === this.caret?.document.uri) void this.late.during(sleep(REST_MS, undefined, { ref: false }));
+    this.editedState = `${uri} ${version}`;
     this.gatherer.noteEdit(uri);
     this.edited = [uri, ...this.edited.filter((other) => other !== uri)].slice(0, RECENTLY_EDITED);
   }
@@ -139,21 +159,25 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
 
   /** The cursor has come to rest: gathers context, and resolves when the models have read it. */
   async rest(): Promise<void> {
-    const { caret, last, resting } = this;
-    const { host, gate, settings } = this.parts;
+    const { caret, resting } = this;
+    const { host, gate } = this.parts;
     if (!caret || !host.hasFocus() || (await gate.refusal(caret, true))) return this.completer.stop();
-    // The last request's snapshot includes any item that is selected in the IntelliSense list.
-    const snapshot = last?.asked.state === stateOf(caret) ? last.snapshot : takeSnapshot(caret.document, caret.offset);
-    if (settings.of(caret.document).projectContext)
-      await this.gatherer.refresh(snapshot, projectAround(caret, this.edited, host.workspace, gate));
-    if (!(await gate.refusal(caret, false)) && resting === this.resting)
-      await this.completer.rest(snapshot, this.optionsFor(caret));
+    const warm = async (): Promise<void> => {
+      if (!(await gate.refusal(caret, false)) && resting === this.resting)
+        await this.completer.rest(this.snapshotAt(caret), this.optionsFor(caret));
+    };
+    // A language server takes its time, and the first prompt has no room for context anyway.
+    const impatience = setTimeout(() => void warm(), OPENED_MS);
+    await this.gather();
+    clearTimeout(impatience);
+    await warm();
   }
 
   /** Ends all work, until the caret next moves. */
   stop(): void {
     clearTimeout(this.resting);
-    this.resting = undefined;
+    clearTimeout(this.gathering);
+    this.resting = this.gathering = undefined;
     this.completer.stop();
   }
 
@@ -166,6 +190,8 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
     if (refusal === "loading" || refusal === "unloaded") {
       const comes = new Promise<boolean>((settle) => (this.settleWaitingKey = settle));
       router.local.wake();
+      const suggestion = asked.isExplicit ? undefined : await this.knownLine(snapshot);
+      if (suggestion) return [{ suggestion }];
       // The editor waits for an explicit request, and would not repeat it.
       if (!asked.isExplicit) void this.late.askAgainWhen(comes, asked);
       else if (await comes) return this.ask(request, snapshot, asked, signal);
@@ -177,6 +203,31 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
     return asked.isExplicit
       ? this.completer.suggestDeeply(snapshot, options, signal)
       : [await this.completer.suggest(snapshot, options)];
+  }
+
+  private async gather(): Promise<void> {
+    const { caret } = this;
+    const { host, gate, settings } = this.parts;
+    clearTimeout(this.gathering);
+    this.gathering = undefined;
+    if (caret && settings.of(caret.document).projectContext && host.hasFocus() && !(await gate.refusal(caret, true)))
+      await this.gatherer.refresh(this.snapshotAt(caret), projectAround(caret, this.edited, host.workspace, gate));
+  }
+
+  /** The last request's includes any item that is selected in the IntelliSense list. */
+  private snapshotAt(caret: Caret): Snapshot {
+    const { last } = this;
+    return last?.asked.state === stateOf(caret) ? last.snapshot : takeSnapshot(caret.document, caret.offset);
+  }
+
+  private async knownLine(snapshot: Snapshot): Promise<Suggestion | undefined> {
+    const { caret } = this;
+    const { host, gate, settings } = this.parts;
+    if (caret?.document.uri !== snapshot.uri || caret.selects) return undefined;
+    const project = projectAround(caret, this.edited, host.workspace, gate);
+    const own = project.otherLines();
+    const others = settings.of(caret.document).projectContext ? await project.recentFiles().catch(() => []) : [];
+    return restOfKnownLine(snapshot, [...own, ...others.map(({ text }) => text)]);
   }
 
   private awaitLateAnswer(snapshot: Snapshot, comes: Promise<boolean>): void {
@@ -208,5 +259,8 @@ function asInsertion(answer: Answer, snapshot: Snapshot): Answer {
 }
 
 const ON_THE_WAY = ["loading", "connecting", "unloaded"];
+/** Long enough to pass through a file on the way to another. */
+const OPENED_MS = 40;
+const GATHER_EVERY_MS = 1000;
 const RECENTLY_EDITED = 6;
 const NEVER = new AbortController().signal;

@@ -4,7 +4,10 @@ import type { ModelText } from "../protocol/suggestion";
 import { Confidence, type Guess } from "./confidence";
 import { stopRulesAt } from "./stopRules";
 
-export interface TextLimits extends Pick<DecodeOptions, "maxTokens" | "stop" | "minConfidence"> {
+export interface TextLimits extends Pick<
+  DecodeOptions,
+  "maxTokens" | "stop" | "minConfidence" | "minConfidencePastWord"
+> {
   /** Given all the text so far, how much of it to keep if the run should stop. */
   readonly stopAt?: (text: string) => number | undefined;
   /** Exempt from the confidence cut, since it is on the screen already. */
@@ -44,14 +47,11 @@ export class GrowingText {
     const grown = text + piece;
     const end = this.findEnd(grown);
     const kept = grown.slice(0, end);
+    const floor = (PAST_FIRST_WORD.test(kept) ? limits.minConfidencePastWord : undefined) ?? limits.minConfidence;
     // A token that only shows the text to be over need not be a sure one.
-    if (
-      kept.length <= text.length ||
-      confidence.in(kept) >= limits.minConfidence ||
-      limits.shownDraft?.startsWith(grown)
-    )
+    if (kept.length <= text.length || confidence.in(kept) >= floor || limits.shownDraft?.startsWith(grown))
       return this.take(grown, end);
-    const sure = confidence.surePart(text, grown, limits.minConfidence);
+    const sure = confidence.surePart(text, grown, floor);
     if (sure.text !== text) this.take(sure.text, this.findEnd(sure.text));
     if (this.finishReason !== "stop") this.breakOff("stop", sure.next);
   }
@@ -80,6 +80,8 @@ export class GrowingText {
     return Number.isFinite(end) ? end : undefined;
   }
 }
+
+const PAST_FIRST_WORD = /[\p{L}\p{N}_][^\p{L}\p{M}\p{N}_]/u;
 
 export function stopRulesFor({ languageId, before, typed, closers, suffix }: Prompt): TextLimits["stopAt"] {
   return stopRulesAt({ languageId, before: before + typed, after: closers + suffix });

@@ -1,5 +1,6 @@
 // A keystroke's whole path on toy models, judged by what is shown and by the tokens that are evaluated.
 import { describe, expect, test } from "vitest";
+import { isBlockStart } from "../../src/text/blockStart";
 import { editing } from "../fixtures/editing";
 
 const numbered = (name, count) => Array.from({ length: count }, (_, i) => `${name}${i * 7}();\n`).join("");
@@ -85,8 +86,10 @@ test("a key that agrees with the running request joins it, and one that does not
 });
 
 test("the next suggestion is ready when this one is accepted, and then the work ends", async () => {
-  const session = editing({ target: knowing("total = price¦ * count;"), minConfidence: 0.1 });
-  expect(textOf(await session.suggest(at("tota"), { maxTokens: 10, minConfidence: 0.1 }))).toBe("l = price");
+  const session = editing({ target: knowing("total = price¦ * count;"), minConfidence: 0.01 });
+  session.rest(at("tota"));
+  await session.idle();
+  expect(textOf(await session.suggest(at("tota"), { maxTokens: 10 }))).toBe("l = price");
   await session.idle();
   expect(session.runs.map(({ purpose }) => purpose)).toEqual(["keystroke", "lookAhead"]);
   const accepted = await session.suggest(at("total = price"));
@@ -154,17 +157,16 @@ describe("draft and target", () => {
     expect(session.evaluated("target") > 0).toBe(answerFrom === "target");
   });
 
-  test("warming reads the draft first, and a key waits for one chunk of it at most", async () => {
+  test("a key waits for one chunk of warming at most", async () => {
     const session = pair();
     await session.allow(3);
     session.rest(at("tota"));
     await session.idle();
-    expect([session.evaluated("draft") > 0, session.evaluated("target")]).toEqual([true, 0]);
-    const before = session.evaluated("draft");
+    const before = session.evaluated("target");
     const answer = session.suggest(at("tota"), { idleWork: false });
     await session.allow(Infinity);
-    const { completion } = await answer;
-    expect(session.evaluated("draft") - before - completion.evaluatedTokens).toBeLessThanOrEqual(32);
+    expect((await answer).answeredBy).toBe("draft");
+    expect(session.evaluated("target") - before).toBeLessThanOrEqual(16);
   });
 
   test("steady typing on a cold cache throws no prefill away", async () => {
@@ -179,15 +181,6 @@ describe("draft and target", () => {
     expect(session.evaluated("draft")).toBeLessThan((await answer).completion.promptTokens + 30);
   });
 
-  test("a check that comes before the warming is done uses the same prompt", async () => {
-    const session = pair({ lullMs: 20 });
-    await session.suggest(at("tota"));
-    await expect.poll(() => session.runs.some(({ purpose }) => purpose === "check")).toBe(true);
-    const { promptTokens } = session.runs.find(({ purpose }) => purpose === "check");
-    expect(promptTokens).toBeGreaterThan(900);
-    expect(session.evaluated("target")).toBeLessThan(promptTokens + 60);
-  });
-
   test("stop ends the warming", async () => {
     const session = pair();
     await session.allow(2);
@@ -200,7 +193,7 @@ describe("draft and target", () => {
 });
 
 describe("at the deadline", () => {
-  test("the sure part so far is shown", async () => {
+  test("the sure part so far is shown, and grows when the rest has come", async () => {
     const session = editing({ target: knowing(LINE), idleWork: false });
     await session.suggest(at("tot"), { maxTokens: 1 });
     session.completer.forget();
@@ -208,8 +201,17 @@ describe("at the deadline", () => {
     const answer = session.suggest(at("tota"), { deadlineMs: 300 });
     expect(textOf(await answer)).toBe("l = price");
     await session.allow(Infinity);
-    expect(session.late).toEqual([]);
-    expect(textOf(await session.suggest(at("total")))).toBe(" = price * count;");
+    expect(session.late).toHaveLength(1);
+    expect(textOf(await session.suggest(at("tota")))).toBe("l = price * count;");
+  });
+
+  test("a known line stands in, and the model's other view does not replace it", async () => {
+    const knownLine = async () => ({ text: "l = 0;", replaceAfter: 0 });
+    const session = editing({ target: knowing(LINE), idleWork: false, hooks: { knownLine } });
+    await session.allow(0);
+    expect(textOf(await session.suggest(at("tota"), { deadlineMs: 1 }))).toBe("l = 0;");
+    await session.allow(Infinity);
+    expect([session.late, textOf(await session.suggest(at("total")))]).toEqual([[], " = 0;"]);
   });
 
   test.each([
@@ -232,4 +234,30 @@ test("a failing model gives its problem, and is asked again on the next key", as
   expect(await session.suggest(at("tota"))).toMatchObject({ reason: "error", problem: { message: "out of memory" } });
   for (const cache of session.caches("target")) cache.onBatch = () => undefined;
   expect(textOf(await session.suggest(at("tota")))).toBe("l = price * count;");
+});
+
+describe("in a pause", () => {
+  const BODY = "let¦ a = one();\n  let¦ b = two();";
+  const [above, below] = [`${TOP}function both() {\n  `, "\n}\n"];
+
+  test("a scrap at the start of a body grows into a block, once", async () => {
+    const session = editing({ target: `${above}${BODY}${below}` });
+    expect(textOf(await session.suggest(`${above}▮${below}`))).toBe("let");
+    await expect.poll(() => session.late).toHaveLength(1);
+    expect(textOf(await session.suggest(`${above}▮${below}`))).toBe(BODY.replaceAll("¦", ""));
+  });
+
+  test.each([
+    ["javascript", "// Adds them up.\n▮", true],
+    ["javascript", "/** Adds. */\r\n▮\r\n", true],
+    ["python", "def add(a, b):\n\t▮", true],
+    ["python", 'def add(a, b):\n  """Adds."""\n  ▮', true],
+    ["python", 'def add(a, b):\n  """\n  ▮', false],
+    ["python", "def add(a, b):\n  r▮", false],
+    ["javascript", "go();\n▮", false],
+    ["markdown", "Steps:\n▮", false],
+  ])("in %s, %j calls for a block: %s", (languageId, marked, expected) => {
+    const [before, after] = marked.split("▮");
+    expect(isBlockStart({ languageId, before, after })).toBe(expected);
+  });
 });

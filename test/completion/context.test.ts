@@ -58,11 +58,13 @@ test("context holds still until the cursor has moved far or another file has cha
   let gatherings = 0;
   const counting = project({ definitions: async () => [{ path: "x", text: `${++gatherings}` }] });
   const after = async (offset) => (await gatherer.refresh(at(offset), counting), gatherings);
-  expect([await after(0), await after(300), await after(5000)]).toEqual([1, 1, 2]);
+  expect([await after(1000), await after(1300), await after(5000)]).toEqual([1, 1, 2]);
   gatherer.noteEdit("a");
   expect(await after(5000)).toBe(2);
   gatherer.noteEdit("b");
   expect(await after(5000)).toBe(3);
+  // A new file gets context again each time that it has doubled.
+  expect([await after(0), await after(20), await after(40), await after(70), await after(90)]).toEqual([4, 4, 5, 5, 6]);
 });
 
 test("a definition is its head and the start of its body", () => {

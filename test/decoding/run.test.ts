@@ -2,8 +2,19 @@
 import { describe, expect, test } from "vitest";
 import { heal } from "../../src/decoding/healing";
 import { replayDrafter } from "../../src/decoding/lookupDrafter";
+import { Scorer } from "../../src/decoding/scorer";
 import { bytesOf } from "../../src/decoding/tokens";
-import { decodeToy, END, rowOf, scriptedModel, toyRules, toySequence, toyVocabulary } from "../fixtures/toy";
+import {
+  decodeToy,
+  END,
+  randomModel,
+  UNHURRIED,
+  rowOf,
+  scriptedModel,
+  toyRules,
+  toySequence,
+  toyVocabulary,
+} from "../fixtures/toy";
 
 const vocabulary = toyVocabulary(["one", " two", " three", "\n\n", " ret", "ur", " return", "\n   ", "\n    ", " x"]);
 const id = (text) => vocabulary.tokenize(text)[0];
@@ -195,4 +206,20 @@ describe("healing", () => {
     ];
     expect(await continueFrom("one retur", row, true)).toMatchObject({ text: "n", implausible: false });
   });
+});
+
+test("past its first word a text must be surer", async () => {
+  const [a, b, dot] = Buffer.from("ab.");
+  const limits = { minConfidence: 0.5, minConfidencePastWord: 0.7 };
+  const written = (p) => decodeToy(scriptedModel(1, [[a, p], b, dot, a]), toyRules([0]), { limits });
+  expect([(await written(0.6)).text, (await written(0.8)).text]).toEqual(["ab", "ab.a"]);
+});
+
+test("a row is remembered after the cache has gone another way", async () => {
+  const sequence = toySequence(randomModel(1));
+  const scorer = new Scorer(sequence, 1, UNHURRIED);
+  const rows = () => Promise.all([97, 98].map((token) => scorer.known([0, token])));
+  expect(await rows()).toEqual([undefined, undefined]);
+  for (const token of [97, 98]) await scorer.score([0, token], []);
+  expect(await rows()).toEqual([97, 98].map((token) => randomModel(1)([0, token])));
 });

@@ -96,7 +96,7 @@ test("prompts and chunks grow with the machine's speed", () => {
   const msPerToken = (costs) => costs.estimateMs(64) / 64;
   expect(
     [fixedCosts(200, 60), fixedCosts(30, 7), GPU.costs].map((costs) => fullSize(msPerToken(costs)).prefixTokens),
-  ).toEqual([256, 768, 1280]);
+  ).toEqual([96, 768, 1280]);
   expect(quickSize(msPerToken(fixedCosts(10, 3)), fullSize(msPerToken(GPU.costs))).prefixTokens).toBe(96);
   expect([CPU, GPU].map(({ costs }) => costs.sizeWithin(130, 256))).toEqual([8, 256]);
 });

@@ -16,7 +16,7 @@ test("a job gives way at its next pause, the most urgent first, and then goes on
     });
   await Promise.all(["warming", "lookAhead", "check", "keystroke", "palette"].map(job));
   expect(steps.join(", ")).toBe(
-    "warming 1, keystroke 1, keystroke 2, palette 1, palette 2, warming 2, check 1, check 2, lookAhead 1, lookAhead 2",
+    "warming 1, keystroke 1, keystroke 2, palette 1, palette 2, lookAhead 1, lookAhead 2, warming 2, check 1, check 2",
   );
 });
 

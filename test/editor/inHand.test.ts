@@ -24,13 +24,13 @@ scenario("the starter pair writes a function by Tab, and the same one by words",
   // Otherwise the machine's speed would decide who answers, and how much.
   await useStarterPair(workbench, { "draftline.answerFrom": "target", "draftline.latencyBudgetMs": 60_000 });
   for (const way of ["Tab", "words"] as const) {
-    await workbench.open(`${way}/readings.py`, `${ABOVE}▮`);
+    await workbench.open(`by${way}.py`, `${ABOVE}▮`);
     await workbench.type("def highest(");
     while (!(await workbench.text()).includes("max(readings)")) {
       await expect.poll(() => workbench.ghostText(), SLOWLY).not.toBe("");
       await workbench.takePiece(way);
     }
-    expect([way, await workbench.save(`${way}/readings.py`)]).toEqual([way, WANTED]);
+    expect([way, await workbench.save(`by${way}.py`)]).toEqual([way, WANTED]);
   }
 });
 

@@ -90,6 +90,7 @@ scenario("a Try Again that is empty or is escaped leaves the answer that there w
   await workbench.waitForAnswer();
   holdAnswers(mock);
   await workbench.command("Draftline: Try Again");
+  await expect.poll(() => workbench.notifications()).toContainEqual(expect.stringContaining("reading the code"));
   await expect.poll(() => mock.completions.some(({ isOpen }) => isOpen)).toBe(true);
   await workbench.press("Escape");
   await expect.poll(() => workbench.log.text()).toContain("finish=cancel");

@@ -144,3 +144,24 @@ scenario("without Escape, a late answer appears", async ({ workbench }) => {
   release();
   await expect.poll(() => workbench.ghostText()).toBe("late()");
 });
+
+scenario.for([
+  ["a scrap grows into a block", false, "total = price\n    return 0"],
+  ["Escape on the scrap keeps the block away", true, ""],
+])("in a pause after a signature, %s", async ([, isEscaped, expected], { workbench }) => {
+  const next = {
+    ...chain("<|fim_middle|>", "   ", " total"),
+    "    total": [[" =", 0.2]],
+    ...chain(" =", " price", "\n    return 0"),
+  };
+  const mock = await mockServer({ markers: QWEN_MARKERS, next });
+  await useServer(workbench, mock);
+  await workbench.open("block.py", "def cost():▮");
+  await workbench.press("Enter");
+  await expect.poll(() => workbench.ghostText(), { interval: 10 }).toContain("total");
+  if (isEscaped) await workbench.press("Escape");
+  await expect.poll(() => workbench.log.text()).toContain("Generated");
+  await workbench.page.waitForTimeout(3 * TIME_TO_APPEAR_MS);
+  await expect.poll(() => workbench.ghostText()).toBe(expected);
+  if (!isEscaped) await workbench.picture("block");
+});

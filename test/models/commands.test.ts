@@ -33,6 +33,8 @@ async function run(task, input, selection, options) {
   return job.textOf(await engine.generate({ ...job.request, maxTokens: 90 }, NEVER));
 }
 
+const digest = await digestDiff(DIFF, async () => false);
+
 describe.each(["instruct", "base"])("as %s", (kind) => {
   test.each([
     [
@@ -50,7 +52,7 @@ describe.each(["instruct", "base"])("as %s", (kind) => {
     ],
     ["document", "", {}, /^def average\(xs\):\n {4}"""[^]*(average|mean)[^]*"""\n {4}total = sum\(xs\)\n/i],
     ["tests", "", {}, /assert[^]*average\(/],
-    ["commit", "", { languageId: "diff", text: digestDiff(DIFF, () => false), after: "" }, /^\w[^\n]{8,}$/],
+    ["commit", "", { languageId: "diff", text: digest, after: "" }, /^\w[^\n]{8,}$/],
   ])("%s", async (task, input, selection, expected) => {
     const text = await run(task, input, selection, {
       model: kind === "instruct" ? { name: "target", path: target } : undefined,

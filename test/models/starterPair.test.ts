@@ -81,8 +81,8 @@ test("speculative greedy text leaves the plain text only at a near-tie", async (
   for (const before of prompts) {
     const texts = [];
     for (const speculation of ["off", "model", "lookup"]) {
-      // An unrelated request in each lane, so that no row is remembered from the run before.
-      for (const path of ["x", "y"])
+      // An unrelated request in each sequence, so that no row is remembered from the run before.
+      for (const path of ["w", "x", "y", "z"])
         await engine.complete(requestFor({ path, before: `${path}\n` }, { maxTokens: 1 }), NEVER);
       const completion = await engine.complete(requestFor({ before }, { maxTokens: 40, speculation }), NEVER);
       expect(completion.evaluatedTokens).toBeGreaterThanOrEqual(completion.summary.tokenCount);

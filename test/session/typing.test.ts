@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import { expect, test, vi } from "vitest";
 import { LINE, openSession, readySession, toyBackend } from "../fixtures/session";
+import { recitingModel, toyDecoder } from "../fixtures/toy";
 
 test("a key that comes before the models is answered when they are there, unless it was escaped", async () => {
   for (const isEscaped of [false, true]) {
@@ -74,4 +75,69 @@ test("an explicit request waits for the models, whatever the editor asks meanwhi
   const explicit = user.ask({ isExplicit: true });
   expect(await user.ask()).toEqual({ reason: "manual" });
   expect((await explicit).suggestion.text).toBe(LINE.slice(4));
+});
+
+test.each([
+  ["  const rate = taxRate(order);\r\n", "const ra▮", "te = taxRate(order);"],
+  ["rate = one(1);\nrate = one(2);\n", "rate▮", " = one"],
+  ["rate = one;\nrate = onerous;\n", "rate = o▮", undefined],
+  ["", "go(first, second);\ngo(f▮);", "irst, second"],
+  ["", "go(f▮);\nstop();\ngo(first);", "irst"],
+  ["rate = 1;\n", "ra▮", undefined],
+  ["// the rate = 1;\n", "rate▮", undefined],
+])("while the models load, %j in another tab completes %j with %j", async (other, marked, expected) => {
+  const user = openSession({}, { engine: { openLink: () => new Promise(() => undefined) } });
+  user.host.openUris = [user.host.write("b.js", other).uri];
+  const { text } = user.open("a.js", marked);
+  const { suggestion } = await user.ask();
+  const [before, after] = marked.split("▮");
+  const taken = suggestion ? before + suggestion.text + after.slice(suggestion.replaceAfter) : text;
+  expect(taken).toBe(marked.replace("▮", expected ?? ""));
+});
+
+test.each([{ exclude: ["b.js"] }, { projectContext: false }])(
+  "with %j no line comes from another tab",
+  async (values) => {
+    const user = openSession(values, { engine: { openLink: () => new Promise(() => undefined) } });
+    user.host.openUris = [user.host.write("b.js", "token = 12345;\n").uri];
+    user.open("a.js", "token▮");
+    expect(await user.ask()).toEqual({ reason: "loading" });
+  },
+);
+
+test("someone who fills a new file without a rest gets context all the same", async () => {
+  const backend = toyBackend();
+  const complete = vi.spyOn(backend, "complete");
+  const user = await readySession({}, { backend });
+  const rest = vi.spyOn(user.session.suggestions, "rest").mockResolvedValue();
+  user.host.write("shapes.js", "export function shapeArea() {}\n");
+  user.open("new.js");
+  await user.type('import { shapeArea } from "./shapes";\n');
+  const contextOfNextKey = async () => (await user.type("x"), complete.mock.calls.at(-1)[0].prompt.context);
+  await expect.poll(contextOfNextKey, { interval: 100 }).toMatchObject([{ path: "shapes.js" }]);
+  rest.mockRestore();
+});
+
+test("the status says when the target is too slow to take part, and when the battery is being saved", async () => {
+  const { decoder } = toyDecoder(recitingModel(LINE), recitingModel(LINE), { fim: false, targetMs: [150, 35] });
+  const user = await readySession({ latencyBudgetMs: 200, saveBattery: true }, { backend: decoder });
+  user.open("a.js");
+  await user.type("tota");
+  await expect.poll(() => user.session.status.label).toMatch(/^Draftline saving battery · draft only/);
+  expect(user.details()).toContain("big.gguf is too slow on this computer to follow your typing");
+});
+
+test("the model starts on a key before the editor asks, and not on a mere move or in manual mode", async () => {
+  const backend = toyBackend();
+  const complete = vi.spyOn(backend, "complete");
+  const keys = () =>
+    complete.mock.calls.flatMap(([{ purpose, prompt }]) => (purpose === "keystroke" ? prompt.typed : []));
+  const user = await readySession({ "[python]": { trigger: "manual" } }, { backend });
+  user.open("a.py");
+  await user.type("tota");
+  user.session.caretMoved({ document: user.open("a.js", "t"), offset: 0 }, true);
+  await user.session.suggestions.rest();
+  user.edit(1, 0, "ota");
+  await expect.poll(keys).toEqual(["tota"]);
+  expect([(await user.ask()).suggestion.text, keys()]).toEqual([LINE.slice(4), ["tota"]]);
 });

@@ -24,7 +24,7 @@ export class OpenAi implements ServerApi {
   /** Each text also comes after a space, with which SentencePiece's markers begin. */
   tokensAmong: ServerApi["tokensAmong"] = async (texts, signal) => {
     if (this.hasTokeniser === false) return undefined;
-    const text = texts.map((each) => (each.endsWith("\n") ? `a${each}b` : `${each}\n ${each}`)).join("\n");
+    const text = texts.map((each) => (each.endsWith("\n") ? `a${each}b` : `${each}\n ${each}\n▁${each}`)).join("\n");
     const body = this.isLlamaServer
       ? { content: text, with_pieces: true }
       : { prompt: text, return_token_strs: true, add_special_tokens: false };

@@ -11,6 +11,7 @@ export interface CompleterOptions extends DecodeOptions {
   readonly deadlineMs?: number;
   /** Whether to warm the caches, check drafts and look ahead between requests. */
   readonly idleWork: boolean;
+  readonly savesBattery?: boolean;
   readonly pinnedSize?: PromptSize;
   readonly layout: "anchored" | "classic";
 }

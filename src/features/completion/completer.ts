@@ -1,17 +1,30 @@
 // From a keystroke to a suggestion: the cache, else the run that is under way, else a new run; then the idle work.
 import type { InlineBackend, Passage } from "../../protocol/backend";
 import { toProblemData, type ProblemData } from "../../protocol/problem";
+import type { Suggestion } from "../../protocol/suggestion";
+import { isBlockStart } from "../../text/blockStart";
 import { alternatives } from "./alternatives";
-import type { Anchor, Snapshot } from "./anchor";
+import { withLf, type Anchor, type Snapshot } from "./anchor";
 import type { Answer, CompleterOptions } from "./answer";
-import { afterAccepting, answerAt, entryOf, placeOf, restOf, typedSince, type Entry, type Place } from "./place";
+import {
+  afterAccepting,
+  answerAt,
+  entryOf,
+  placeOf,
+  restOf,
+  typedSince,
+  type Entry,
+  type Place,
+  type Position,
+} from "./place";
 import { Runs } from "./runs";
 
 export interface CompleterHooks {
   readonly onIdleProblem?: (problem: ProblemData) => void;
   /** Passages of other files that have been gathered for this document. Must not wait for any. */
   contextFor?(snapshot: Snapshot): readonly Passage[];
-  /** Work goes on for a request that showed nothing. If `comes` turns out true, asking again gives a suggestion. */
+  knownLine?(snapshot: Snapshot): Promise<Suggestion | undefined>;
+  /** Work goes on for a request that has been answered. If `comes` turns out true, asking again shows more. */
   onPendingAnswer?(snapshot: Snapshot, comes: Promise<boolean>): void;
 }
 
@@ -20,6 +33,8 @@ export class Completer {
   private anchor: Anchor | undefined;
   private latest: Place | undefined;
   private shown: Entry | undefined;
+  private waitingSince: number | undefined;
+  private blockAt: Position | undefined;
   private reanchoring: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -37,6 +52,13 @@ export class Completer {
     const answer = this.runs.cached(place) ?? (await this.byDeadline(this.fromBackend(place), place));
     if (place === this.latest) this.show(answer, place);
     return answer;
+  }
+
+  /** Starts the work that `suggest` is about to be asked for. */
+  anticipate(snapshot: Snapshot, options: CompleterOptions): void {
+    const place = (this.latest = this.moveTo(snapshot, options));
+    const isTypedThrough = this.shown && restOf(this.shown, place);
+    if (!isTypedThrough && !this.runs.cached(place)) this.runs.forKeystroke(place).catch(() => undefined);
   }
 
   /** For an explicit trigger: no cache and no deadline. Never rejects, and gives at least one answer. */
@@ -59,7 +81,7 @@ export class Completer {
   async rest(snapshot: Snapshot, options: CompleterOptions): Promise<void> {
     const place = this.moveTo(snapshot, options);
     if (!this.latest || typedSince(this.latest, place) !== "") {
-      this.latest = undefined;
+      this.latest = this.waitingSince = undefined;
       this.runs.stopFollowUps();
     }
     const reanchor = (): void => {
@@ -75,14 +97,14 @@ export class Completer {
   stop(): void {
     clearTimeout(this.reanchoring);
     this.runs.stop();
-    this.latest = undefined;
+    this.latest = this.waitingSince = undefined;
   }
 
   /** For when the models or the settings change. */
   forget(): void {
     this.stop();
     this.runs.forget();
-    this.shown = undefined;
+    this.shown = this.blockAt = undefined;
   }
 
   private moveTo(snapshot: Snapshot, options: CompleterOptions): Place {
@@ -110,6 +132,7 @@ export class Completer {
       for (;;) {
         const completion = await this.runs.forKeystroke(place);
         const { problem, answeredBy, summary } = completion;
+        if (summary.finishReason !== "cancel") this.waitingSince = undefined;
         if (problem) return { reason: "error", problem, answeredBy, completion };
         const answer = this.runs.cached(place);
         if (answer) return { ...answer, completion };
@@ -120,23 +143,41 @@ export class Completer {
     }
   }
 
+  /** Past the budget, anything fair is better than waiting: the sure words so far, or a line that is known already. */
   private async byDeadline(pending: Promise<Answer>, place: Place): Promise<Answer> {
-    const { deadlineMs } = place.options;
+    const { deadlineMs, latencyBudgetMs } = place.options;
     if (deadlineMs === undefined) return pending;
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const deadline = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), deadlineMs)));
-    const timely = await Promise.race([pending, deadline]);
-    clearTimeout(timer);
-    if (timely) return timely;
-
-    const soFar = this.runs.soFar(place);
-    if (soFar?.suggestion) return soFar;
+    const startedAt = performance.now();
+    // Keys that overtake each other's answers share one budget, or a steady typist would never see anything.
+    const overdueAt = (this.waitingSince ??= startedAt) + Math.max(latencyBudgetMs, MIN_PATIENCE_MS);
+    let standIn: Answer | undefined;
+    for (const at of [Math.min(overdueAt, startedAt + deadlineMs), startedAt + deadlineMs]) {
+      const timely = await Promise.race([pending, until(at)]);
+      if (timely) return timely;
+      standIn = await this.standInAt(place);
+      if (standIn) break;
+    }
     const comes = pending.then((late) => {
+      if (standIn) return this.hasGrown(place);
       if (place === this.latest && !late.suggestion) this.show(late, place);
       return place === this.latest && late.suggestion !== undefined;
     });
     this.hooks.onPendingAnswer?.(place.snapshot, comes);
-    return { reason: "deadline" };
+    return standIn ?? { reason: "deadline" };
+  }
+
+  private async standInAt(place: Place): Promise<Answer | undefined> {
+    if (place !== this.latest) return undefined;
+    const soFar = this.runs.soFar(place);
+    const known = soFar?.suggestion ? undefined : await this.hooks.knownLine?.(place.snapshot);
+    return known ? { suggestion: known } : soFar?.suggestion && soFar;
+  }
+
+  /** Whether the user is still here, and asking again would show more. */
+  private hasGrown(place: Place): boolean {
+    const text = place === this.latest ? this.runs.cached(place)?.suggestion?.text : undefined;
+    const shown = (this.shown && restOf(this.shown, place)) ?? "";
+    return text !== undefined && withLf(text) !== shown && withLf(text).startsWith(shown);
   }
 
   /** Starts the idle work that an answer calls for: the target's view of a draft, and the suggestion after this one. */
@@ -145,13 +186,34 @@ export class Completer {
     this.runs.stopFollowUps();
     if (answer.answeredBy === "draft" && place.options.answerFrom === "auto" && !answer.problem) {
       const check = this.runs.followUp(place, { purpose: "check", answerFrom: "target", shownDraft: shown?.text });
-      const hasCome = (): boolean => place === this.latest && this.runs.cached(place)?.suggestion !== undefined;
-      if (!shown) this.hooks.onPendingAnswer?.(place.snapshot, check.then(hasCome));
+      if (!shown)
+        this.hooks.onPendingAnswer?.(
+          place.snapshot,
+          check.then(() => this.hasGrown(place)),
+        );
     }
     const next = answer.suggestion && afterAccepting(answer.suggestion, place);
     if (next?.anchor === place.anchor && !this.runs.cached(next))
       void this.runs.followUp(next, { purpose: "lookAhead" });
+    if (!answer.problem && isBlockStart(place.snapshot)) this.goFurtherInPause(place);
   }
+
+  /** Nobody can be sure of a whole block, but someone who stops before one would rather see a likely one than a word. */
+  private goFurtherInPause(place: Place): void {
+    const { idleWork, savesBattery, minConfidence } = place.options;
+    if (!idleWork || savesBattery || (this.blockAt && typedSince(this.blockAt, place) === "")) return;
+    const comes = until(performance.now() + PAUSE_MS).then(async () => {
+      if (place !== this.latest) return false;
+      this.blockAt = place;
+      await this.runs.followUp(place, { purpose: "lookAhead", minConfidence: minConfidence ** BLOCK_DARING });
+      return this.hasGrown(place);
+    });
+    this.hooks.onPendingAnswer?.(place.snapshot, comes);
+  }
+}
+
+function until(at: number): Promise<undefined> {
+  return new Promise((resolve) => setTimeout(() => resolve(undefined), at - performance.now()));
 }
 
 function failure(error: unknown): Answer {
@@ -161,3 +223,7 @@ function failure(error: unknown): Answer {
 /** About 128 tokens. The further the anchor lies back, the less the prompt is like those that the model learned from. */
 const LONG_TYPED_CHARS = 450;
 const REANCHOR_AFTER_MS = 2000;
+const MIN_PATIENCE_MS = 200;
+const PAUSE_MS = 700;
+/** A block's first word may be as unlikely as this many suggestions in a row, and the whole as half as many. */
+const BLOCK_DARING = 16;

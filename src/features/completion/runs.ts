@@ -63,7 +63,10 @@ export class Runs {
 
   /** Past the cache. */
   run({ prompt, options }: Place, order: Order, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
-    return this.backend.complete({ ...options, prompt, stopRules: true, ...order }, signal, onProgress);
+    const request = { ...options, prompt, stopRules: true, ...order };
+    // A right ending saves one more key, where a wrong one spoils the right word before it.
+    const minConfidencePastWord = Math.sqrt(request.minConfidence);
+    return this.backend.complete({ ...request, minConfidencePastWord }, signal, onProgress);
   }
 
   remember(entries: readonly Entry[]): void {
@@ -71,15 +74,17 @@ export class Runs {
   }
 
   /** Replaces the warming that is under way; what that has read stays cached. Never rejects. */
-  warm({ prompt, options: { answerFrom, pinnedSize } }: Place): Promise<void> {
+  warm({ prompt, options: { answerFrom, latencyBudgetMs, savesBattery, pinnedSize } }: Place): Promise<void> {
     this.warming.abort();
     this.warming = new AbortController();
-    return this.inBackground(this.backend.warm({ prompt, answerFrom, pinnedSize }, this.warming.signal));
+    const request = { prompt, answerFrom, latencyBudgetMs, savesBattery, pinnedSize };
+    return this.inBackground(this.backend.warm(request, this.warming.signal));
   }
 
   /** Fills the cache in idle time. Never rejects. */
   async followUp(place: Place, order: Order): Promise<void> {
-    if (place.options.idleWork) await this.inBackground(this.runAndCache(place, order, this.followUps.signal));
+    const { idleWork, savesBattery } = place.options;
+    if (idleWork && !savesBattery) await this.inBackground(this.runAndCache(place, order, this.followUps.signal));
   }
 
   stopFollowUps(): void {

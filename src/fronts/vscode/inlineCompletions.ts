@@ -55,7 +55,7 @@ export function offerCompletions(session: Session): vscode.Disposable {
 
   register();
   session.on("status", register);
-  // The editor gives Escape a meaning only once a suggestion shows. Until then it is ours, while this is set.
+  // The editor gives Escape a meaning only once a suggestion shows, and tells nobody. While more may come, it is ours.
   suggestions.on("awaiting", contextKey("isAwaitingSuggestion"));
   suggestions.on("askAgain", () => void vscode.commands.executeCommand("editor.action.inlineSuggest.trigger"));
   return vscode.Disposable.from(

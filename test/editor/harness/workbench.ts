@@ -342,7 +342,9 @@ export class Workbench {
 
   // Monaco recycles its line elements, so only their position gives their order.
   private visibleLines(editor = ACTIVE_EDITOR): Promise<{ real?: string; ghost?: string }[]> {
-    return this.page.locator(`${editor} .view-line`).evaluateAll((lines) => {
+    // Found and read in one step: between two, the editor may replace a line, which then has no position.
+    return this.page.evaluate((selector) => {
+      const lines = [...document.querySelectorAll(selector)];
       const ghostSelector = ".ghost-text-decoration, .ghost-text-decoration-preview, .ghost-text";
       const join = (spans: Element[]) => spans.map((span) => span.textContent.replaceAll("\u00a0", " ")).join("");
       return lines
@@ -357,7 +359,7 @@ export class Workbench {
             ghost: hasGhost ? join(ghost) : undefined,
           };
         });
-    });
+    }, `${editor} .view-line`);
   }
 }
 

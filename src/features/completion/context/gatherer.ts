@@ -44,7 +44,9 @@ export class ContextGatherer {
   async refresh(snapshot: Snapshot, project: Project): Promise<void> {
     while (this.gathering) await this.gathering;
     const last = this.gathered.get(snapshot.uri);
-    const near = last && Math.abs(last.offset - snapshot.offset) < REGATHER_CHARS ? last : undefined;
+    // At the top of a new file, every line says much more about what it will need.
+    const farChars = Math.min(REGATHER_CHARS, Math.max(MIN_REGATHER_CHARS, last?.offset ?? 0));
+    const near = last && Math.abs(last.offset - snapshot.offset) < farChars ? last : undefined;
     // A language server that is still starting finds nothing.
     const asksAgain = near?.found.definitions?.length === 0 && Date.now() - near.at > ASK_AGAIN_MS;
     if (near && !asksAgain) return;
@@ -102,6 +104,7 @@ async function importedFiles({ path }: Snapshot, project: Project): Promise<Pass
 }
 
 const REGATHER_CHARS = 800;
+const MIN_REGATHER_CHARS = 30;
 const ASK_AGAIN_MS = 5000;
 const DECLARATION_CHARS = 900;
 const SIMILAR_PASSAGES = 3;

@@ -1,0 +1,198 @@
+// Decides which model answers from which prompt, and what each should read in idle time.
+import { fitContext, moveFrame, newFrame, type Frame } from "../prompt/frame";
+import { fillsInMiddle } from "../prompt/layout";
+import { firstLines } from "../prompt/ruler";
+import { firstSize, fullSize, isWorthReading, quickSize, windowLimits, withinCache } from "../prompt/size";
+import type { CompletionRequest, PromptSize, Role, WarmRequest } from "../protocol/backend";
+import type { PromptEncoder } from "./promptEncoder";
+import type { Sequence } from "./sequence";
+import { Slots, type Placement } from "./slots";
+
+export interface ModelPair {
+  readonly target: readonly [Sequence, ...Sequence[]];
+  readonly draft?: readonly [Sequence, ...Sequence[]];
+  readonly encoder: PromptEncoder;
+  /** What one sequence holds. */
+  readonly cacheTokens: number;
+  /** How many token ids the two models have in common. */
+  readonly sharedTokens: number;
+  /** Whether other programs have taken the cores that the models need. */
+  isCrowded?(): boolean;
+}
+
+export interface Choice extends Placement {
+  readonly role: Role;
+}
+
+/** A prompt that idle time is to read. */
+export interface Reading {
+  readonly role: Role;
+  readonly size: PromptSize;
+  /** Whether a shorter prompt answers meanwhile, so that this one is read only while the user pauses. */
+  readonly canWait?: boolean;
+}
+
+export class Planner {
+  readonly target: Slots;
+  readonly draft: Slots | undefined;
+
+  constructor(private readonly pair: ModelPair) {
+    const maxPromptTokens = pair.cacheTokens * MAX_PROMPT_SHARE;
+    this.target = new Slots(pair.target, pair.encoder, maxPromptTokens);
+    this.draft = pair.draft && new Slots(pair.draft, pair.encoder, maxPromptTokens);
+  }
+
+  /** Whether the target would have to be left out even on a quiet machine. */
+  get isTargetTooSlow(): boolean {
+    return this.draft !== undefined && !isWorthReading(this.msPerToken("target"));
+  }
+
+  /** The best model that can answer within the budget, or else the fastest. Undefined for a check that is not worth it. */
+  forAnswer(request: CompletionRequest): Choice | undefined {
+    if (request.purpose === "check") {
+      const auto = { ...request, answerFrom: "auto" } as const;
+      const held = this.rolesFor(auto).best === "target" ? this.held("target", auto) : [];
+      return this.take("target", held.find(isInTimeFor(request)) ?? held[0]);
+    }
+    const { best, fastest } = this.rolesFor(request);
+    const timely = this.timely(best, request) ?? (best === fastest ? undefined : this.timely(fastest, request));
+    if (timely) return this.take(timely.role, timely);
+    const as = (role: Role, placements: Placement[]): Choice[] => placements.map((each) => ({ ...each, role }));
+    const held = [...new Set([best, fastest])].flatMap((role) => as(role, this.held(role, request)));
+    const { quick } = this.sizes(fastest, request);
+    const mayBegin = request.purpose === "keystroke" || held.length === 0;
+    const kept = held.find(({ role }) => role === fastest);
+    const soonest = cheapest([...held, ...as(fastest, mayBegin ? [this.fresh(fastest, quick, request, kept)] : [])]);
+    return this.take(soonest.role, soonest);
+  }
+
+  /** The draft's sequence for the target's prompt, unless reading that would cost more than drafting could gain. */
+  helperFor({ role, frame }: Choice, request: CompletionRequest): Sequence | undefined {
+    const { speculation, pinnedSize } = request;
+    const mayDraft = role === "target" && (speculation === "auto" || speculation === "model");
+    const placement = mayDraft ? this.draft?.place(frame, request) : undefined;
+    const isWorthIt = placement && (speculation === "model" || pinnedSize || isInTimeFor(request)(placement));
+    return isWorthIt ? this.take("draft", placement)?.sequence : undefined;
+  }
+
+  /**
+   * First what can be read before the user is likely to type, then the full prompt. The target on a short prompt does better
+   * than the draft on a long one, so the draft reads only if the target cannot answer within the budget, or it costs little.
+   */
+  readingsFor(request: WarmRequest): Reading[] {
+    const { best, fastest } = this.rolesFor(request);
+    const { full } = this.sizes(best, request);
+    const first = (role: Role): Reading => ({
+      role,
+      size: request.pinnedSize ? full : firstSize(this.msPerToken(role), full),
+    });
+    if (this.isSparing(request) && !request.pinnedSize) return [first(fastest)];
+    const keepsUp = (1 + TYPICAL_ROUNDS) * this.slots(best).costs.scoring.estimateMs(1) <= request.latencyBudgetMs;
+    const needsDraft = best !== fastest && (!keepsUp || first(best).size === full);
+    return [...(needsDraft ? [first(fastest)] : []), first(best), { role: best, size: full, canWait: true }];
+  }
+
+  /** Goes on with a prompt that is under way, or else starts one beside the prompt that answers meanwhile. */
+  begin(reading: Reading, request: WarmRequest): Choice {
+    const { role, size } = reading;
+    const [underWay, held] = [this.satisfying(reading, request), this.held(role, request)];
+    const placement =
+      underWay.length > 0 ? cheapest(underWay) : this.fresh(role, size, request, held[0] && cheapest(held));
+    this.slots(role).take(placement);
+    return { ...placement, role };
+  }
+
+  /** Once the last reading is done, the model's other prompts for this place only take up room. */
+  finish({ role, sequence }: Choice, request: WarmRequest): void {
+    for (const other of this.held(role, request)) if (other.sequence !== sequence) this.slots(role).release(other);
+  }
+
+  private rolesFor(request: WarmRequest): { best: Role; fastest: Role } {
+    const { answerFrom, pinnedSize } = request;
+    if (!this.draft || answerFrom === "target") return { best: "target", fastest: "target" };
+    const isLeftOut = answerFrom === "draft" || (!pinnedSize && (this.isTargetTooSlow || this.isSparing(request)));
+    return { best: isLeftOut ? "draft" : "target", fastest: "draft" };
+  }
+
+  private isSparing({ savesBattery }: WarmRequest): boolean {
+    return savesBattery || (this.pair.isCrowded?.() ?? false);
+  }
+
+  /** The richest prompt from which this model can answer within the budget. */
+  private timely(role: Role, request: CompletionRequest): Choice | undefined {
+    const isInTime = isInTimeFor(request);
+    const { full } = this.sizes(role, request);
+    const held = this.held(role, request);
+    const ready = this.satisfying({ role, size: full }, request).find(isInTime);
+    const mayBegin = !ready && request.purpose === "keystroke" && !request.savesBattery;
+    const fresh = mayBegin ? [this.fresh(role, full, request, held[0])] : [];
+    const placement = ready ?? [...fresh, ...held].find(isInTime);
+    return placement && { ...placement, role };
+  }
+
+  private held(role: Role, request: WarmRequest): Placement[] {
+    const { full, quick } = this.sizes(role, request);
+    return this.slots(role).held(request, windowLimits(full, quick, request.pinnedSize !== undefined).usable);
+  }
+
+  /** The prompts that a new one of this size would not be clearly better than. */
+  private satisfying({ role, size }: Reading, request: WarmRequest): Placement[] {
+    const { full, quick } = this.sizes(role, request);
+    const isPinned = request.pinnedSize !== undefined;
+    const good = { ...windowLimits(full, quick, isPinned).good, min: windowLimits(size, quick, isPinned).good.min };
+    return this.held(role, request).filter(
+      ({ frame }) =>
+        moveFrame(frame, request.prompt, good, this.pair.encoder) && this.hasSurroundings(frame, size, request),
+    );
+  }
+
+  private hasSurroundings(frame: Frame, size: PromptSize, { prompt }: WarmRequest): boolean {
+    const { encoder } = this.pair;
+    const { suffixTokens, contextTokens } = frame.size;
+    const isSuffixCut = fillsInMiddle(encoder.layout) && suffixTokens < size.suffixTokens * 0.5;
+    if (isSuffixCut && firstLines(prompt.suffix, suffixTokens, encoder) !== prompt.suffix) return false;
+    if (size.contextTokens === 0) return true;
+    const context = fitContext(prompt.context, contextTokens || size.contextTokens, encoder);
+    return JSON.stringify(context) === JSON.stringify(frame.context);
+  }
+
+  private fresh(role: Role, size: PromptSize, request: WarmRequest, kept?: Placement): Placement {
+    const frame = { ...newFrame(request.prompt, size, this.pair.encoder), owner: request.owner };
+    return this.slots(role).place(frame, request, kept?.sequence);
+  }
+
+  private take(role: Role, placement: Placement | undefined): Choice | undefined {
+    if (placement) this.slots(role).take(placement);
+    return placement && { ...placement, role };
+  }
+
+  private sizes(role: Role, { pinnedSize }: WarmRequest): { full: PromptSize; quick: PromptSize } {
+    const full = withinCache(pinnedSize ?? fullSize(this.msPerToken(role)), this.pair.cacheTokens);
+    return { full, quick: pinnedSize ? full : quickSize(this.msPerToken(role), full) };
+  }
+
+  private msPerToken(role: Role): number {
+    return this.slots(role).costs.prefill.estimateMs(64) / 64;
+  }
+
+  private slots(role: Role): Slots {
+    return this[role] ?? this.target;
+  }
+}
+
+function answerMs({ sequence, prompt }: Placement): number {
+  return sequence.msUntilRow(prompt.tokens) + TYPICAL_ROUNDS * sequence.costs.scoring.estimateMs(1);
+}
+
+function isInTimeFor({ latencyBudgetMs }: WarmRequest): (placement: Placement) => boolean {
+  return (placement) => answerMs(placement) <= latencyBudgetMs;
+}
+
+function cheapest<Some extends Placement>(placements: readonly Some[]): Some {
+  return placements.reduce((a, b) => (answerMs(b) < answerMs(a) ? b : a));
+}
+
+/** Rounds after the first in a suggestion that is cut on confidence. */
+const TYPICAL_ROUNDS = 3;
+/** The rest of the cache is for the answer. */
+const MAX_PROMPT_SHARE = 0.85;

@@ -1,0 +1,57 @@
+// How many cores other programs leave. Threads spin while they wait for each other, so one too many costs several times over.
+import { cpus } from "node:os";
+import type { LlamaContext } from "node-llama-cpp";
+
+/** Totals since some time in the past, in milliseconds. */
+export interface CpuTimes {
+  readonly wall: number;
+  readonly idle: number;
+  readonly own: number;
+}
+
+export class Cores {
+  private free = Infinity;
+  private last: CpuTimes;
+
+  constructor(
+    private readonly read = readCpuTimes,
+    private readonly now = (): number => performance.now(),
+  ) {
+    this.last = read();
+  }
+
+  threadsOf(wanted: number): number {
+    if (this.now() - this.last.wall >= SAMPLE_MS) this.sample();
+    return Math.max(1, Math.min(wanted, Math.round(this.free)));
+  }
+
+  isCrowded(wanted: number): boolean {
+    return this.threadsOf(wanted) <= wanted / 2;
+  }
+
+  private sample(): void {
+    const [last, next] = [this.last, (this.last = this.read())];
+    const ms = next.wall - last.wall;
+    // An average over a long stretch without work says little about now.
+    if (ms < STALE_MS) this.free = (next.idle - last.idle + next.own - last.own) / ms;
+  }
+}
+
+/** The library fixes a context's threads when it is made, so this reaches into it. No batch may be under way. */
+export function useThreads(context: LlamaContext, threads: number): void {
+  const inner = context as unknown as { _idealThreads: number; _freeReservedThreads(): void };
+  if (inner._idealThreads === threads) return;
+  inner._idealThreads = threads;
+  inner._freeReservedThreads();
+}
+
+function readCpuTimes(): CpuTimes {
+  const { user, system } = process.cpuUsage();
+  const all = cpus();
+  // Where the system does not tell, every core counts as free.
+  const idle = all.length > 0 ? all.reduce((sum, { times }) => sum + times.idle, 0) : performance.now() * 1024;
+  return { wall: performance.now(), idle, own: (user + system) / 1000 };
+}
+
+const SAMPLE_MS = 400;
+const STALE_MS = 5000;
