@@ -1,4 +1,5 @@
 // The four test suites, from the one that needs nothing to the one that needs an editor.
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
@@ -21,6 +22,8 @@ export default defineConfig({
           name: "unit",
           include: ["test/**/*.test.ts"],
           exclude: ["test/models/**", "test/editor/**", "test/shipping/**"],
+          // The default leaves a core free, which on two cores doubles the time.
+          maxWorkers: Math.max(2, availableParallelism() - 1),
           // Only a test that fails waits this long, and a busy machine can take seconds to start a process.
           testTimeout: 2 * MINUTE_MS,
           hookTimeout: 2 * MINUTE_MS,

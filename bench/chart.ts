@@ -1,40 +1,36 @@
-// Draws the chart in docs/performance.md: `npm run -s bench -- --json | npx tsx bench/chart.ts > docs/latency.svg`.
+// Draws the chart in docs/performance.md: `npm run -s bench -- --json | npx tsx bench/chart.ts > docs/keys-saved.svg`.
 import { readFileSync } from "node:fs";
 
-const { waiting, firstToken } = JSON.parse(readFileSync(0, "utf8"));
-const rows = [
-  ["First token, FIM layout, p50", firstToken, "engineKeysMs", "p50"],
-  ["Key to answer, p50", waiting, "engineKeysMs", "p50"],
-  ["Key to answer, p90", waiting, "engineKeysMs", "p90"],
-  ["First key after a jump, p50", waiting, "afterJumpMs", "p50"],
-];
-const SIDES = [
-  ["draftline", "Draftline", "#1f6feb"],
-  ["server", "llama-server", "#8b949e"],
-];
-const [LEFT, BAR_WIDTH, ROW_HEIGHT] = [200, 380, 52];
+const { sides } = JSON.parse(readFileSync(0, "utf8")).realTime;
+const TITLES = {
+  waitedTarget: "The target, if the typist waited",
+  draftline: "Draftline",
+  battery: "Draftline, saving battery",
+  busy: "Draftline, with every core busy",
+};
+const [LEFT, WIDTH_OF_ALL, ROW_HEIGHT] = [290, 560, 26];
 
+const titleOf = (name: string): string =>
+  TITLES[name] ?? name.replace(/peer-(\w+)-(\d+)/, "llama-server, $1 model, -b $2");
+const xOf = (share: number): number => LEFT + Math.round(WIDTH_OF_ALL * share);
 const text = (x: number, y: number, content: string): string => `<text x="${x}" y="${y}">${content}</text>`;
-const shapes = rows.flatMap(([title, { sides }, measure, percentile], row) => {
-  const times = SIDES.map(([side]) => sides[side][measure][percentile]);
-  const top = 34 + row * ROW_HEIGHT;
+const names = Object.keys(sides).sort((a, b) => sides[b].keysSaved - sides[a].keysSaved);
+const shapes = names.flatMap((name, row) => {
+  const { keysSaved, keysSavedInterval: interval } = sides[name];
+  const top = 36 + row * ROW_HEIGHT;
+  const colour = name === "waitedTarget" ? "#b6d4fe" : name in TITLES ? "#1f6feb" : "#8b949e";
   return [
-    text(12, top + 22, title),
-    ...SIDES.flatMap(([, name, colour], i) => {
-      const width = Math.max(1, Math.round((BAR_WIDTH * times[i]) / Math.max(...times)));
-      const bar = `<rect x="${LEFT}" y="${top + i * 19}" width="${width}" height="16" fill="${colour}"/>`;
-      return [
-        bar,
-        text(LEFT + width + 6, top + i * 19 + 13, `${Math.round(times[i]).toLocaleString("en")} ms, ${name}`),
-      ];
-    }),
+    text(12, top + 13, titleOf(name)),
+    `<rect x="${LEFT}" y="${top}" width="${xOf(keysSaved) - LEFT}" height="17" fill="${colour}"/>`,
+    `<path d="M${xOf(interval.low)} ${top + 8.5}H${xOf(interval.high)}" stroke="black"/>`,
+    text(xOf(interval.high) + 6, top + 13, `${Math.round(keysSaved * 100)}%`),
   ];
 });
 console.log(
   [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="760" height="${34 + rows.length * ROW_HEIGHT}" font-family="sans-serif" font-size="13">`,
+    `<svg xmlns="http://www.w3.org/2000/svg" width="760" height="${40 + names.length * ROW_HEIGHT}" font-family="sans-serif" font-size="13">`,
     '<rect width="100%" height="100%" fill="white"/>',
-    text(12, 20, "Keys that reach the engine. Shorter is better; each pair has its own scale."),
+    text(12, 20, "Keys saved in real time, with 90% intervals. Longer is better."),
     ...shapes,
     "</svg>",
   ].join("\n"),

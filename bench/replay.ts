@@ -27,10 +27,10 @@ export async function replay<Name extends string>(
   const runs = Object.entries<(typeof sides)[Name]>(sides).map(([name, side]) => ({ name, side, visits: [] }));
   for (const [i, states] of scripts.entries()) {
     for (const { side, visits } of runs) {
-      const before = await side.usage();
+      const before = await cpuSecondsOf(side);
       const keys = await (side.typist ?? typist)(side, states);
       await side.settle();
-      visits.push({ keys, cpuSeconds: (await side.usage()).cpuSeconds - before.cpuSeconds });
+      visits.push({ keys, cpuSeconds: (await cpuSecondsOf(side)) - before });
     }
     const saved = runs.map(({ name, visits }) => `${name} ${tally(visits[i].keys).saved}`).join(", ");
     progress(`${title}: site ${i + 1} of ${scripts.length}, ${states.length} keys; saved by ${saved}`);
@@ -43,6 +43,12 @@ export async function replay<Name extends string>(
       figures: figuresOf(visits, (await side.usage()).peakResidentBytes),
     };
   return results;
+}
+
+/** This process stands for each side's extension host. */
+async function cpuSecondsOf(side: Side): Promise<number> {
+  const { user, system } = process.cpuUsage();
+  return (await side.usage()).cpuSeconds + (user + system) / 1e6;
 }
 
 export const keysOf = (visits: readonly Visit[]): Key[] => visits.flatMap(({ keys }) => keys);

@@ -48,7 +48,10 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
 
   constructor(readonly local: LocalEngine) {
     super();
-    local.on("state", (_state, shouldTell) => this.emit("change", shouldTell));
+    local.on("state", ({ kind }, shouldTell) => {
+      this.isTargetTooSlow &&= kind === "ready";
+      this.emit("change", shouldTell);
+    });
   }
 
   get availability(): Availability {

@@ -69,7 +69,9 @@ export class Decoder implements Backend {
       const agreement = shownDraft && countAgreement(shownDraft, completion, pair.encoder.vocabulary);
       // On a crowded machine every model is slow, which says nothing against this one.
       const isTargetTooSlow =
-        request.answerFrom === "auto" && !pair.isCrowded?.() ? planner.isTargetTooSlow : undefined;
+        request.purpose === "check" || pair.isCrowded?.()
+          ? undefined
+          : request.answerFrom === "auto" && planner.isTargetTooSlow;
       const summary = { ...completion.summary, ...agreement };
       return { ...completion, summary, passages: choice.frame.context.length, isTargetTooSlow };
     });
@@ -105,7 +107,7 @@ export class Decoder implements Backend {
           const choice = this.planner.begin(reading, request);
           const pace = reading.canWait ? turn.betweenBursts : this.paceOf(choice, turn);
           await pace.pause();
-          await new Scorer(choice.sequence, choice.prompt.tokens.length, pace).score(choice.prompt.tokens, []);
+          await new Scorer(choice.sequence, choice.prompt.tokens.length, pace).read(choice.prompt.tokens);
           if (reading.canWait) this.planner.finish(choice, request);
         }
         if (this.planner.isTargetTooSlow && !request.savesBattery) await this.timeTargetAgain(turn.betweenBursts);

@@ -36,6 +36,13 @@ export class Scorer {
     return rows.map((row, i) => this.recalling(context.concat(draft.slice(0, i)), row));
   }
 
+  /** Makes the cache ready to go on from `context`, and keeps whatever it has worked out beyond. */
+  async read(context: readonly Token[]): Promise<void> {
+    if (this.sequence.pendingTokens(context) === 0) return;
+    const start = await this.approach(context);
+    await this.append(context.slice(start), start, 1);
+  }
+
   /** The row after `context`, with these tokens in it however unlikely they are. */
   async widen(context: readonly Token[], wanted: readonly Token[]): Promise<Row> {
     const known = this.sequence.rowAfter(context);

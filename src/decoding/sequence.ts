@@ -36,9 +36,10 @@ export class Sequence {
     return this.rows.get(hashOf(context, context.length));
   }
 
-  /** How many tokens must be evaluated to get the row after `context`. */
+  /** How many tokens must be evaluated to go on from `context`. A known row spares only the few of its own branch. */
   pendingTokens(context: readonly Token[]): number {
-    return this.rowAfter(context) ? 0 : Math.max(1, context.length - this.cachedLength(context));
+    const unread = context.length - this.cachedLength(context);
+    return unread <= BRANCH_TOKENS && this.rowAfter(context) ? 0 : Math.max(1, unread);
   }
 
   msUntilRow(context: readonly Token[]): number {
@@ -79,4 +80,5 @@ function hashOf(tokens: readonly Token[], length: number): number {
   return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
 
+const BRANCH_TOKENS = 4;
 const REMEMBERED_ROWS = 64;

@@ -72,9 +72,11 @@ export class Slots {
   private spareFor(tokens: readonly Token[], kept?: Sequence): Sequence {
     const free = this.order.filter((sequence) => sequence !== this.lent && sequence !== kept);
     const [closest] = free.toSorted((a, b) => b.cachedLength(tokens) - a.cachedLength(tokens));
-    if (closest && closest.cachedLength(tokens) > WORTH_SHARING) return closest;
+    // Two places may begin with the same passages of other files, and still each deserve their own.
+    const worthSharing = closest && this.frames.has(closest) ? tokens.length * 0.75 : MIN_SHARED_TOKENS;
+    if (closest && closest.cachedLength(tokens) > worthSharing) return closest;
     return free.find((sequence) => !this.frames.has(sequence)) ?? free.at(-1) ?? kept ?? this.order[0];
   }
 }
 
-const WORTH_SHARING = 32;
+const MIN_SHARED_TOKENS = 32;

@@ -52,6 +52,7 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
   private resting: NodeJS.Timeout | undefined;
   private gathering: NodeJS.Timeout | undefined;
   private editedState: string | undefined;
+  private anticipatedState: string | undefined;
   private hasMore = false;
   private edited: string[] = [];
 
@@ -75,7 +76,7 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
     if (rests.length > 0) return rests.map((suggestion) => ({ suggestion }));
 
     const snapshot = takeSnapshot(document, offset, listItem);
-    let hasWaited = asked.isRepeat;
+    let hasWaited = asked.isRepeat || asked.state === this.anticipatedState;
     // Only the cache can answer before the event loop turns.
     const turn = setImmediate(() => (hasWaited = true));
     const found = await this.late.during(this.ask(request, snapshot, asked, signal));
@@ -111,6 +112,7 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
   /** The user has pressed Escape while more might yet have come. */
   dismiss(): void {
     this.late.dismiss();
+    this.completer.dismiss();
     if (this.caret) this.parts.gate.record(this.caret.document, "dismissed");
   }
 
@@ -131,7 +133,8 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
     if (!caret || editedState !== `${caret.document.uri} ${caret.document.version}`) return;
     if ((await this.parts.gate.refusal(caret, false)) || caret !== this.caret || last !== this.last) return;
     const snapshot = takeSnapshot(caret.document, caret.offset);
-    if (!inIndentation(snapshot)) this.completer.anticipate(snapshot, this.optionsFor(caret));
+    const hasBegun = !inIndentation(snapshot) && this.completer.anticipate(snapshot, this.optionsFor(caret));
+    this.anticipatedState = hasBegun ? stateOf(caret) : undefined;
   }
 
   noteEdits({ uri, version }: Document, edits: readonly Edit[]): void {

@@ -1,5 +1,5 @@
 // A keystroke's whole path on toy models, judged by what is shown and by the tokens that are evaluated.
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { isBlockStart } from "../../src/text/blockStart";
 import { editing } from "../fixtures/editing";
 
@@ -203,6 +203,28 @@ describe("at the deadline", () => {
     await session.allow(Infinity);
     expect(session.late).toHaveLength(1);
     expect(textOf(await session.suggest(at("tota")))).toBe("l = price * count;");
+  });
+
+  test("a key that was taken back does not make the next one overdue", async () => {
+    const knownLine = vi.fn();
+    const session = editing({
+      target: knowing(LINE),
+      idleWork: false,
+      hooks: { knownLine },
+      deadlineMs: 90_000,
+      latencyBudgetMs: 60_000,
+    });
+    await session.suggest(at("tota"));
+    await session.allow(0);
+    void session.suggest(at("totax"));
+    await session.suggest(at("tota"));
+    const now = vi.spyOn(performance, "now").mockReturnValue(performance.now() + 70_000);
+    onTestFinished(() => now.mockRestore());
+    const answer = session.suggest(at("totay"));
+    await new Promise((resolve) => setTimeout(resolve, 5));
+    await session.allow(Infinity);
+    await answer;
+    expect(knownLine).not.toHaveBeenCalled();
   });
 
   test("a known line stands in, and the model's other view does not replace it", async () => {

@@ -46,6 +46,22 @@ test("coming back to one of three places reads nothing, and the place that was l
   expect([(await key("three")).answeredBy, (await key("one")).answeredBy]).toEqual(["target", "draft"]);
 });
 
+test("places that share their context keep a sequence each", async () => {
+  const { decoder, at } = machine();
+  const context = [{ path: "b.js", text: "export const price = 1;\n".repeat(8) }];
+  const sharing = (name) => ({ ...at(name), prompt: { ...at(name).prompt, context } });
+  for (const name of ["one", "two"]) await decoder.warm(sharing(name), NEVER);
+  expect(await decoder.complete(sharing("one"), NEVER)).toMatchObject({ passages: 1, prefilledTokens: { target: 0 } });
+});
+
+test("a place whose sequence was lent is read again at rest, though its rows are remembered", async () => {
+  const { decoder, rest, key } = machine({ sequences: 2 });
+  for (const name of ["one", "two"]) await rest(name);
+  await decoder.generate({ ...requestFor({}), prompt: { kind: "text", text: "abc" }, subject: "" }, NEVER);
+  await rest("one");
+  expect((await key("one", "abc d")).prefilledTokens.target).toBeLessThan(5);
+});
+
 test("a command leaves the places as they were", async () => {
   const { decoder, rest, key } = machine({ sequences: 2 });
   await rest("one");
@@ -73,7 +89,8 @@ test.each([
   await decoder.complete({ ...at("one"), purpose: "check", answerFrom: "target" }, NEVER);
   expect(counts().target).toBe(0);
   expect(counts().draft).toBeLessThan(mostTokens);
-  expect((await decoder.complete({ ...at("one"), answerFrom: "target" }, NEVER)).answeredBy).toBe("target");
+  const { answeredBy, ...asked } = await decoder.complete({ ...at("one"), answerFrom: "target" }, NEVER);
+  expect([answeredBy, asked.isTargetTooSlow === true]).toEqual(["target", false]);
 });
 
 test("a target that was timed on a busy machine is timed again, and believed at once", async () => {

@@ -55,7 +55,8 @@ test.each(["qwen2", "starcoder", "starter"])("the true tokens are reached on the
       const isRare = prompt.tail.length > 0 && positions++ % 16 === 0;
       const rules = toyRules([], { vocabulary, prompt });
       const written = await decodeToy(knowing(truth, isRare), rules, { limits: { maxTokens: isRare ? 1 : 2 } });
-      const hasWritten = written.summary.tokenCount > 0 || after === "";
+      // Past the prompt's end nobody asks for a rare token, so there the text may end with the spelling of that end.
+      const hasWritten = written.summary.tokenCount > 0 || isRare;
       const isReached = hasWritten && !written.implausible && !written.problem && after.startsWith(written.text);
       if (!isReached) missed.push(JSON.stringify(`${before.slice(-20)}▮${after.slice(0, 10)}`));
     }

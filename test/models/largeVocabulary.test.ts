@@ -67,7 +67,7 @@ const corpusOf = (text) => [{ path: "a.ts", languageId: "typescript", text }];
 test("in the typing replay a key costs a few tokens, even where no word is among the likeliest", async () => {
   using engine = await startEngine({ target: file(random), draft: file(random), gpu: "off", threads: 1 });
   const side = await draftlineSide(engine, { deadlineMs: undefined });
-  const sites = pickSites(corpusOf(readFileSync("src/decoding/lanes.ts", "utf8")), 2, 1);
+  const sites = pickSites(corpusOf(readFileSync("src/decoding/planner.ts", "utf8")), 2, 1);
   const keys = await waitingTypist(
     side,
     sites.flatMap((site) => typeBack(site)),

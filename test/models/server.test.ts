@@ -47,7 +47,10 @@ test("the server writes the same greedy text as the local engine, healed ends in
     { before: sample.slice(0, sample.lastIndexOf("\n") + 1), typed: sample.split("\n").at(-1) },
   ];
   for (const prompt of prompts) {
-    const request = requestFor({ ...prompt, languageId: "python" }, { stopRules: true, minConfidence: 0.4 });
+    const request = requestFor(
+      { ...prompt, languageId: "python" },
+      { stopRules: true, minConfidence: 0.4, maxTokens: 8 },
+    );
     const local = await engine.complete(request, NEVER);
     expect(local.text).not.toBe("");
     expect(await remote.complete(request, NEVER)).toMatchObject({

@@ -48,17 +48,21 @@ export class Completer {
   async suggest(snapshot: Snapshot, options: CompleterOptions): Promise<Answer> {
     const place = (this.latest = this.moveTo(snapshot, options));
     const typedThrough = this.typedThrough(place);
-    if (typedThrough) return typedThrough;
-    const answer = this.runs.cached(place) ?? (await this.byDeadline(this.fromBackend(place), place));
-    if (place === this.latest) this.show(answer, place);
+    const known = typedThrough ?? this.runs.cached(place);
+    if (known) this.waitingSince = undefined;
+    const answer = known ?? (await this.byDeadline(this.fromBackend(place), place));
+    if (place !== this.latest) return answer;
+    if (!typedThrough) this.show(answer, place);
+    if (!answer.problem && isBlockStart(snapshot)) this.goFurtherInPause(place);
     return answer;
   }
 
-  /** Starts the work that `suggest` is about to be asked for. */
-  anticipate(snapshot: Snapshot, options: CompleterOptions): void {
+  /** Starts the work that `suggest` is about to be asked for, and says whether there is any. */
+  anticipate(snapshot: Snapshot, options: CompleterOptions): boolean {
     const place = (this.latest = this.moveTo(snapshot, options));
-    const isTypedThrough = this.shown && restOf(this.shown, place);
-    if (!isTypedThrough && !this.runs.cached(place)) this.runs.forKeystroke(place).catch(() => undefined);
+    if ((this.shown && restOf(this.shown, place)) || this.runs.cached(place)) return false;
+    this.runs.forKeystroke(place).catch(() => undefined);
+    return true;
   }
 
   /** For an explicit trigger: no cache and no deadline. Never rejects, and gives at least one answer. */
@@ -80,10 +84,7 @@ export class Completer {
   /** The next key will probably be typed here. Resolves when the models have read the prompt. */
   async rest(snapshot: Snapshot, options: CompleterOptions): Promise<void> {
     const place = this.moveTo(snapshot, options);
-    if (!this.latest || typedSince(this.latest, place) !== "") {
-      this.latest = this.waitingSince = undefined;
-      this.runs.stopFollowUps();
-    }
+    if (!this.latest || typedSince(this.latest, place) !== "") this.dismiss();
     const reanchor = (): void => {
       if (this.shown && restOf(this.shown, place)) return;
       this.anchor = undefined;
@@ -91,6 +92,12 @@ export class Completer {
     };
     if (place.typed.length >= LONG_TYPED_CHARS) this.reanchoring = setTimeout(reanchor, REANCHOR_AFTER_MS);
     await this.runs.warm(place);
+  }
+
+  /** No more is wanted for the last key. */
+  dismiss(): void {
+    this.latest = this.waitingSince = undefined;
+    this.runs.stopFollowUps();
   }
 
   /** Ends all work, as when the window loses focus. */
@@ -152,7 +159,7 @@ export class Completer {
     const overdueAt = (this.waitingSince ??= startedAt) + Math.max(latencyBudgetMs, MIN_PATIENCE_MS);
     let standIn: Answer | undefined;
     for (const at of [Math.min(overdueAt, startedAt + deadlineMs), startedAt + deadlineMs]) {
-      const timely = await Promise.race([pending, until(at)]);
+      const timely = await within(at - performance.now(), pending);
       if (timely) return timely;
       standIn = await this.standInAt(place);
       if (standIn) break;
@@ -195,14 +202,13 @@ export class Completer {
     const next = answer.suggestion && afterAccepting(answer.suggestion, place);
     if (next?.anchor === place.anchor && !this.runs.cached(next))
       void this.runs.followUp(next, { purpose: "lookAhead" });
-    if (!answer.problem && isBlockStart(place.snapshot)) this.goFurtherInPause(place);
   }
 
   /** Nobody can be sure of a whole block, but someone who stops before one would rather see a likely one than a word. */
   private goFurtherInPause(place: Place): void {
     const { idleWork, savesBattery, minConfidence } = place.options;
     if (!idleWork || savesBattery || (this.blockAt && typedSince(this.blockAt, place) === "")) return;
-    const comes = until(performance.now() + PAUSE_MS).then(async () => {
+    const comes = new Promise((resolve) => setTimeout(resolve, PAUSE_MS)).then(async () => {
       if (place !== this.latest) return false;
       this.blockAt = place;
       await this.runs.followUp(place, { purpose: "lookAhead", minConfidence: minConfidence ** BLOCK_DARING });
@@ -212,8 +218,10 @@ export class Completer {
   }
 }
 
-function until(at: number): Promise<undefined> {
-  return new Promise((resolve) => setTimeout(() => resolve(undefined), at - performance.now()));
+async function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const timeUp = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), ms)));
+  return Promise.race([work, timeUp]).finally(() => clearTimeout(timer));
 }
 
 function failure(error: unknown): Answer {

@@ -57,7 +57,9 @@ export function offerCompletions(session: Session): vscode.Disposable {
   session.on("status", register);
   // The editor gives Escape a meaning only once a suggestion shows, and tells nobody. While more may come, it is ours.
   suggestions.on("awaiting", contextKey("isAwaitingSuggestion"));
-  suggestions.on("askAgain", () => void vscode.commands.executeCommand("editor.action.inlineSuggest.trigger"));
+  // Asked again, the editor keeps what it shows as the first of the alternatives, so that has to go first.
+  const commands = ["editor.action.inlineSuggest.hide", "editor.action.inlineSuggest.trigger"];
+  suggestions.on("askAgain", () => void vscode.commands.executeCommand("runCommands", { commands }));
   return vscode.Disposable.from(
     registerCommands({ _accepted: () => suggestions.acceptedWhole(), _dismiss: () => suggestions.dismiss() }),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
