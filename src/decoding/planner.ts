@@ -2,7 +2,7 @@
 import { fitContext, moveFrame, newFrame, type Frame } from "../prompt/frame";
 import { fillsInMiddle } from "../prompt/layout";
 import { firstLines } from "../prompt/ruler";
-import { firstSize, fullSize, isWorthReading, quickSize, windowLimits, withinCache } from "../prompt/size";
+import { firstSize, fullSize, isWorthReading, quickSize, secondSize, windowLimits, withinCache } from "../prompt/size";
 import type { CompletionRequest, PromptSize, Role, WarmRequest } from "../protocol/backend";
 import type { PromptEncoder } from "./promptEncoder";
 import type { Sequence } from "./sequence";
@@ -76,7 +76,7 @@ export class Planner {
   }
 
   /**
-   * First what can be read before the user is likely to type, then the full prompt. The target on a short prompt does better
+   * First what can be read before the user is likely to type, then longer prompts. The target on a short prompt does better
    * than the draft on a long one, so the draft reads only if the target cannot answer within the budget, or it costs little.
    */
   readingsFor(request: WarmRequest): Reading[] {
@@ -89,7 +89,13 @@ export class Planner {
     if (this.isSparing(request) && !request.pinnedSize) return [first(fastest)];
     const keepsUp = (1 + TYPICAL_ROUNDS) * this.slots(best).costs.scoring.estimateMs(1) <= request.latencyBudgetMs;
     const needsDraft = best !== fastest && (!keepsUp || first(best).size === full);
-    return [...(needsDraft ? [first(fastest)] : []), first(best), { role: best, size: full, canWait: true }];
+    const hasSecond = request.prompt.context.length > 0 && !request.pinnedSize;
+    const longer = hasSecond ? [secondSize(this.msPerToken(best), full), full] : [full];
+    return [
+      ...(needsDraft ? [first(fastest)] : []),
+      first(best),
+      ...longer.map((size) => ({ role: best, size, canWait: true })),
+    ];
   }
 
   /** Goes on with a prompt that is under way, or else starts one beside the prompt that answers meanwhile. */
@@ -102,9 +108,10 @@ export class Planner {
     return { ...placement, role };
   }
 
-  /** Once the last reading is done, the model's other prompts for this place only take up room. */
-  finish({ role, sequence }: Choice, request: WarmRequest): void {
-    for (const other of this.held(role, request)) if (other.sequence !== sequence) this.slots(role).release(other);
+  /** Once a prompt is read, the model's shorter ones for this place only take up room. */
+  finish({ role, prompt }: Choice, request: WarmRequest): void {
+    for (const other of this.held(role, request))
+      if (other.prompt.tokens.length < prompt.tokens.length) this.slots(role).release(other);
   }
 
   private rolesFor(request: WarmRequest): { best: Role; fastest: Role } {

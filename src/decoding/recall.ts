@@ -39,4 +39,4 @@ export function recallFor(frame: Frame, prompt: Prompt, encoder: PromptEncoder):
 }
 
 /** In logits, by how many tokens match. About half of the best fit to real code, which made wrong text too sure. */
-const GAINS = [0, 0, 1, 1.2, 1.2, 1.4, 1.4, 1.4, 2];
+const GAINS = [0, 0.5, 1.3, 1.6, 1.6, 1.8, 1.8, 1.8, 2.5];

@@ -17,6 +17,11 @@ export function firstSize(msPerToken: number, full: PromptSize): PromptSize {
   return sizeWithin(Math.max(128, FIRST_LOOK_MS / msPerToken), full);
 }
 
+/** A step on the way to a full prompt with other files, for someone who stays only for a line or two. */
+export function secondSize(msPerToken: number, full: PromptSize): PromptSize {
+  return sizeWithin(SECOND_LOOK_MS / msPerToken, full);
+}
+
 /** The prompt for a key that finds nothing cached. */
 export function quickSize(msPerToken: number, full: PromptSize): PromptSize {
   return sizeWithin(COLD_KEY_MS / msPerToken, full);
@@ -70,6 +75,7 @@ export const SERVER_SIZE: PromptSize = { prefixTokens: 1024, suffixTokens: 256, 
 export const COMMAND_SIZE: PromptSize = { prefixTokens: 640, suffixTokens: 160, contextTokens: 0 };
 const WARMING_MS = 6000;
 const FIRST_LOOK_MS = 1200;
+const SECOND_LOOK_MS = 3200;
 const COLD_KEY_MS = 300;
 const SMALLEST: PromptSize = { prefixTokens: 256, suffixTokens: 64, contextTokens: 192 };
 const LARGEST: PromptSize = { prefixTokens: 1280, suffixTokens: 384, contextTokens: 896 };

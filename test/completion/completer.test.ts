@@ -211,6 +211,7 @@ describe("at the deadline", () => {
       target: knowing(LINE),
       idleWork: false,
       hooks: { knownLine },
+      minConfidence: 0.6,
       deadlineMs: 90_000,
       latencyBudgetMs: 60_000,
     });
@@ -225,6 +226,22 @@ describe("at the deadline", () => {
     await session.allow(Infinity);
     await answer;
     expect(knownLine).not.toHaveBeenCalled();
+  });
+
+  test.each([
+    [0.5, "l = 0;"],
+    [0.8, undefined],
+  ])("at a confidence of %d, a known line gives %j where the model is unsure", async (minConfidence, expected) => {
+    const knownLine = async () => ({ text: "l = 0;", replaceAfter: 0 });
+    const patient = { deadlineMs: 90_000, latencyBudgetMs: 60_000 };
+    const session = editing({
+      target: knowing("tota¦l"),
+      idleWork: false,
+      hooks: { knownLine },
+      minConfidence,
+      ...patient,
+    });
+    expect(textOf(await session.suggest(at("tota")))).toBe(expected);
   });
 
   test("a known line stands in, and the model's other view does not replace it", async () => {

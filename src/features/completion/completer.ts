@@ -50,7 +50,7 @@ export class Completer {
     const typedThrough = this.typedThrough(place);
     const known = typedThrough ?? this.runs.cached(place);
     if (known) this.waitingSince = undefined;
-    const answer = known ?? (await this.byDeadline(this.fromBackend(place), place));
+    const answer = await this.orKnownLine(known ?? (await this.byDeadline(this.fromBackend(place), place)), place);
     if (place !== this.latest) return answer;
     if (!typedThrough) this.show(answer, place);
     if (!answer.problem && isBlockStart(snapshot)) this.goFurtherInPause(place);
@@ -173,6 +173,15 @@ export class Completer {
     return standIn ?? { reason: "deadline" };
   }
 
+  /** A model on a short prompt is often silent only because it has not seen the line that is being typed again. */
+  private async orKnownLine(answer: Answer, place: Place): Promise<Answer> {
+    const { deadlineMs, minConfidence } = place.options;
+    const isSilent = !answer.suggestion && (answer.reason === "unsure" || answer.reason === "implausible");
+    if (!isSilent || deadlineMs === undefined || minConfidence > KNOWN_LINE_CONFIDENCE) return answer;
+    const suggestion = place === this.latest ? await this.hooks.knownLine?.(place.snapshot) : undefined;
+    return suggestion ? { suggestion, completion: answer.completion } : answer;
+  }
+
   private async standInAt(place: Place): Promise<Answer | undefined> {
     if (place !== this.latest) return undefined;
     const soFar = this.runs.soFar(place);
@@ -232,6 +241,8 @@ function failure(error: unknown): Answer {
 const LONG_TYPED_CHARS = 450;
 const REANCHOR_AFTER_MS = 2000;
 const MIN_PATIENCE_MS = 200;
+/** About how often such a line is right. */
+const KNOWN_LINE_CONFIDENCE = 0.5;
 const PAUSE_MS = 700;
 /** A block's first word may be as unlikely as this many suggestions in a row, and the whole as half as many. */
 const BLOCK_DARING = 16;

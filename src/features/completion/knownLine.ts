@@ -1,4 +1,4 @@
-// For when no model can answer in time: the rest of a line that an open file already has.
+// For when no model has an answer, or none in time: the rest of a line that an open file already has.
 import type { Suggestion } from "../../protocol/suggestion";
 import { offerOf } from "../../text/offer";
 import { polish } from "../../text/polish";
