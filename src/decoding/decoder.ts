@@ -108,7 +108,7 @@ export class Decoder implements Backend {
           const pace = reading.canWait ? turn.betweenBursts : this.paceOf(choice, turn);
           await pace.pause();
           await new Scorer(choice.sequence, choice.prompt.tokens.length, pace).read(choice.prompt.tokens);
-          if (reading.canWait) this.planner.finish(choice, request);
+          this.planner.finish(choice, request);
         }
         if (this.planner.isTargetTooSlow && !request.savesBattery) await this.timeTargetAgain(turn.betweenBursts);
       });

@@ -2,7 +2,16 @@
 import { fitContext, moveFrame, newFrame, type Frame } from "../prompt/frame";
 import { fillsInMiddle } from "../prompt/layout";
 import { firstLines } from "../prompt/ruler";
-import { firstSize, fullSize, isWorthReading, quickSize, secondSize, windowLimits, withinCache } from "../prompt/size";
+import {
+  firstSize,
+  fullSize,
+  isFair,
+  isWorthReading,
+  quickSize,
+  secondSize,
+  windowLimits,
+  withinCache,
+} from "../prompt/size";
 import type { CompletionRequest, PromptSize, Role, WarmRequest } from "../protocol/backend";
 import type { PromptEncoder } from "./promptEncoder";
 import type { Sequence } from "./sequence";
@@ -76,26 +85,25 @@ export class Planner {
   }
 
   /**
-   * First what can be read before the user is likely to type, then longer prompts. The target on a short prompt does better
-   * than the draft on a long one, so the draft reads only if the target cannot answer within the budget, or it costs little.
+   * First what can be read before the user is likely to type, then longer prompts. Where that time gives the target only a few
+   * lines, the draft does better with its many, and answers until the target has caught up.
    */
   readingsFor(request: WarmRequest): Reading[] {
     const { best, fastest } = this.rolesFor(request);
     const { full } = this.sizes(best, request);
-    const first = (role: Role): Reading => ({
+    const readingOf = (role: Role, sizeOf: typeof firstSize): Reading => ({
       role,
-      size: request.pinnedSize ? full : firstSize(this.msPerToken(role), full),
+      size: request.pinnedSize ? full : sizeOf(this.msPerToken(role), full),
     });
-    if (this.isSparing(request) && !request.pinnedSize) return [first(fastest)];
+    const [draftFirst, first] = [readingOf(fastest, firstSize), readingOf(best, firstSize)];
+    if (this.isSparing(request) && !request.pinnedSize) return [draftFirst];
+    // It may as well read what the target reads, and so be able to draft.
+    if (first.size === full) return [draftFirst, first];
     const keepsUp = (1 + TYPICAL_ROUNDS) * this.slots(best).costs.scoring.estimateMs(1) <= request.latencyBudgetMs;
-    const needsDraft = best !== fastest && (!keepsUp || first(best).size === full);
-    const hasSecond = request.prompt.context.length > 0 && !request.pinnedSize;
-    const longer = hasSecond ? [secondSize(this.msPerToken(best), full), full] : [full];
-    return [
-      ...(needsDraft ? [first(fastest)] : []),
-      first(best),
-      ...longer.map((size) => ({ role: best, size, canWait: true })),
-    ];
+    const last = { role: best, size: full, canWait: true };
+    const second = request.prompt.context.length > 0 ? readingOf(best, secondSize) : last;
+    const goesFirst = best === fastest || (keepsUp && isFair(first.size));
+    return [goesFirst ? first : draftFirst, { ...second, canWait: goesFirst }, last];
   }
 
   /** Goes on with a prompt that is under way, or else starts one beside the prompt that answers meanwhile. */

@@ -12,6 +12,10 @@ export function isWorthReading(msPerToken: number): boolean {
   return SMALLEST.prefixTokens * msPerToken <= WARMING_MS;
 }
 
+export function isFair({ prefixTokens }: PromptSize): boolean {
+  return prefixTokens >= SMALLEST.prefixTokens;
+}
+
 /** The prompt that can be read between a jump and the first key. */
 export function firstSize(msPerToken: number, full: PromptSize): PromptSize {
   return sizeWithin(Math.max(128, FIRST_LOOK_MS / msPerToken), full);

@@ -21,16 +21,28 @@ function machine(options = {}, settings = {}) {
 }
 
 test("a target that keeps up reads a short prompt first, and answers from it while the long one waits for a pause", async () => {
-  const { decoder, at, key, caches, counts } = machine({ lullMs: 60_000 });
+  const { decoder, at, key, caches, counts } = machine({ lullMs: 60_000, targetMs: [20, 4] });
   const abort = new AbortController();
   expect(await key("one")).toMatchObject({ answeredBy: "draft", promptTokens: expect.toSatisfy((n) => n < 160) });
   const { draft } = counts();
   void decoder.warm(at("one"), abort.signal);
-  await expect.poll(() => counts().target).toBeGreaterThan(170);
+  await expect.poll(() => counts().target).toBeGreaterThan(260);
   expect(await key("one", "ab")).toMatchObject({ answeredBy: "target", prefilledTokens: { target: 0 } });
   abort.abort();
   expect([counts().draft, caches("target").filter(({ tokens }) => tokens.length > 0).length]).toEqual([draft, 1]);
-  expect(counts().target).toBeLessThan(250);
+  expect(counts().target).toBeLessThan(310);
+});
+
+test("a target that would get only a few lines lets the draft go first, and catches up between the keys", async () => {
+  const { decoder, at, key, counts } = machine({ lullMs: 60_000 });
+  await key("other");
+  const before = counts().draft;
+  const abort = new AbortController();
+  void decoder.warm(at("one"), abort.signal);
+  await expect.poll(() => counts().target).toBeGreaterThan(750);
+  abort.abort();
+  expect(counts().draft - before).toBeGreaterThan(500);
+  expect(await key("one")).toMatchObject({ answeredBy: "target", prefilledTokens: { target: 0 } });
 });
 
 test("coming back to one of three places reads nothing, and the place that was left longest ago gives way", async () => {
@@ -43,6 +55,7 @@ test("coming back to one of three places reads nothing, and the place that was l
   }
   expect(counts()).toEqual(before);
   await rest("four");
+  await rest("five");
   expect([(await key("three")).answeredBy, (await key("one")).answeredBy]).toEqual(["target", "draft"]);
 });
 

@@ -161,7 +161,7 @@ scenario.for([
   await expect.poll(() => workbench.ghostText(), { interval: 10 }).toContain("total");
   if (isEscaped) await workbench.press("Escape");
   await expect.poll(() => workbench.log.text()).toContain("Generated");
-  await workbench.page.waitForTimeout(3 * TIME_TO_APPEAR_MS);
+  await workbench.page.waitForTimeout(4 * TIME_TO_APPEAR_MS);
   await expect.poll(() => workbench.ghostText()).toBe(expected);
   if (!isEscaped) await workbench.picture("block");
 });

@@ -243,6 +243,6 @@ const REANCHOR_AFTER_MS = 2000;
 const MIN_PATIENCE_MS = 200;
 /** About how often such a line is right. */
 const KNOWN_LINE_CONFIDENCE = 0.5;
-const PAUSE_MS = 700;
-/** A block's first word may be as unlikely as this many suggestions in a row, and the whole as half as many. */
-const BLOCK_DARING = 16;
+const PAUSE_MS = 1200;
+/** A block's first word may be as unlikely as this many suggestions in a row, and the whole as a third as many. */
+const BLOCK_DARING = 24;

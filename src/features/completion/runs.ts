@@ -65,7 +65,7 @@ export class Runs {
   run({ prompt, options }: Place, order: Order, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
     const request = { ...options, prompt, stopRules: true, ...order };
     // A right ending saves one more key, where a wrong one spoils the right word before it.
-    const minConfidencePastWord = Math.sqrt(request.minConfidence);
+    const minConfidencePastWord = Math.cbrt(request.minConfidence);
     return this.backend.complete({ ...request, minConfidencePastWord }, signal, onProgress);
   }
 
