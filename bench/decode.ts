@@ -35,8 +35,9 @@ export async function benchDecode(setup: Setup) {
   const theirs = new Map<string, LlamaServer>();
   const speeds: Record<string, Speed> = {};
   const add = (mode: string, sample: Speed["totals"]): void => (speeds[mode] ??= new Speed()).add(sample);
+  // An engine for each use of a prompt: a single one would answer the second from the rows that it remembers.
+  using scout = await startEngine({ ...setup.engine, draft: undefined });
   try {
-    // An engine of its own for each mode: one engine would answer a repeated prompt from the rows that it remembers.
     for (const mode of ["off", "model", "lookup", "auto"] as const) ours.set(mode, await startEngine(setup.engine));
     for (const [mode, flags] of Object.entries({
       plain: "",
@@ -56,23 +57,18 @@ export async function benchDecode(setup: Setup) {
       if (samples === wanted) break;
       const upToSite = site.file.text.slice(0, site.start).trimEnd();
       const before = upToSite.slice(await startWithin(theirs.get("plain"), upToSite, setup.quick ? 128 : 256));
-      const run = async (speculation: Speculation, maxTokens: number) => {
-        const completion = await ours.get(speculation).complete(requestAt(site, before, speculation, maxTokens), NEVER);
-        const { decode, summary } = completion;
-        return {
-          ...completion,
-          sample: { ...decode, drafted: summary.draftedTokens, accepted: summary.acceptedDraftTokens },
-        };
-      };
       // Runaway repetition would flatter lookup, so a sample ends where it begins.
-      const plain = await run("off", setup.quick ? 48 : 80);
+      const plain = await scout.complete(requestAt(site, before, "off", setup.quick ? 48 : 80), NEVER);
       const maxTokens = Math.floor(
         (plain.summary.tokenCount * (findRunaway(plain.text) ?? plain.text.length)) / plain.text.length,
       );
       if (!(maxTokens >= MIN_SAMPLE_TOKENS)) continue;
       progress(`decode: prompt ${++samples} of ${wanted}, ${maxTokens} tokens`);
-      if (maxTokens < plain.summary.tokenCount) await overwriteCaches(ours.get("off"), site);
-      add("draftline off", (maxTokens < plain.summary.tokenCount ? await run("off", maxTokens) : plain).sample);
+      const time = async (mode: Speculation): Promise<void> => {
+        const { decode, summary } = await ours.get(mode).complete(requestAt(site, before, mode, maxTokens), NEVER);
+        add(`draftline ${mode}`, { ...decode, drafted: summary.draftedTokens, accepted: summary.acceptedDraftTokens });
+      };
+      await time("off");
       for (const [mode, serverMode] of [
         ["auto", "plain"],
         ["lookup", "ngram"],
@@ -91,7 +87,7 @@ export async function benchDecode(setup: Setup) {
             drafted: timings.draft_n ?? 0,
             accepted: timings.draft_n_accepted ?? 0,
           });
-        add(`draftline ${mode}`, (await run(mode, maxTokens)).sample);
+        await time(mode);
       }
     }
     if (samples === 0) throw new Error("The model wrote too little on this corpus to be timed.");
@@ -109,12 +105,6 @@ export async function benchDecode(setup: Setup) {
   } finally {
     for (const side of [...ours.values(), ...theirs.values()]) side[Symbol.dispose]();
   }
-}
-
-/** With another prompt in each sequence, the engine remembers no row of the last run. */
-export async function overwriteCaches(engine: Engine, site: Site): Promise<void> {
-  for (const path of ["a", "b", "c", "d"])
-    await engine.complete(requestAt({ ...site, file: { ...site.file, path } }, `${path}\n`, "off", 1), NEVER);
 }
 
 function requestAt({ file }: Site, before: string, speculation: Speculation, maxTokens: number): CompletionRequest {

@@ -67,7 +67,9 @@ test("a typed character costs at most four tokens at the median", async () => {
 });
 
 test("speculative greedy text leaves the plain text only at a near-tie", async () => {
-  const { engine } = await start(target, draft);
+  // One engine would answer a repeated prompt from the rows that it remembers.
+  const engines = {};
+  for (const speculation of ["off", "model", "lookup"]) engines[speculation] = (await start(target, draft)).engine;
   const model = await loadInProcess();
   const vocabulary = vocabularyOf(model);
   const cache = llamaCache(
@@ -80,10 +82,7 @@ test("speculative greedy text leaves the plain text only at a near-tie", async (
   ];
   for (const before of prompts) {
     const texts = [];
-    for (const speculation of ["off", "model", "lookup"]) {
-      // An unrelated request in each sequence, so that no row is remembered from the run before.
-      for (const path of ["w", "x", "y", "z"])
-        await engine.complete(requestFor({ path, before: `${path}\n` }, { maxTokens: 1 }), NEVER);
+    for (const [speculation, engine] of Object.entries(engines)) {
       const completion = await engine.complete(requestFor({ before }, { maxTokens: 40, speculation }), NEVER);
       expect(completion.evaluatedTokens).toBeGreaterThanOrEqual(completion.summary.tokenCount);
       texts.push(vocabulary.tokenize(before + completion.text));
