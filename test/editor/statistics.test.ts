@@ -6,7 +6,7 @@ import { PROJECT_ROOT } from "../../scripts/vsix";
 import { sampleDays } from "../fixtures/statistics";
 import { WINDOW_SIZE } from "./harness/launcher";
 import { scenario } from "./harness/scenario";
-import { bringUpSum, SUM, useScriptedModel } from "./harness/scriptedModel";
+import { SUM, useScriptedModel } from "./harness/scriptedModel";
 import type { Workbench } from "./harness/workbench";
 
 const storeOf = ({ profile }: Workbench) => path.join(profile.root, "home", "statistics", "v1", "totals.json");
@@ -29,7 +29,10 @@ async function showStatistics(workbench: Workbench) {
 scenario("statistics count an accepted suggestion, and can be exported and reset", async ({ workbench }) => {
   await startAfresh(workbench);
   await useScriptedModel(workbench);
-  await bringUpSum(workbench);
+  // One key only: a run that an earlier key began may be over by the last, whose answer then counts as the cache's.
+  await workbench.open("add-counted.js", "function add(left, right) {\n  retur▮\n}\n");
+  await workbench.type("n");
+  await expect.poll(() => workbench.ghostText()).toBe(SUM);
   await workbench.type(SUM.slice(0, 2));
   await expect.poll(() => workbench.ghostText()).toBe(SUM.slice(2));
   await workbench.press("Tab");

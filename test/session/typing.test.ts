@@ -29,6 +29,19 @@ test("while a suggestion is taken by words its rest comes back as it was, and it
   expect(user.details()).toContain("accepted: 1 of 1 (100%); 1 whole, 0 in part\nCharacters inserted: 18;");
 });
 
+test("a key counts as waiting for a model if it began a run, even one that was over before the editor asked", async () => {
+  const backend = toyBackend();
+  const complete = vi.spyOn(backend, "complete");
+  const user = await readySession({}, { backend });
+  const counted = vi.spyOn(user.session.statistics.recorder, "suggestion");
+  user.open("a.js");
+  user.edit(0, 0, "tota");
+  await vi.waitFor(() => expect(complete).toHaveResolved(), { interval: 2 });
+  await user.ask();
+  await user.type("l");
+  expect(counted.mock.calls.map(([, isFromCache]) => isFromCache)).toEqual([false, true]);
+});
+
 test("what was held back is asked for once the offer has been taken", async () => {
   const user = await readySession({}, { backend: toyBackend("go(f(a));") });
   user.open("a.js", "go(▮)");
