@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import { processesWith } from "../fixtures/processes";
 import { enginePids } from "./harness/engineProcess";
 import { scenario } from "./harness/scenario";
-import { bringUpSum, SUM, useScriptedModel } from "./harness/scriptedModel";
+import { bringUpSum, ONE_KEY_FROM_SUM, SUM, UNFINISHED_ADD, useScriptedModel } from "./harness/scriptedModel";
 import type { Workbench } from "./harness/workbench";
 
 const isCodeServer = process.platform === "linux" && process.env.DRAFTLINE_EDITOR !== "desktop";
@@ -30,7 +30,7 @@ scenario.runIf(isCodeServer)(
 
 scenario("idle models are unloaded, and the key that brings them back is answered", async ({ workbench }) => {
   await useScriptedModel(workbench);
-  await workbench.open("idle.js", "function add(left, right) {\n  retur▮\n}\n");
+  await workbench.open("idle.js", ONE_KEY_FROM_SUM);
   await workbench.configure({ "draftline.unloadAfterMinutes": 0.05 });
   await expect.poll(() => workbench.status()).toContain("idle");
   await expect.poll(() => enginePids(workbench.profile)).toEqual([]);
@@ -40,7 +40,7 @@ scenario("idle models are unloaded, and the key that brings them back is answere
 
 scenario("in manual mode a key leaves idle models alone, and a request brings them back", async ({ workbench }) => {
   await useScriptedModel(workbench, { settings: { "draftline.trigger": "manual" } });
-  await workbench.open("manual.js", "function add(left, right) {\n  retur▮\n}\n");
+  await workbench.open("manual.js", ONE_KEY_FROM_SUM);
   await workbench.configure({ "draftline.unloadAfterMinutes": 0.05 });
   await expect.poll(() => workbench.status()).toContain("idle");
   await workbench.type("n");
@@ -60,7 +60,7 @@ benchmark("the memory that a further window adds", async ({ workbench }) => {
     const [known, engineBefore] = [extensionHosts(workbench).map(({ pid }) => pid), engineMb()];
     await using window = await workbench.newWindow(hasDraftline ? [] : [["disableExtensions", "true"]]);
     await window.page.waitForTimeout(12_000);
-    await window.open(`footprint-${Date.now()}.txt`, "function add(left, right) {\n ▮\n}\n");
+    await window.open(`footprint-${Date.now()}.txt`, UNFINISHED_ADD);
     await window.type(" return");
     await expect.poll(() => window.ghostText()).toBe(hasDraftline ? SUM : "");
     await window.page.waitForTimeout(5000);

@@ -5,7 +5,7 @@ import { expect } from "vitest";
 import { chain, mockServer, QWEN_MARKERS } from "../remote/mockServer";
 import { enginePids } from "./harness/engineProcess";
 import { scenario } from "./harness/scenario";
-import { bringUpSum, useScriptedModel } from "./harness/scriptedModel";
+import { bringUpSum, UNFINISHED_ADD, useScriptedModel } from "./harness/scriptedModel";
 import type { Workbench } from "./harness/workbench";
 
 const NEXT = chain("<|fim_middle|>", " ", " return", " fromServer", ";");
@@ -17,7 +17,7 @@ const withoutDraft = (url) => ({
 });
 
 async function bringUpServersAnswer(workbench: Workbench): Promise<void> {
-  await workbench.open(`remote-${Date.now()}.js`, "function add(left, right) {\n ▮\n}\n");
+  await workbench.open(`remote-${Date.now()}.js`, UNFINISHED_ADD);
   await workbench.type(" return");
   await expect.poll(() => workbench.ghostText()).toBe(" fromServer;");
 }

@@ -6,7 +6,7 @@ import { PROJECT_ROOT } from "../../scripts/vsix";
 import { sampleDays } from "../fixtures/statistics";
 import { WINDOW_SIZE } from "./harness/launcher";
 import { scenario } from "./harness/scenario";
-import { SUM, useScriptedModel } from "./harness/scriptedModel";
+import { ONE_KEY_FROM_SUM, SUM, useScriptedModel } from "./harness/scriptedModel";
 import type { Workbench } from "./harness/workbench";
 
 const storeOf = ({ profile }: Workbench) => path.join(profile.root, "home", "statistics", "v1", "totals.json");
@@ -30,7 +30,7 @@ scenario("statistics count an accepted suggestion, and can be exported and reset
   await startAfresh(workbench);
   await useScriptedModel(workbench);
   // One key only: a run that an earlier key began may be over by the last, whose answer then counts as the cache's.
-  await workbench.open("add-counted.js", "function add(left, right) {\n  retur▮\n}\n");
+  await workbench.open("add-counted.js", ONE_KEY_FROM_SUM);
   await workbench.type("n");
   await expect.poll(() => workbench.ghostText()).toBe(SUM);
   await workbench.type(SUM.slice(0, 2));

@@ -7,7 +7,9 @@ import type { Settings } from "./settings";
 import type { Workbench } from "./workbench";
 
 /** Typing " return" at the cursor of this file brings `SUM` from the default script. */
-const UNFINISHED_ADD = "function add(left, right) {\n ▮\n}\n";
+export const UNFINISHED_ADD = "function add(left, right) {\n ▮\n}\n";
+/** The same file, with only the "n" left to type. */
+export const ONE_KEY_FROM_SUM = "function add(left, right) {\n  retur▮\n}\n";
 export const SUM = " left + right;";
 export const SUM_CHAIN = [" ", " return", " left", " +", " right", ";", "<|endoftext|>"];
 
