@@ -4,6 +4,7 @@ import { followEditor } from "./fronts/vscode/events";
 import { hostOf } from "./fronts/vscode/host";
 import { offerCompletions } from "./fronts/vscode/inlineCompletions";
 import { offerMenu } from "./fronts/vscode/menu";
+import { offerNextEdits } from "./fronts/vscode/nextEdits";
 import { offerPaletteCommands } from "./fronts/vscode/palette/commands";
 import { offerSetup } from "./fronts/vscode/setup/commands";
 import { offerStatistics } from "./fronts/vscode/statistics/commands";
@@ -19,6 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
     followEditor(session, context.secrets),
     showStatus(session),
     offerCompletions(session),
+    offerNextEdits(session),
     offerPaletteCommands(session),
     offerMenu(session, context.extension, log),
     offerSetup(session, context),

@@ -5,6 +5,7 @@ import type { Backend, Completion, InlineBackend, OnProgress, Purpose, RunProgre
 import { isServerModel } from "../protocol/backend";
 import { DraftAlone } from "../protocol/draftAlone";
 import { badInput, problemFrom, toProblemData } from "../protocol/problem";
+import type { Reviser } from "../protocol/revision";
 import type { Intent } from "../protocol/supervisor";
 import { answersKeys, availabilityOf, type Availability } from "./availability";
 import type { LocalEngine } from "./daemon/localEngine";
@@ -122,6 +123,14 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
       run,
       own ? { name: own.name, isRemote: false } : this.sourceOf("target"),
     );
+  };
+
+  /** Undefined too while no completion model is loaded on this computer. */
+  revise: Reviser["revise"] = async (request, signal) => {
+    const { local } = this;
+    return local.state.kind === "ready" && local.found.leader !== "instruct"
+      ? local.revise(request, signal)
+      : undefined;
   };
 
   warm: Backend["warm"] = async (request, signal) => this.forKeys().warm(request, signal);

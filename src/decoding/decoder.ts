@@ -1,7 +1,9 @@
 // Serves requests on a draft and a target model: places the prompt, picks the drafters and runs the loop.
 import type { Backend, Completion, DecodeOptions, OnProgress, Prompt, Role } from "../protocol/backend";
 import { uncounted } from "../metrics/summary";
+import { editFormatOf, WORKED_EXAMPLES } from "../prompt/editFormats";
 import { lastLines } from "../prompt/ruler";
+import type { EngineBackend, Reviser, Revision } from "../protocol/revision";
 import { stopRulesFor, type TextLimits } from "../text/growingText";
 import { countAgreement } from "./agreement";
 import { decode, type Run } from "./decode";
@@ -14,6 +16,7 @@ import { modelDrafter } from "./modelDrafter";
 import { Planner, type Choice, type ModelPair } from "./planner";
 import { seededRandom } from "./random";
 import { recallFor, type Recall } from "./recall";
+import { Revising } from "./revising";
 import { rewriteDrafter } from "./rewriteDrafter";
 import type { Rules } from "./rules";
 import { samplerChain } from "./sampler";
@@ -37,7 +40,7 @@ interface Decoding extends Pick<Run, "pace" | "signal" | "startedAt"> {
   readonly onProgress?: OnProgress;
 }
 
-export class Decoder implements Backend {
+export class Decoder implements EngineBackend {
   private readonly planner: Planner;
   private readonly tuners: Record<Role, Tuner> = { target: new Tuner(), draft: new Tuner() };
 
@@ -92,6 +95,29 @@ export class Decoder implements Backend {
         return draft?.lend(prompt.tokens, run) ?? run();
       }),
     );
+  };
+
+  /** Like a command, it leaves the places of keystrokes alone. */
+  revise: Reviser["revise"] = async (request, signal) => {
+    const { encoder, cacheTokens, name = "" } = this.pair;
+    const role = request.model ? "target" : this.planner.forRevision(request);
+    const format = role === "target" ? editFormatOf(name, encoder.layout) : WORKED_EXAMPLES;
+    const revising = new Revising(request, format, encoder);
+    if (!revising.fits(cacheTokens)) return undefined;
+    const { prompt, options } = revising;
+    const work = async (sequence: Sequence, pace: Pace): Promise<Revision | undefined> => {
+      await pace.pause();
+      if (request.changed !== undefined) return revising.weigh(request.changed, sequence, pace);
+      const call = { signal, startedAt: performance.now(), role, sequence, prompt, pace };
+      return revising.read(await this.run({ ...call, options, rewritten: request.region }));
+    };
+    try {
+      return await this.queue.run("nextEdit", signal, ({ betweenBursts }) =>
+        this.planner.slots(role).lend(prompt.tokens, (sequence) => work(sequence, betweenBursts)),
+      );
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
   };
 
   checkSize(subject: string): void {

@@ -13,11 +13,14 @@ import {
   withinCache,
 } from "../prompt/size";
 import type { CompletionRequest, PromptSize, Role, WarmRequest } from "../protocol/backend";
+import type { RevisionRequest } from "../protocol/revision";
 import type { PromptEncoder } from "./promptEncoder";
 import type { Sequence } from "./sequence";
 import { Slots, type Placement } from "./slots";
 
 export interface ModelPair {
+  /** The target's. */
+  readonly name?: string;
   readonly target: readonly [Sequence, ...Sequence[]];
   readonly draft?: readonly [Sequence, ...Sequence[]];
   readonly encoder: PromptEncoder;
@@ -54,6 +57,12 @@ export class Planner {
   /** Whether the target would have to be left out even on a quiet machine. */
   get isTargetTooSlow(): boolean {
     return this.draft !== undefined && !isWorthReading(this.msPerToken("target"));
+  }
+
+  /** Nothing of a next edit's prompt is read ahead, so the target takes it only where it reads quickly. */
+  forRevision({ answerFrom }: RevisionRequest): Role {
+    const isQuick = this.msPerToken("target") * REVISION_TOKENS <= REVISION_MS && !this.pair.isCrowded?.();
+    return !this.draft || answerFrom === "target" || (answerFrom === "auto" && isQuick) ? "target" : "draft";
   }
 
   /** The best model that can answer within the budget, or else the fastest. Undefined for a check that is not worth it. */
@@ -190,7 +199,7 @@ export class Planner {
     return this.slots(role).costs.prefill.estimateMs(64) / 64;
   }
 
-  private slots(role: Role): Slots {
+  slots(role: Role): Slots {
     return this[role] ?? this.target;
   }
 }
@@ -209,5 +218,7 @@ function cheapest<Some extends Placement>(placements: readonly Some[]): Some {
 
 /** Rounds after the first in a suggestion that is cut on confidence. */
 const TYPICAL_ROUNDS = 3;
+const REVISION_TOKENS = 200;
+const REVISION_MS = 500;
 /** The rest of the cache is for the answer. */
 const MAX_PROMPT_SHARE = 0.85;

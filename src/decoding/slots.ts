@@ -20,7 +20,7 @@ export class Slots {
   /** The one that was used last comes first. */
   private order: readonly [Sequence, ...Sequence[]];
   private readonly frames = new Map<Sequence, Frame>();
-  private lent: Sequence | undefined;
+  private readonly lent: Sequence[] = [];
 
   constructor(
     sequences: readonly [Sequence, ...Sequence[]],
@@ -59,18 +59,19 @@ export class Slots {
   /** For work that has nothing to do with a place. Keys keep to the other sequences meanwhile. */
   async lend<T>(tokens: readonly Token[], use: (sequence: Sequence) => Promise<T>): Promise<T> {
     const [latest] = this.order;
-    const sequence = (this.lent = this.spareFor(tokens, latest));
+    const sequence = this.spareFor(tokens, latest);
+    this.lent.push(sequence);
     this.frames.delete(sequence);
     try {
       return await use(sequence);
     } finally {
-      this.lent = undefined;
+      this.lent.splice(this.lent.indexOf(sequence), 1);
     }
   }
 
   /** One that has read much of these tokens, else one with no frame, else the one that has been unused for longest. */
   private spareFor(tokens: readonly Token[], kept?: Sequence): Sequence {
-    const free = this.order.filter((sequence) => sequence !== this.lent && sequence !== kept);
+    const free = this.order.filter((sequence) => !this.lent.includes(sequence) && sequence !== kept);
     const [closest] = free.toSorted((a, b) => b.cachedLength(tokens) - a.cachedLength(tokens));
     // Two places may begin with the same passages of other files, and still each deserve their own.
     const worthSharing = closest && this.frames.has(closest) ? tokens.length * 0.75 : MIN_SHARED_TOKENS;

@@ -1,7 +1,7 @@
 // Runs one job at a time, the most urgent first. A job gives way at its next pause, and resumes later.
 import type { Pace } from "./scorer";
 
-const URGENCY = ["keystroke", "palette", "lookAhead", "warming", "check"] as const;
+const URGENCY = ["keystroke", "palette", "lookAhead", "nextEdit", "warming", "check"] as const;
 type Urgency = (typeof URGENCY)[number];
 
 export interface Turn extends Pace {

@@ -1,4 +1,4 @@
-// The draft and the target, of which the draft answers first, and an instruct model that is loaded when asked for.
+// The draft and the target, of which the draft answers first, and the spare models that are loaded when asked for.
 import type { Alone } from "../decoding/calibration";
 import { Decoder } from "../decoding/decoder";
 import type { ModelPair } from "../decoding/planner";
@@ -8,12 +8,14 @@ import { DraftAlone } from "../protocol/draftAlone";
 import type { Backend, InlineBackend, WarmRequest } from "../protocol/backend";
 import type { EngineInfo, LoadOptions, ModelFile, PerfReport } from "../protocol/engine";
 import { messageOf } from "../protocol/problem";
+import type { EngineBackend, Reviser } from "../protocol/revision";
 import { chatTemplateOf } from "./chatTemplate";
 import type { Device } from "./device";
 import { collect } from "./garbage";
 import { loadModel, type LoadedModel, type LoadPlan } from "./loadedModel";
 import { markersOf } from "./markers";
 import { mismatchBetween, piecesOf } from "./pairing";
+import { SpareModel, type Spare } from "./spareModel";
 import { vocabularyOf } from "./vocabulary";
 
 interface LoadedPair {
@@ -23,15 +25,15 @@ interface LoadedPair {
   readonly info: EngineInfo;
 }
 
-export class Engine implements Backend {
+export class Engine implements EngineBackend {
   readonly info: Promise<EngineInfo>;
   private readonly queue = new WorkQueue();
   private readonly pair: Promise<LoadedPair>;
   /** Set while the draft is loaded and the target is not. */
   private standIn: InlineBackend | undefined;
   private readonly standInWork = new Set<Promise<unknown>>();
-  private instruct: { readonly path: string; readonly loaded: LoadedModel; readonly decoder: Decoder } | undefined;
-  private instructLoad: Promise<unknown> = Promise.resolve();
+  private readonly instruct = new SpareModel((file) => this.loadSpare(file));
+  private readonly nextEdit = new SpareModel((file) => this.loadSpare(file));
 
   constructor(
     private readonly device: Device,
@@ -48,28 +50,33 @@ export class Engine implements Backend {
   warm: Backend["warm"] = (request, signal) => this.withModels(request, (backend) => backend.warm(request, signal));
 
   generate: Backend["generate"] = async (request, signal, onProgress) => {
-    const { decoder, info } = await this.pair;
+    const { decoder } = await this.pair;
     const { model } = request;
     if (!model || model.path === this.options.target.path) return decoder.generate(request, signal, onProgress);
     // The refusal should not have to wait for a model to load.
     decoder.checkSize(request.subject);
-    const generation = this.instructLoad.then(async () =>
-      (await this.instructDecoder(model, info.threads)).generate(request, signal, onProgress),
-    );
-    // One at a time, so that no model is replaced while it is in use.
-    this.instructLoad = generation.catch(() => undefined);
-    return generation;
+    return this.instruct.use(model, (spare) => spare.generate(request, signal, onProgress));
+  };
+
+  revise: Reviser["revise"] = async (request, signal) => {
+    const { decoder } = await this.pair;
+    const { model } = request;
+    if (!model || model.path === this.options.target.path) return decoder.revise(request, signal);
+    return this.nextEdit.use(model, (spare) => spare.revise(request, signal));
   };
 
   async perf(): Promise<PerfReport> {
     const { target, draft } = await this.pair;
     return this.queue.run("keystroke", NEVER, async () => {
       const models: PerfReport["models"][number][] = [];
-      const loaded = { target, draft, "instruct model": this.instruct?.loaded };
-      for (const role of ["target", "draft", "instruct model"] as const) {
-        const model = loaded[role];
+      const loaded = [
+        ["target", target],
+        ["draft", draft],
+        ["instruct model", this.instruct.current?.loaded],
+        ["next-edit model", this.nextEdit.current?.loaded],
+      ] as const;
+      for (const [role, model] of loaded)
         if (model) models.push({ role, name: model.info.name, data: await model.perf() });
-      }
       const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
       const cpuSeconds = (userCPUTime + systemCPUTime) / 1e6;
       return { models, cpuSeconds, residentBytes: process.memoryUsage.rss(), peakResidentBytes: maxRSS * 1024 };
@@ -124,14 +131,10 @@ export class Engine implements Backend {
     return work.finally(() => this.standInWork.delete(work));
   }
 
-  private async instructDecoder(file: ModelFile, threads: number): Promise<Decoder> {
-    if (this.instruct?.path === file.path) return this.instruct.decoder;
-    const replaced = this.instruct;
-    this.instruct = undefined;
-    await replaced?.loaded.model.dispose();
+  private async loadSpare(file: ModelFile): Promise<Spare> {
+    const { threads } = await this.info;
     const loaded = await this.loadModel(file, { threads, isForCommands: true, layout: "auto" });
-    this.instruct = { path: file.path, loaded, decoder: new Decoder(pairOf(loaded), this.queue) };
-    return this.instruct.decoder;
+    return { loaded, decoder: new Decoder(pairOf(loaded), this.queue) };
   }
 }
 
@@ -140,6 +143,7 @@ function pairOf(target: LoadedModel, draft?: LoadedModel): ModelPair {
   const vocabulary = vocabularyOf(target.model);
   const chatTemplate = chatTemplateOf(target.model, target.info.name, vocabulary);
   return {
+    name: target.info.name,
     target: target.sequences,
     draft: draft?.sequences,
     isCrowded: target.isCrowded,

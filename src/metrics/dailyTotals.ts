@@ -16,11 +16,12 @@ export const COUNTS = {
   drafters: ["offeredRounds", "draftedRounds", "draftedTokens", "acceptedTokens"],
   languages: ["shown", "accepted", "acceptedWhole", "insertedChars", "checkedChars", "keptChars"],
   silences: ["requests"],
+  nextEdits: ["shown", "accepted", "dismissed"],
 } as const;
 
 const GROUPS = ["prompts", "speculation"] as const;
 /** Lists and not objects, so that a name such as `__proto__` is never a key. */
-const TABLES = ["models", "drafters", "languages", "silences"] as const;
+const TABLES = ["models", "drafters", "languages", "silences", "nextEdits"] as const;
 type Group = (typeof GROUPS)[number];
 export type Table = (typeof TABLES)[number];
 type Part = keyof typeof COUNTS;
@@ -44,6 +45,7 @@ export function emptyTotals(): Totals {
     drafters: [],
     languages: [],
     silences: [],
+    nextEdits: [],
   };
 }
 

@@ -32,6 +32,10 @@ export class Recorder {
     addRow(this.today(), "silences", { name: reason, requests: 1 });
   }
 
+  nextEdit(source: string, outcome: keyof Counts<"nextEdits">): void {
+    addRow(this.today(), "nextEdits", { name: source, [outcome]: 1 });
+  }
+
   /** Kept characters are known only some time after `insertedAt`, when their accept may have been reset. */
   acceptance(languageId: string, counts: Partial<Counts<"languages">>, insertedAt = Infinity): void {
     if (insertedAt < this.clearedAt) return;

@@ -1,4 +1,5 @@
-// Words the two kinds of acceptance, so that they read the same, and differ from each other, wherever they appear.
+// Words the kinds of acceptance, so that they read the same, and differ from each other, wherever they appear.
+import type { Counts } from "./dailyTotals";
 import type { Throughput } from "./throughput";
 
 export interface AcceptanceCounts {
@@ -11,11 +12,16 @@ export interface AcceptanceCounts {
   keptChars: number;
 }
 
-export function describeAcceptance(user: AcceptanceCounts, { local, remote }: Throughput): string[] {
+export function describeAcceptance(
+  user: AcceptanceCounts,
+  edits: Counts<"nextEdits">,
+  { local, remote }: Throughput,
+): string[] {
   const { shown, acceptedWhole, acceptedInPart, insertedChars, checkedChars, keptChars } = user;
   return [
     `Suggestions that you accepted: ${share(acceptedWhole + acceptedInPart, shown)}; ${acceptedWhole} whole, ${acceptedInPart} in part`,
     `Characters inserted: ${insertedChars}; still there after 30 seconds: ${share(keptChars, checkedChars)}`,
+    `Next edits that you took: ${share(edits.accepted, edits.shown)}; ${edits.dismissed} dismissed`,
     `Draft tokens that the model accepted: ${share(local.acceptedDraftTokens + remote.acceptedDraftTokens, local.draftedTokens + remote.draftedTokens)}`,
   ];
 }

@@ -1,11 +1,13 @@
 // The messages between the service and the engine process.
 import type { Completion, CompletionRequest, GenerationRequest, Role, WarmRequest } from "./backend";
+import type { Revision, RevisionRequest } from "./revision";
 
 export type Requests<R> = Record<keyof R, { params: object; result: unknown }>;
 
 export interface BackendRequests {
   complete: { params: Streamed<CompletionRequest>; result: Completion };
   generate: { params: Streamed<GenerationRequest>; result: Completion };
+  revise: { params: RevisionRequest; result: Revision | undefined };
   warm: { params: WarmRequest; result: void };
   perf: { params: object; result: PerfReport };
 }
@@ -104,7 +106,7 @@ export interface ModelInfo {
 
 export interface PerfReport {
   readonly models: readonly {
-    readonly role: Role | "instruct model";
+    readonly role: Role | "instruct model" | "next-edit model";
     readonly name: string;
     readonly data: PerfData;
   }[];

@@ -1,18 +1,19 @@
 // The answering side of a connection, in the engine and in the supervisor alike.
 import { ProgressType, ResponseError, type CancellationToken, type MessageConnection } from "vscode-jsonrpc";
-import type { Backend, OnProgress, RunProgress } from "./backend";
+import type { OnProgress, RunProgress } from "./backend";
 import type { BackendRequests, Requests } from "./engine";
 import { toProblemData } from "./problem";
+import type { EngineBackend } from "./revision";
 
 export const RUN_PROGRESS = new ProgressType<RunProgress>();
 
 export class RequestServer<R extends BackendRequests & Requests<R>> {
   private readonly running = new Set<AbortController>();
 
-  /** Answers the requests of `Backend`. A client that goes takes its work with it. */
+  /** Answers the requests of `EngineBackend`. A client that goes takes its work with it. */
   constructor(
     private readonly connection: MessageConnection,
-    backend: () => Backend,
+    backend: () => EngineBackend,
   ) {
     const streamTo =
       (streamId: number): OnProgress =>
@@ -21,6 +22,7 @@ export class RequestServer<R extends BackendRequests & Requests<R>> {
     const base = this as RequestServer<BackendRequests>;
     base.on("complete", ({ request, streamId }, signal) => backend().complete(request, signal, streamTo(streamId)));
     base.on("generate", ({ request, streamId }, signal) => backend().generate(request, signal, streamTo(streamId)));
+    base.on("revise", (request, signal) => backend().revise(request, signal));
     base.on("warm", (request, signal) => backend().warm(request, signal));
     connection.onDispose(() => this.running.forEach((abort) => abort.abort()));
   }

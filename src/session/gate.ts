@@ -19,18 +19,25 @@ export class Gate {
     private readonly router: Router,
   ) {}
 
-  async refusal({ document, selects }: Caret, isExplicit: boolean): Promise<Reason | undefined> {
+  async refusal(caret: Caret, isExplicit: boolean): Promise<Reason | undefined> {
+    const refusal = await this.userRefusal(caret, isExplicit);
+    if (refusal) return refusal;
+    const { answerFrom } = this.settings.of(caret.document);
+    if (!isExplicit && answerFrom === "draft" && this.router.lacksDraft) return "no-draft";
+    const { kind, canAnswer } = this.router.availability;
+    if (canAnswer) return caret.selects;
+    return kind === "off" ? "disabled" : kind === "connecting" ? "loading" : kind;
+  }
+
+  /** What holds whatever the models are doing. */
+  async userRefusal({ document }: Caret, isExplicit: boolean): Promise<Reason | undefined> {
     const { obstacle } = document;
     if (obstacle === "pane") return obstacle;
-    const { enabled, trigger, answerFrom } = this.settings.of(document);
+    const { enabled, trigger } = this.settings.of(document);
     const exclusion = await this.exclusionOf(document);
     if (exclusion || !enabled) return exclusion ?? "disabled";
     if (this.pausedUntil !== undefined) return "paused";
-    if (!isExplicit && (obstacle || trigger === "manual")) return obstacle ?? "manual";
-    if (!isExplicit && answerFrom === "draft" && this.router.lacksDraft) return "no-draft";
-    const { kind, canAnswer } = this.router.availability;
-    if (canAnswer) return selects;
-    return kind === "off" ? "disabled" : kind === "connecting" ? "loading" : kind;
+    return !isExplicit && (obstacle || trigger === "manual") ? (obstacle ?? "manual") : undefined;
   }
 
   async exclusionOf(document: Document): Promise<Exclusion | undefined> {

@@ -50,6 +50,8 @@ export interface HostWorkspace {
   /** The file at this path in the document's project. */
   uriOf?(path: string, beside: Document): string | undefined;
   definitionOf?(document: Document, offset: number): Promise<{ uri: string; line: number } | undefined>;
+  /** What compilers and linters say is wrong. */
+  errorsIn?(document: Document): { offset: number; message: string }[];
   functionsIn?(document: Document): Promise<(Span & { name: string })[]>;
 }
 

@@ -15,9 +15,12 @@ import { StatisticsStore } from "../storage/statisticsStore";
 import { Commands } from "./commands";
 import type { Finding } from "./diagnostics";
 import { Downloads } from "./downloads";
+import type { SearchParts } from "./editSearch";
 import { Gate } from "./gate";
 import type { Caret, Document, Edit, Host } from "./host";
 import { Models } from "./models";
+import { NextEditModel } from "./nextEditModel";
+import { NextEdits } from "./nextEdits";
 import { Reporter } from "./reporter";
 import { ServerAccess } from "./serverAccess";
 import { Settings } from "./settings";
@@ -26,7 +29,8 @@ import { Suggestions, type SuggestionParts } from "./suggestions";
 
 export { EXPLANATIONS } from "../features/completion/reasons";
 
-export interface SessionOptions extends Pick<SuggestionParts, "tuning"> {
+export interface SessionOptions {
+  readonly tuning?: SuggestionParts["tuning"] & SearchParts["tuning"];
   /** For one command: it loads nothing unasked, has an engine of its own, and keeps no statistics. */
   readonly isBrief?: boolean;
   readonly dataDirectory?: string;
@@ -38,12 +42,14 @@ export class Session extends EventEmitter<{ status: [] }> {
   readonly statistics: StatisticsStore;
   readonly acceptance: AcceptanceTracker;
   readonly suggestions: Suggestions;
+  readonly nextEdits: NextEdits;
   readonly commands: Commands;
   readonly models: Models;
   readonly gate: Gate;
   readonly server: ServerAccess;
   private readonly router: Router;
   private readonly downloads: Downloads;
+  private readonly nextEditModel: NextEditModel;
   private readonly reporter: Reporter;
   private readonly throughput = new Throughput();
   private exclusion: { readonly of?: Document; readonly is?: Exclusion } = {};
@@ -72,11 +78,17 @@ export class Session extends EventEmitter<{ status: [] }> {
     const acceptance = (this.acceptance = new AcceptanceTracker(changed, recorder.acceptance.bind(recorder)));
     this.suggestions = new Suggestions({ host, settings, gate, router, acceptance, recorder, tuning });
     this.downloads = new Downloads(host, settings, store, () => void this.followDownloads().then(changed));
+    const model = (this.nextEditModel = new NextEditModel(host, this.downloads));
+    this.nextEdits = new NextEdits({ host, settings, gate, router, model, tuning });
     this.commands = new Commands(host, settings, gate, router, this.downloads);
     this.models = new Models(host, settings, router, this.downloads);
     this.server = new ServerAccess(host, settings);
     this.reporter = new Reporter(host, router);
 
+    this.nextEdits.on("count", (source, outcome) => {
+      recorder.nextEdit(source, outcome);
+      changed();
+    });
     router.on("change", (shouldTell) => this.followRouter(shouldTell));
     router.on("busy", (isBusy) => this.followBusy(isBusy));
     router.on("answer", (completion, purpose, { name, isRemote }) => {
@@ -98,6 +110,7 @@ export class Session extends EventEmitter<{ status: [] }> {
       pausedUntil: this.gate.pausedUntil,
       download: this.downloads.progress,
       acceptance: this.acceptance.counts,
+      nextEdits: this.nextEdits.counts,
     };
     return statusOf({ router, settings, document, exclusion, isBusy, throughput, ...facts });
   }
@@ -120,12 +133,14 @@ export class Session extends EventEmitter<{ status: [] }> {
     const isElsewhere = caret?.document !== this.suggestions.caret?.document;
     if (caret) this.acceptance.cursorMoved(caret.document.uri, caret.offset, isByKey);
     this.suggestions.moved(caret);
+    this.nextEdits.moved(caret);
     if (isByKey) void this.suggestions.anticipate();
     if (isElsewhere) void this.followDocument();
   }
 
   edited(document: Document, edits: readonly Edit[]): void {
     this.suggestions.noteEdits(document, edits);
+    this.nextEdits.edited(document, edits);
     this.commands.noteEdits(document, edits);
   }
 
@@ -135,6 +150,7 @@ export class Session extends EventEmitter<{ status: [] }> {
     // What is kept of earlier prompts may hold text that is now ruled out.
     const rulesOut = ["exclude", "projectContext"].some(affects);
     if (rulesOut) this.router.local.forgetPrompts();
+    this.nextEdits.forget(rulesOut);
     if (rulesOut || affects("server")) this.reconnect();
     else if (this.staysReady) this.router.server?.connect().catch(() => undefined);
     this.useModels();
@@ -171,6 +187,7 @@ export class Session extends EventEmitter<{ status: [] }> {
     this.gate.pausedUntil = minutes > 0 ? Date.now() + minutes * 60_000 : undefined;
     if (minutes > 0 && minutes < Infinity) this.timers.pause = setTimeout(() => this.pause(0), minutes * 60_000);
     this.suggestions.forget();
+    this.nextEdits.forget();
     this.emit("status");
   }
 
@@ -184,12 +201,14 @@ export class Session extends EventEmitter<{ status: [] }> {
 
   restart(): void {
     this.reporter.retractAll();
+    this.nextEditModel.forget();
     this.reconnect(true);
     this.useModels("restart");
   }
 
-  whyNoSuggestion(): Promise<string> {
-    return this.gate.explain(this.suggestions.caret);
+  async whyNoSuggestion(): Promise<string> {
+    const reasons = [await this.gate.explain(this.suggestions.caret), await this.nextEdits.explain()];
+    return reasons.filter(Boolean).join(" ");
   }
 
   /** For a brief session: downloads the models of this computer, and keeps them loaded while `use` runs. */
@@ -222,7 +241,9 @@ export class Session extends EventEmitter<{ status: [] }> {
   logSummary(): void {
     this.host.log(
       "info",
-      ["Session summary:", ...describeAcceptance(this.acceptance.counts, this.throughput)].join("\n"),
+      ["Session summary:", ...describeAcceptance(this.acceptance.counts, this.nextEdits.counts, this.throughput)].join(
+        "\n",
+      ),
     );
   }
 
@@ -232,6 +253,7 @@ export class Session extends EventEmitter<{ status: [] }> {
     Object.values(this.timers).forEach(clearTimeout);
     this.router.removeAllListeners().dispose();
     this.suggestions.stop();
+    this.nextEdits.forget();
     this.acceptance.dispose();
     return this.statistics.close();
   }

@@ -27,6 +27,8 @@ export const SCHEMA = v.object({
   trigger: v.fallback(v.picklist(["automatic", "manual"]), "automatic"),
   saveBattery: v.fallback(v.boolean(), false),
   projectContext: v.fallback(v.boolean(), true),
+  nextEdits: v.fallback(v.boolean(), true),
+  nextEditModel: v.fallback(text, ""),
   "sampling.temperature": v.fallback(between(0), 0),
   "sampling.topK": v.fallback(between(0), 40),
   "sampling.topP": v.fallback(between(0, 1), 0.95),

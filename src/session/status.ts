@@ -5,6 +5,7 @@ import { describeServer, NO_PROBABILITIES } from "../backends/remote/address";
 import type { Router } from "../backends/router";
 import { EXPLANATIONS } from "../features/completion/reasons";
 import type { Exclusion } from "../features/privacy/exclusions";
+import type { Counts } from "../metrics/dailyTotals";
 import { describeDevice, describeModel, limitationsOf } from "../metrics/engineNotes";
 import { describeAcceptance, type AcceptanceCounts } from "../metrics/sessionSummary";
 import { formatSummary } from "../metrics/summary";
@@ -33,6 +34,7 @@ export interface StatusFacts {
   readonly download: Progress | undefined;
   readonly throughput: Throughput;
   readonly acceptance: AcceptanceCounts;
+  readonly nextEdits: Counts<"nextEdits">;
 }
 
 export function statusOf(facts: StatusFacts): Status {
@@ -62,7 +64,7 @@ export function statusOf(facts: StatusFacts): Status {
     kind === "downloading" && `Downloading ${facts.download?.name ?? "a model, in another window"}.`,
     ...serverDetails(router),
     ...(kind === "downloading" && !router.availability.canAnswer ? [] : engineDetails(router)),
-    ...describeAcceptance(facts.acceptance, throughput),
+    ...describeAcceptance(facts.acceptance, facts.nextEdits, throughput),
     throughput.lastSummary && formatSummary(throughput.lastSummary),
   ].filter((line) => typeof line === "string");
   return { kind, isBusy, label: kind === "not-set-up" ? "Set up Draftline" : `Draftline ${words}`, details };

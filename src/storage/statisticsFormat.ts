@@ -1,4 +1,5 @@
-// The stored and the exported form of the statistics. docs/statistics.md describes both; a change needs a new version.
+// The stored and the exported form of the statistics. docs/statistics.md describes both.
+// Any change but an optional field needs a new version.
 import * as v from "valibot";
 import { COUNTS, LATENCY_BOUNDS_MS, MAX_DAYS, MAX_NAME_CHARS, MAX_NAMES } from "../metrics/dailyTotals";
 import type { Day, Table } from "../metrics/dailyTotals";
@@ -25,12 +26,22 @@ export function parseStored(text: string): Stored | "newer" | "damaged" {
 }
 
 export function formatStored({ resetAt, days }: Stored): string {
-  return JSON.stringify({ version: STORE_VERSION, resetAt, days });
+  return JSON.stringify({ version: STORE_VERSION, resetAt, days: days.map(written) });
 }
 
 export function formatExport(days: readonly Day[], now: Date): string {
-  const exported = { version: EXPORT_VERSION, exportedAt: now.toISOString(), latencyBoundsMs: LATENCY_BOUNDS_MS, days };
+  const exported = {
+    version: EXPORT_VERSION,
+    exportedAt: now.toISOString(),
+    latencyBoundsMs: LATENCY_BOUNDS_MS,
+    days: days.map(written),
+  };
   return `${JSON.stringify(exported, undefined, 2)}\n`;
+}
+
+/** A day that was stored without the optional list is written as it was. */
+function written({ nextEdits, ...day }: Day): Partial<Day> {
+  return nextEdits.length > 0 ? { ...day, nextEdits } : day;
 }
 
 const COUNT = v.pipe(v.number(), v.minValue(0), v.maxValue(Number.MAX_SAFE_INTEGER));
@@ -54,6 +65,7 @@ const DAY = v.object({
   drafters: table("drafters"),
   languages: table("languages"),
   silences: table("silences"),
+  nextEdits: v.optional(table("nextEdits"), []),
 });
 
 const STORED = v.object({

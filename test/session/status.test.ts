@@ -31,7 +31,7 @@ test("each file has its own last reason", async () => {
   expect(await user.ask()).toEqual({ reason: "indentation" });
   user.open("b.js");
   await user.type("tota");
-  expect(await user.session.whyNoSuggestion()).toBe("The last request did show a suggestion.");
+  expect(await user.session.whyNoSuggestion()).toMatch(/^The last request did show a suggestion. No next edit: /);
   user.open("a.js", "x;\n  go();");
   expect(await user.session.whyNoSuggestion()).toContain("in the indentation");
 });

@@ -3,6 +3,7 @@ import { CancellationTokenSource, ResponseError, type MessageConnection } from "
 import type { Backend, Completion, CompletionRequest, GenerationRequest, OnProgress } from "../../protocol/backend";
 import { PULSE_NOTIFICATION, type BackendRequests, type Requests } from "../../protocol/engine";
 import { Problem, problemFrom, type ProblemData } from "../../protocol/problem";
+import type { EngineBackend, Reviser } from "../../protocol/revision";
 import { RUN_PROGRESS } from "../../protocol/serve";
 import { Watchdog } from "./watchdog";
 
@@ -13,7 +14,7 @@ export interface Peer {
   close(isHung: boolean): void;
 }
 
-export class EngineClient<R extends BackendRequests & Requests<R>> implements Backend {
+export class EngineClient<R extends BackendRequests & Requests<R>> implements EngineBackend {
   /** Says why the connection ended, whoever ended it. */
   readonly ended: Promise<Problem>;
   protected readonly watchdog: Watchdog;
@@ -41,6 +42,9 @@ export class EngineClient<R extends BackendRequests & Requests<R>> implements Ba
   generate: Backend["generate"] = (request, signal, onProgress) =>
     this.streaming("generate", request, signal, onProgress);
 
+  // JSON has no undefined.
+  revise: Reviser["revise"] = async (request, signal) => (await this.request("revise", request, signal)) ?? undefined;
+
   warm: Backend["warm"] = async (request, signal) => {
     await this.request("warm", request, signal);
   };
@@ -54,7 +58,7 @@ export class EngineClient<R extends BackendRequests & Requests<R>> implements Ba
     // A dead process has nothing to cancel, and the attempt to tell it would fail.
     const cancel = (): void => (this.isOver ? undefined : source.cancel());
     signal?.addEventListener("abort", cancel);
-    const stopWatching = this.watchdog.watch({ mayLoadModel: method === "load" || method === "generate" });
+    const stopWatching = this.watchdog.watch({ mayLoadModel: ["load", "generate", "revise"].includes(method) });
     try {
       if (this.isOver) throw new Error("The engine is gone.");
       const reply = this.peer.connection.sendRequest<R[Method]["result"]>(method, params, source.token);

@@ -8,6 +8,7 @@ import type { Backend } from "../../protocol/backend";
 import { BackOff } from "../../protocol/backOff";
 import type { EngineInfo, LoadOptions, PerfReport } from "../../protocol/engine";
 import { problemFrom, toProblemData } from "../../protocol/problem";
+import type { EngineBackend, Reviser } from "../../protocol/revision";
 import { notRunning, type EngineState, type Intent, type StateNotification } from "../../protocol/supervisor";
 import type { ModelStore } from "../../storage/modelStore";
 import { findModels, type EnginePlan, type FoundModels, type Unloadable } from "../modelChoice";
@@ -20,7 +21,7 @@ export interface LocalSettings extends LinkSettings {
   openLink(settings: LinkSettings, signal: AbortSignal): Promise<Link>;
 }
 
-export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell: boolean] }> implements Backend {
+export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell: boolean] }> implements EngineBackend {
   state: EngineState = { kind: "off" };
   found: FoundModels = { missing: [] };
   /** What the engine has loaded, which may be another window's choice. */
@@ -122,6 +123,8 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
     await this.whenReady(signal);
     return this.linked().generate(request, signal, onProgress);
   };
+
+  revise: Reviser["revise"] = async (request, signal) => this.linked().revise(request, signal);
 
   warm: Backend["warm"] = async (request, signal) => {
     await this.linked().warm({ ...request, owner: this.owner }, signal);

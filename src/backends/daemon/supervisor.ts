@@ -3,6 +3,7 @@ import { EventEmitter, once } from "node:events";
 import type { Backend, Completion } from "../../protocol/backend";
 import type { LoadOptions, PerfReport } from "../../protocol/engine";
 import { toProblemData } from "../../protocol/problem";
+import type { EngineBackend, Reviser } from "../../protocol/revision";
 import {
   canAnswer,
   notRunning,
@@ -14,7 +15,7 @@ import { BackOff } from "../../protocol/backOff";
 import { EngineProcess } from "./engineProcess";
 import { loadWithFallback, stepDown, type Attempt } from "./gpuFallback";
 
-export class Supervisor extends EventEmitter<{ state: [] }> implements Backend {
+export class Supervisor extends EventEmitter<{ state: [] }> implements EngineBackend {
   state: EngineState = { kind: "off" };
   /** As the user chose them, whatever the GPU has made of that since. */
   options: LoadOptions | undefined;
@@ -68,6 +69,8 @@ export class Supervisor extends EventEmitter<{ state: [] }> implements Backend {
     while (this.state.kind === "loading") await once(this, "state", { signal });
     return this.decoding((engine) => engine.generate(request, signal, onProgress));
   };
+
+  revise: Reviser["revise"] = (request, signal) => this.using((engine) => engine.revise(request, signal));
 
   warm: Backend["warm"] = (request, signal) => this.using((engine) => engine.warm(request, signal));
 

@@ -25,6 +25,14 @@ export function openDocument(uri: string): vscode.TextDocument | undefined {
   return vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri);
 }
 
+/** The group that has the document's tab. */
+export function columnOf({ uri }: vscode.TextDocument): vscode.ViewColumn {
+  const holds = ({ input }: vscode.Tab): boolean =>
+    (input instanceof vscode.TabInputText || input instanceof vscode.TabInputNotebook) && input.uri.path === uri.path;
+  const { activeTabGroup, all } = vscode.window.tabGroups;
+  return [activeTabGroup, ...all].find(({ tabs }) => tabs.some(holds))?.viewColumn ?? vscode.ViewColumn.One;
+}
+
 /** Listed, since a catch-all would offer code in output panes, Git's old versions and the commit message box. */
 export function writableSchemes(): string[] {
   const ofWorkspace = vscode.workspace.workspaceFolders?.map(({ uri }) => uri.scheme) ?? [];

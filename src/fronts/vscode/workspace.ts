@@ -60,6 +60,15 @@ export const workspace: HostWorkspace = {
     return { uri: file.toString(), line: range.start.line };
   },
 
+  errorsIn({ uri }) {
+    const document = openDocument(uri);
+    if (!document) return [];
+    return vscode.languages
+      .getDiagnostics(document.uri)
+      .filter(({ severity }) => severity === vscode.DiagnosticSeverity.Error)
+      .map(({ range, message }) => ({ offset: document.offsetAt(range.start), message }));
+  },
+
   async functionsIn({ uri }) {
     const document = openDocument(uri);
     if (!document) return [];

@@ -231,6 +231,19 @@ export class Workbench {
     return (await this.visibleLines()).flatMap(({ ghost }) => (ghost === undefined ? [] : [ghost])).join("\n");
   }
 
+  /** What is struck out in the active editor, and then each text that is drawn beside the document's own. */
+  drawing(): Promise<string[]> {
+    return this.page.evaluate((selector) => {
+      const spans = [...document.querySelectorAll(selector)];
+      const struck = spans.filter((span) => getComputedStyle(span).textDecorationLine === "line-through");
+      const added = spans
+        .flatMap((span) => ["::before", "::after"].map((side) => getComputedStyle(span, side).content))
+        .filter((text) => text.startsWith('"'));
+      const texts = [...struck.map((span) => `-${span.textContent}`), ...added.map((text) => `+${text.slice(1, -1)}`)];
+      return texts.map((text) => text.replaceAll("\u00a0", " ")).filter((text) => text.length > 1);
+    }, `${ACTIVE_EDITOR} .view-line span[class*="TextEditorDecorationType"]`);
+  }
+
   /** Takes the suggestion on screen, until none is left. */
   async take(way: keyof typeof TAKING_KEYS): Promise<void> {
     while ((await this.ghostText()) !== "") await this.takePiece(way);

@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { badInput } from "../../../protocol/problem";
 import type { Result } from "../../../session/destinations";
-import { rangeOf } from "../documents";
+import { columnOf, rangeOf } from "../documents";
 import type { Repository } from "./git";
 
 export interface Landing {
@@ -47,12 +47,4 @@ async function write(document: vscode.TextDocument, { text, span = { start: 0, e
   change.replace(document.uri, rangeOf(document, span), text);
   if (!(await vscode.workspace.applyEdit(change)))
     throw badInput("The editor refused the edit.", "Check that the file is not read-only.");
-}
-
-/** The group that has the document's tab, which is never the preview's doing. */
-function columnOf({ uri }: vscode.TextDocument): vscode.ViewColumn {
-  const holds = ({ input }: vscode.Tab): boolean =>
-    (input instanceof vscode.TabInputText || input instanceof vscode.TabInputNotebook) && input.uri.path === uri.path;
-  const { activeTabGroup, all } = vscode.window.tabGroups;
-  return [activeTabGroup, ...all].find(({ tabs }) => tabs.some(holds))?.viewColumn ?? vscode.ViewColumn.One;
 }

@@ -8,7 +8,7 @@ import { perfCard } from "./perfCard";
 import { draftersCard, speculationCard } from "./speculationCards";
 import { speedCard } from "./speedCard";
 import { headlineTiles } from "./tiles";
-import { languagesCard, silencesCard } from "./usageCards";
+import { languagesCard, nextEditsCard, silencesCard } from "./usageCards";
 
 declare function acquireVsCodeApi(): {
   postMessage(message: FromPage): void;
@@ -73,7 +73,7 @@ function draw(): void {
   if (days.length === 0) totalsArea.replaceChildren(emptyState(view.days.length > 0));
   else {
     const totals = sumOfDays(days);
-    const usage = element("div.stack", languagesCard(totals), cachesCard(totals));
+    const usage = element("div.stack", languagesCard(totals), nextEditsCard(totals), cachesCard(totals));
     totalsArea.replaceChildren(
       headlineTiles(totals),
       element("div.pair", latencyCard(totals), speedCard(days, view.minutes)),

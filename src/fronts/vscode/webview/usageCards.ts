@@ -1,4 +1,4 @@
-// What the user did with suggestions in each language, and why some requests showed none.
+// What the user did with suggestions and next edits, and why some requests showed none.
 import type { Totals } from "../../../metrics/dailyTotals";
 import { sumOf } from "../../../metrics/figures";
 import { bar, card, element, gauge, placeholder, table } from "./elements";
@@ -20,6 +20,20 @@ export function languagesCard({ languages }: Totals): HTMLElement {
     rows.length > 0
       ? table(["Language", "Shown", "Accepted", "Chars", "Kept"], rows)
       : placeholder("No suggestion has been shown."),
+  );
+}
+
+export function nextEditsCard({ nextEdits }: Totals): HTMLElement {
+  const rows = nextEdits.map(({ name, shown, accepted, dismissed }) => [
+    `By ${name}`,
+    number(shown),
+    share(accepted, shown, outOf(accepted, shown, "edits")),
+    number(dismissed),
+  ]);
+  return card(
+    "Next edits",
+    "Predicted from your last edits alone, or written by a model.",
+    rows.length > 0 ? table(["Source", "Shown", "Taken", "Dismissed"], rows) : placeholder("None has been shown."),
   );
 }
 

@@ -1,0 +1,34 @@
+// What the search for one rule in one file has found.
+import type { Example, File } from "./history";
+import type { Rule } from "./rule";
+
+export interface Search {
+  readonly rule: Rule;
+  readonly file: File;
+  /** The user's place, if they are in this file. */
+  readonly offset: number | undefined;
+  readonly examples: readonly Example[];
+  /** The nearest first. */
+  readonly below: readonly Fit[];
+  readonly above: readonly Fit[];
+  /** The newest first. */
+  readonly supporters: readonly Supporter[];
+  /** Edits of lines that it fitted, in which the user did something else. */
+  readonly objections: number;
+}
+
+/** Whole lines that the rule fits. */
+export interface Fit {
+  readonly start: number;
+  readonly end: number;
+  readonly before: string;
+  readonly after: string;
+}
+
+/** An edit that the rule would have made. */
+export interface Supporter {
+  readonly example: Example;
+  readonly before: string;
+  /** Whether the rule explains all of it. */
+  readonly isWhole: boolean;
+}

@@ -1,0 +1,15 @@
+// Every reason of its own for predicting no edit, in plain words.
+export type NextEditSilence = keyof typeof NEXT_EDIT_SILENCES;
+
+export const NEXT_EDIT_SILENCES = {
+  off: "They are turned off for this language or workspace (draftline.nextEdits).",
+  "too-large": "This file has over a million characters.",
+  "no-edit": "You have changed no code here yet, or only blanks.",
+  "not-yours": "The last change was an undo, a reload, or the work of a formatter or of several cursors.",
+  working: "The model is still weighing one.",
+  "no-match": "Nothing follows from your last edits.",
+  doubtful: "One was found, but it was not likely enough.",
+  left: "The cursor left the place.",
+  escaped: "You pressed Escape. That edit is not offered again.",
+  failed: "The engine failed on the request. The log says why.",
+};

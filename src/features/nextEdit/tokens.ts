@@ -1,0 +1,66 @@
+// Splits code into words, operators and blanks, and tells two texts apart in those units.
+import { diffArrays } from "diff";
+
+/** Joined, they are the text again. */
+export function tokensOf(text: string): string[] {
+  return text.match(TOKEN) ?? [];
+}
+
+export const isWord = (token = ""): boolean => WORD.test(token);
+export const isSpace = (token = ""): boolean => token.startsWith(" ") || token.startsWith("\t");
+
+/** 1 for an opening bracket, -1 for a closing one. */
+export function depthChange(token = ""): number {
+  return DEPTH.get(token) ?? 0;
+}
+
+/** Old tokens `from..to` became new tokens `newFrom..newTo`. */
+export interface Difference {
+  readonly from: number;
+  readonly to: number;
+  readonly newFrom: number;
+  readonly newTo: number;
+}
+
+/** Those that only a blank separates are one, since two phrases have their blanks in common by chance. */
+export function differences(before: string[], after: string[]): Difference[] {
+  const found: Difference[] = [];
+  let [from, newFrom] = [0, 0];
+  for (const { added, removed, count } of diffArrays(before, after)) {
+    const [to, newTo] = [from + (added ? 0 : count), newFrom + (removed ? 0 : count)];
+    const last = found.at(-1);
+    const isJoined = last && (last.to === from || (last.to === from - 1 && isSpace(before[last.to])));
+    if (added || removed) found.push({ ...((isJoined && found.pop()) || { from, newFrom }), to, newTo });
+    [from, newFrom] = [to, newTo];
+  }
+  return found;
+}
+
+export interface Change {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
+
+/** In characters of `before`, which begins at `origin`. */
+export function changesBetween(before: string, after: string, origin = 0): Change[] {
+  const [old, fresh] = [tokensOf(before), tokensOf(after)];
+  const offsetOf = (index: number): number => origin + old.slice(0, index).join("").length;
+  return differences(old, fresh).map(({ from, to, newFrom, newTo }) => ({
+    start: offsetOf(from),
+    end: offsetOf(to),
+    text: fresh.slice(newFrom, newTo).join(""),
+  }));
+}
+
+/** The share of their tokens that two texts have in common, from 0 to 1. */
+export function likeness(a: string, b: string): number {
+  const [left, right] = [new Set(tokensOf(a).filter(isVisible)), new Set(tokensOf(b).filter(isVisible))];
+  return (2 * [...left].filter((token) => right.has(token)).length) / (left.size + right.size || 1);
+}
+
+export const isVisible = (token: string): boolean => token.trim() !== "";
+
+const TOKEN = /[\p{L}\p{M}\p{N}_$]+|[ \t]+|\r\n|[=!<>]={1,2}|[=-]>|&&|\|\||\?\?|::|\+\+|--|\*\*|\/\/|\.\.\.|[^]/gu;
+const WORD = /^[\p{L}\p{N}_$]/u;
+const DEPTH = new Map(Object.entries({ "(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1 }));

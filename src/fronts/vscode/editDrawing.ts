@@ -1,0 +1,70 @@
+// Draws changes inside a document's own lines, as struck-out and new text. The stable API has only decorations for that.
+import * as vscode from "vscode";
+import type { NextEdit } from "../../session/nextEdits";
+import { rangeOf } from "./documents";
+
+export interface Drawing {
+  readonly editor: vscode.TextEditor;
+  readonly changes: NextEdit["changes"];
+  readonly hint: { readonly line: number; readonly text: string };
+}
+
+export class EditDrawing {
+  private readonly removed = vscode.window.createTextEditorDecorationType({
+    textDecoration: "line-through",
+    backgroundColor: colour("diffEditor.removedTextBackground"),
+    outline: "1px dashed transparent",
+    outlineColor: colour("diffEditor.removedTextBorder"),
+  });
+  private readonly added = vscode.window.createTextEditorDecorationType({});
+  private readonly hint = vscode.window.createTextEditorDecorationType({
+    after: { color: colour("descriptionForeground"), fontStyle: "italic", margin: "0 0 0 2em" },
+  });
+  private drawnIn: vscode.TextEditor | undefined;
+
+  /** Takes the last drawing away. */
+  draw(drawing?: Drawing): void {
+    if (this.drawnIn !== drawing?.editor)
+      for (const type of [this.removed, this.added, this.hint]) this.drawnIn?.setDecorations(type, []);
+    this.drawnIn = drawing?.editor;
+    if (!drawing) return;
+    const { editor, changes, hint } = drawing;
+    const { document } = editor;
+    const removals = changes.filter(({ start, end }) => start < end).map((change) => rangeOf(document, change));
+    const addition = (offset: number, text: string): vscode.DecorationOptions => {
+      const at = document.positionAt(offset);
+      // Only `before` comes to the left of the hint, and only `after` stays clear of the struck-out text's tint.
+      return textAt(at, at.isEqual(document.lineAt(hint.line).range.end) ? "before" : "after", text, ADDED);
+    };
+    const additions = changes.filter(({ text }) => text !== "").map(({ end, text }) => addition(end, text));
+    editor.setDecorations(this.removed, removals);
+    editor.setDecorations(this.added, additions);
+    editor.setDecorations(this.hint, [textAt(document.lineAt(hint.line).range.end, "after", hint.text)]);
+  }
+
+  dispose(): void {
+    for (const type of [this.removed, this.added, this.hint]) type.dispose();
+  }
+}
+
+/** A decoration has one line, and the page would collapse its spaces. */
+function textAt(
+  position: vscode.Position,
+  side: "before" | "after",
+  text: string,
+  look = {},
+): vscode.DecorationOptions {
+  const contentText = text.replace(/\r?\n[ \t]*/g, " ⏎ ").replace(/\s/g, "\u00a0");
+  return { range: new vscode.Range(position, position), renderOptions: { [side]: { ...look, contentText } } };
+}
+
+function colour(id: string): vscode.ThemeColor {
+  return new vscode.ThemeColor(id);
+}
+
+const ADDED = {
+  color: colour("editor.foreground"),
+  backgroundColor: colour("diffEditor.insertedTextBackground"),
+  border: "1px solid",
+  borderColor: colour("editorGutter.addedBackground"),
+};

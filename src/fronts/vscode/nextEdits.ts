@@ -1,0 +1,90 @@
+// Shows the session's next edit, in place or as a hint of where it is, and gives Tab and Escape to it while it shows.
+import * as vscode from "vscode";
+import type { NextEdit } from "../../session/nextEdits";
+import type { Session } from "../../session/session";
+import { contextKey } from "./contextKey";
+import { columnOf, rangeOf, viewOf } from "./documents";
+import { EditDrawing, type Drawing } from "./editDrawing";
+import { registerCommands } from "./notice";
+
+export function offerNextEdits({ nextEdits, suggestions }: Session): vscode.Disposable {
+  const drawing = new EditDrawing();
+  const setVisible = contextKey("nextEditIsVisible");
+  let shown: Drawing | undefined;
+  let erasing: NodeJS.Timeout | undefined;
+  let steps = Promise.resolve();
+  let stepsLeft = 0;
+
+  function draw(): void {
+    const [edit, editor] = [nextEdits.current, vscode.window.activeTextEditor];
+    shown = edit && editor && drawingOf(edit, editor);
+    clearTimeout(erasing);
+    // Each key withdraws the prediction for a moment, which would flicker.
+    if (shown) drawing.draw(shown);
+    else erasing = setTimeout(() => drawing.draw(), ERASE_MS);
+    // Between one edit and the next, a quick second Tab must still be ours.
+    setVisible(shown !== undefined || stepsLeft > 0);
+  }
+
+  async function step(otherwise?: string): Promise<void> {
+    const [edit, editor] = [nextEdits.current, vscode.window.activeTextEditor];
+    if (!edit || !editor || !shown) return void (otherwise && (await vscode.commands.executeCommand(otherwise)));
+    if (shown.changes.length === 0) return jumpTo(edit);
+    const { document } = editor;
+    if (!nextEdits.take(viewOf(document))) return;
+    const range = rangeOf(document, edit);
+    // The cursor goes first, so that undo brings it back to the edit.
+    editor.selection = new vscode.Selection(range.end, range.end);
+    drawing.draw();
+    const isApplied = await editor.edit((change) => change.replace(range, edit.text));
+    if (!isApplied) return nextEdits.forget();
+    const end = document.positionAt(edit.start + edit.text.length);
+    if (editor.selection.anchor.isBefore(editor.selection.active)) editor.selection = new vscode.Selection(end, end);
+    await nextEdits.searched;
+  }
+
+  function inTurn(otherwise?: string): Promise<void> {
+    stepsLeft++;
+    const done = steps.then(() => step(otherwise)).finally(() => (stepsLeft--, draw()));
+    steps = done.catch(() => undefined);
+    return done;
+  }
+
+  nextEdits.on("change", draw);
+  return vscode.Disposable.from(
+    registerCommands({
+      takeNextEdit: () => inTurn(),
+      // The editor learns late that a prediction has gone, and a Tab meanwhile must still indent.
+      _tab: () => inTurn("tab"),
+      dismissNextEdit() {
+        suggestions.dismiss();
+        nextEdits.dismiss();
+      },
+    }),
+    vscode.window.onDidChangeTextEditorVisibleRanges(() => nextEdits.current && draw()),
+    vscode.languages.onDidChangeDiagnostics(() => nextEdits.problemsChanged()),
+    drawing,
+  );
+}
+
+/** Undefined if neither the edit nor the cursor is on the screen. */
+function drawingOf(edit: NextEdit & { isNear: boolean }, editor: vscode.TextEditor): Drawing | undefined {
+  const { document, selection, visibleRanges } = editor;
+  const isVisible = (line: number): boolean =>
+    visibleRanges.some(({ start, end }) => start.line <= line && line <= end.line);
+  if (!selection.isEmpty) return undefined;
+  if (edit.isNear && isVisible(edit.line))
+    return { editor, changes: edit.changes, hint: { line: edit.line, text: "Tab to apply" } };
+  const { line } = selection.active;
+  const place = document.uri.toString() === edit.uri ? (edit.line < line ? "↑" : "↓") : `of ${edit.path}`;
+  const text = `Tab to jump to line ${edit.line + 1} ${place}`;
+  return isVisible(line) ? { editor, changes: [], hint: { line, text } } : undefined;
+}
+
+async function jumpTo({ uri, start }: NextEdit): Promise<void> {
+  const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
+  const selection = rangeOf(document, { start, end: start });
+  await vscode.window.showTextDocument(document, { selection, viewColumn: columnOf(document) });
+}
+
+const ERASE_MS = 60;

@@ -1,0 +1,77 @@
+// Next edits with real keys: the drawing, Tab, the jump, Escape and undo.
+import { expect } from "vitest";
+import { CART } from "../nextEdit/cases";
+import { scenario } from "./harness/scenario";
+import { useScriptedModel } from "./harness/scriptedModel";
+
+const IN_PLACE = ["-sum", "+total", "+Tab to apply"];
+const SILENT = { chains: [["a", "<|endoftext|>"]] };
+
+/** Types over the word that ends at the cursor. */
+async function renameTo(workbench, name: string) {
+  await workbench.press("ControlOrMeta+Shift+ArrowLeft");
+  await workbench.type(name);
+}
+
+scenario("a rename is drawn in place, quick Tabs finish it, and one undo takes back one", async ({ workbench }) => {
+  await useScriptedModel(workbench, SILENT);
+  const text = CART.replaceAll("\n", "\r\n");
+  await workbench.open("cart.js", text.replace("let sum", "let sum▮"));
+  await renameTo(workbench, "total");
+  await expect.poll(() => workbench.drawing()).toEqual(IN_PLACE);
+  await workbench.picture("next-edit");
+  for (let left = 3; left > 0; left--) await workbench.press("Tab");
+  await expect.poll(() => workbench.text()).toBe(CART.replaceAll("sum", "total"));
+  await expect.poll(() => workbench.drawing()).toEqual([]);
+  await workbench.press("ControlOrMeta+Z");
+  expect(await workbench.save("cart.js")).toBe(text.replaceAll("sum", "total").replace("round(total", "round(sum"));
+  expect(await workbench.drawing()).toEqual([]);
+  expect(await workbench.tooltip()).toMatch(/Next edits that you took: 3 of 3\b/);
+});
+
+scenario("Tab jumps down the file and into another, and after Escape it indents", async ({ workbench }) => {
+  await useScriptedModel(workbench, { ...SILENT, settings: { "workbench.editor.enablePreview": false } });
+  await workbench.open("page.py", "from users import fetch\n\nshow(fetch(7))\n");
+  const library = `def fetch(id):\n    return id\n${"\n".repeat(80)}print(fetch(1))\n`;
+  await workbench.open("users.py", library.replace("fetch", "fetch▮"));
+  await renameTo(workbench, "load");
+  for (const hint of ["+Tab to jump to line 83 ↓", "+Tab to jump to line 1 of page.py"]) {
+    await expect.poll(() => workbench.drawing()).toEqual([hint]);
+    await workbench.picture("next-edit-jump");
+    await workbench.press("Tab");
+    await expect.poll(() => workbench.drawing()).toEqual(["-fetch", "+load", "+Tab to apply"]);
+    await workbench.press("Tab");
+  }
+  await expect.poll(() => workbench.text()).toBe("from users import load\n\nshow(fetch(7))\n");
+  await expect.poll(() => workbench.drawing()).toContain("-fetch");
+  await workbench.press("Escape");
+  await expect.poll(() => workbench.drawing()).toEqual([]);
+  await workbench.press("Tab");
+  expect(await workbench.save("page.py")).toMatch(/^from users import load[ \t]+\n\nshow\(fetch\(7\)\)\n$/);
+  expect(await workbench.whyNoSuggestion()).toContain("No next edit:");
+});
+
+scenario("the IntelliSense list and ghost text keep Tab, and a reload predicts nothing", async ({ workbench }) => {
+  await useScriptedModel(workbench, { chains: [["t", " paid", "Up", "<|endoftext|>"]] });
+  await workbench.open("list.py", "# quantity\nprice▮ = 1\nprint(price)\n");
+  await renameTo(workbench, "quan");
+  await workbench.suggestList.getByText("quantity").first().waitFor();
+  await expect.poll(() => workbench.drawing()).toContain("+quan");
+  await workbench.press("Tab");
+  await expect.poll(() => workbench.drawing()).toContain("+quantity");
+  expect(await workbench.text()).toBe("# quantity\nquantity = 1\nprint(price)\n");
+
+  await workbench.open("ghost.js", "let sum▮\nrun(sum);\n");
+  await renameTo(workbench, "paid");
+  await expect.poll(() => workbench.ghostText()).toBe("Up");
+  await expect.poll(() => workbench.drawing()).toContain("+paid");
+  await workbench.press("Tab");
+  await expect.poll(() => workbench.drawing()).toContain("+paidUp");
+  expect(await workbench.text()).toBe("let paidUp\nrun(sum);\n");
+
+  await workbench.open("branch.js", CART.replace("let sum", "let sum▮"));
+  await workbench.write("branch.js", CART.replace("let sum", "let sums"));
+  await expect.poll(() => workbench.text()).toContain("let sums");
+  expect(await workbench.whyNoSuggestion()).toContain("No next edit: The last change was an undo, a reload");
+  expect(await workbench.drawing()).toEqual([]);
+});

@@ -1,0 +1,51 @@
+// Next edits with the starter pair as judge and writer.
+import { beforeAll, expect, test } from "vitest";
+import { ModelStore } from "../../src/storage/modelStore";
+import { engineStarter } from "../fixtures/engine";
+import { rewriting } from "../fixtures/rewriting";
+import { readySession } from "../fixtures/session";
+import { CASES } from "../nextEdit/cases";
+
+const start = engineStarter({ gpu: "off" });
+let backend;
+
+beforeAll(async () => {
+  const store = new ModelStore();
+  backend = (await start(await store.obtain("smollm2-360m"), await store.obtain("smollm2-135m"))).engine;
+});
+
+async function userWith(answerFrom: string, editSources?: string[]) {
+  const user = await readySession(
+    { answerFrom },
+    { backend, tuning: { idleWork: false, editPauseMs: 1, editSources } },
+  );
+  return { ...user, ...rewriting(user) };
+}
+
+test.each(CASES)(
+  "the draft lets through what follows from $name, and no more",
+  async ({ path, text, edits, wanted }) => {
+    const user = await userWith("draft");
+    user.open(path, text);
+    for (const edit of edits) user.retype(...edit);
+    expect(await user.takeAll()).toBe(wanted);
+  },
+);
+
+test("with no examples to go by, the target carries a rename on by itself", async () => {
+  const user = await userWith("target", ["model"]);
+  user.open("count.c", "int count(const char *s) {\n  int n = 0;\n  while (*s++) {\n    n++;\n  }\n  return n;\n}\n");
+  user.retype("int ⟦n⟧ =", "length");
+  expect(await user.predicted()).toBe("length++;");
+});
+
+test("it mends a far line that the change has broken, once the compiler has said so", async () => {
+  const user = await userWith("target");
+  const document = user.open("size.ts", `const size = [640, 480];\n${"prepare();\n".repeat(20)}setWidth(size[0]);\n`);
+  user.retype("⟦[640, 480]⟧", "{ width: 640, height: 480 }");
+  expect(await user.predicted()).toBeUndefined();
+  const message = "Property '0' does not exist on type '{ width: number; height: number; }'.";
+  user.host.workspace.errorsIn = () => [{ offset: document.text.indexOf("size[0]"), message }];
+  user.nextEdits.problemsChanged();
+  expect(await user.predicted()).toBe("setWidth(size.width);");
+});
