@@ -13,25 +13,35 @@ import { nativeLlamaServer } from "./nativeServer";
 import { formatReport } from "./report";
 
 export function withCommonFlags(command: Command): Command {
-  return command
+  return withModelFlags(command)
     .option("--llama-server <path>", "the peer; by default compiled for this machine, once")
+    .addOption(new Option("--layout <layout>").choices(["anchored", "classic"]).default("anchored"));
+}
+
+export function withModelFlags(command: Command): Command {
+  return command
     .option("--model <model>", "the target of both sides", STARTER_MODEL)
     .option("--draft-model <model>", "the draft", "auto")
     .addOption(
       new Option("--gpu <back-end>", "pass a GPU build of llama-server with it").choices(GPU_CHOICES).default("off"),
     )
-    .addOption(new Option("--layout <layout>").choices(["anchored", "classic"]).default("anchored"))
     .option("--seed <number>", "picks the samples", Number, 1)
     .option("--json", "print the results as JSON");
 }
 
 export async function setUp(flags) {
+  const { usesGpu, ...setup } = await setUpEngine(flags);
+  const { target, threads } = setup.engine;
+  const program = flags.llamaServer ?? nativeLlamaServer();
+  return { ...setup, server: { program, model: target.path, threads, useGpu: usesGpu } };
+}
+
+export async function setUpEngine(flags) {
   const store = new ModelStore();
   const onProgress = showProgress();
   const names = localNamesOf(flags, false);
   for (const name of Object.values(names)) if (name) await store.obtain(name, { onProgress });
   const { options: models } = await findModels({ ...names, gpu: flags.gpu }, store);
-  const program = flags.llamaServer ?? nativeLlamaServer();
   // Both sides get the threads that the engine picks for itself.
   using probe = await startEngine(models);
   const { threads, device, target, draft } = probe.info;
@@ -45,7 +55,7 @@ export async function setUp(flags) {
     },
     engine: { ...models, threads },
     instructModel: instructNameOf("auto", flags.model) && models.target,
-    server: { program, model: models.target.path, threads, useGpu: device !== "CPU" },
+    usesGpu: device !== "CPU",
     options: { ...DEFAULT_OPTIONS, layout: flags.layout },
     fillsInMiddle: target.fillsInMiddle,
     seed: flags.seed,

@@ -20,11 +20,14 @@ const PACKAGES = [
 
 export function loadCorpus(directory?: string): SourceFile[] {
   if (directory) return readSources(directory);
-  return PACKAGES.flatMap(({ spec, folder, languageId }) =>
-    readSources(path.join(unpacked(spec), folder))
-      .map((file) => (file.path.endsWith(".h") ? { ...file, languageId: "cpp" } : file))
-      .filter((file) => file.languageId === languageId && !/test/i.test(file.path)),
-  );
+  return PACKAGES.flatMap(({ spec, folder, languageId }) => packageSources(spec, folder, languageId));
+}
+
+/** `spec` names an npm package, or with "==" in it a Python one. */
+export function packageSources(spec: string, folder: string, languageId: string): SourceFile[] {
+  return readSources(path.join(unpacked(spec), folder))
+    .map((file) => (file.path.endsWith(".h") ? { ...file, languageId: "cpp" } : file))
+    .filter((file) => file.languageId === languageId && !/test/i.test(file.path));
 }
 
 function readSources(directory: string): SourceFile[] {
@@ -46,8 +49,8 @@ function unpacked(spec: string): string {
   if (existsSync(directory)) return directory;
   mkdirSync(root, { recursive: true });
   const staging = mkdtempSync(path.join(root, "unpacking-"));
-  const archive = run("npm", ["pack", spec, "--silent"], staging).trim();
-  run("tar", ["-xzf", archive, "--strip-components=1"], staging);
+  if (spec.includes("==")) run("pip", ["install", spec, "--no-deps", "--only-binary=:all:", "--target=."], staging);
+  else run("tar", ["-xzf", run("npm", ["pack", spec, "--silent"], staging).trim(), "--strip-components=1"], staging);
   renameSync(staging, directory);
   return directory;
 }

@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { EngineProcess } from "../src/backends/daemon/engineProcess";
 import type { EngineInfo, LoadOptions } from "../src/protocol/engine";
 import { problemFrom } from "../src/protocol/problem";
+import type { Edit } from "../src/session/host";
 import { Session, type SessionOptions } from "../src/session/session";
 import type { Answer } from "../src/session/suggestions";
 import { linkTo, MemoryHost } from "../test/fixtures/memoryHost";
@@ -34,7 +35,11 @@ export async function sessionOn(engine: Engine, tuning: SessionOptions["tuning"]
     await once(session, "status");
   }
   function moveTo(path: string, text: string, offset: number) {
-    const caret = { document: host.write(path, text), offset };
+    const last = session.suggestions.caret;
+    const edit =
+      last?.document.path === path && keyBetween(host.documents.get(last.document.uri).text, last.offset, text, offset);
+    const caret = { document: Object.assign(host.write(path, text), { isDirty: true }), offset };
+    if (edit) session.edited(caret.document, [edit]);
     session.caretMoved(caret, true);
     return caret;
   }
@@ -72,6 +77,16 @@ export async function draftlineSide(...all: Parameters<typeof sessionOn>) {
     return side;
   }
   return { ...user, ...side, withProject };
+}
+
+/** Undefined for a jump. It looks only near the cursor, so that a long file costs it nothing. */
+function keyBetween(old: string, oldOffset: number, text: string, offset: number): Edit | undefined {
+  const [from, growth] = [Math.min(oldOffset, offset), text.length - old.length];
+  if (Math.abs(offset - oldOffset) > 80 || Math.abs(growth) > 80) return undefined;
+  let to = Math.min(from + 300, old.length);
+  while (to > Math.max(from, from - growth) && old[to - 1] === text[to - 1 + growth]) to--;
+  const edit = { offset: from, removedLength: to - from, text: text.slice(from, to + growth) };
+  return edit.removedLength > 0 || edit.text !== "" ? edit : undefined;
 }
 
 function replyOf(answer: Answer): Reply | undefined {

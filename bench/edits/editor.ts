@@ -1,0 +1,35 @@
+// A user who makes the replay's edits in a session, with the tabs beside each file open.
+import { textAfter } from "../../src/features/nextEdit/offer";
+import type { SessionOptions } from "../../src/session/session";
+import { sessionOn, type Engine } from "../draftlineSide";
+import type { Predictor } from "./replay";
+
+export async function editorOn(engine: Engine, tuning: SessionOptions["tuning"], settings = {}) {
+  const { host, session } = await sessionOn(engine, { ...tuning, idleWork: false }, settings);
+  const { nextEdits } = session;
+  /** From each edit to the prediction that followed it. */
+  const waitsMs: number[] = [];
+
+  const predictor: Predictor = async (script, step, tabs) => {
+    const open = ({ path, text }) => {
+      const document = host.documents.get(`/project/${path}`);
+      return document?.text === text ? document : host.write(path, text);
+    };
+    host.openUris = tabs.map((tab) => open(tab).uri);
+    const edit = script.editFor(step);
+    const selects = edit.removedLength > 0 ? "selection" : undefined;
+    session.caretMoved({ document: open(script), offset: edit.offset + edit.removedLength, selects });
+    script.finish(step);
+    const document = Object.assign(open(script), { isDirty: true });
+    // An editor holds its documents in memory already, so joining the text is not our cost.
+    document.text.indexOf("\0");
+    const startedAt = performance.now();
+    session.edited(document, [edit]);
+    session.caretMoved({ document, offset: edit.offset + edit.text.length });
+    await nextEdits.settled;
+    const { current } = nextEdits;
+    if (current) waitsMs.push(performance.now() - startedAt);
+    return current && { path: current.path, text: textAfter(host.documents.get(current.uri).text, current) };
+  };
+  return { predictor, waitsMs, [Symbol.asyncDispose]: () => session.close() };
+}
