@@ -37,7 +37,7 @@ ${anchor}${after}
     return [`${examples.join("")}Before:\n${lead}${region}${complaint}After:\n${lead}`];
   },
   end: "\nBefore",
-  strays: ["\nAfter:", "\n```"],
+  strays: ["\nAfter:", "\nError: ", "\n```"],
 };
 
 const SWEEP: EditFormat = {

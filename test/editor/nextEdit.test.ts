@@ -5,7 +5,9 @@ import { scenario } from "./harness/scenario";
 import { useScriptedModel } from "./harness/scriptedModel";
 
 const IN_PLACE = ["-sum", "+total", "+Tab to apply"];
-const SILENT = { chains: [["a", "<|endoftext|>"]] };
+// The editor's list of words opens at a time of its own. The last scenario has it.
+const NO_LIST = { "editor.wordBasedSuggestions": "off" };
+const SILENT = { chains: [["a", "<|endoftext|>"]], settings: NO_LIST };
 
 /** Types over the word that ends at the cursor. */
 async function renameTo(workbench, name: string) {
@@ -30,7 +32,7 @@ scenario("a rename is drawn in place, quick Tabs finish it, and one undo takes b
 });
 
 scenario("Tab jumps down the file and into another, and after Escape it indents", async ({ workbench }) => {
-  await useScriptedModel(workbench, { ...SILENT, settings: { "workbench.editor.enablePreview": false } });
+  await useScriptedModel(workbench, { ...SILENT, settings: { ...NO_LIST, "workbench.editor.enablePreview": false } });
   await workbench.open("page.py", "from users import fetch\n\nshow(fetch(7))\n");
   const library = `def fetch(id):\n    return id\n${"\n".repeat(80)}print(fetch(1))\n`;
   await workbench.open("users.py", library.replace("fetch", "fetch▮"));
@@ -60,6 +62,14 @@ scenario("the IntelliSense list and ghost text keep Tab, and a reload predicts n
   await workbench.press("Tab");
   await expect.poll(() => workbench.drawing()).toContain("+quantity");
   expect(await workbench.text()).toBe("# quantity\nquantity = 1\nprint(price)\n");
+
+  await workbench.open("typed.py", "# wage\nprice▮ = 1\nprint(price)\n");
+  await renameTo(workbench, "wage");
+  await workbench.suggestList.getByText("wage").first().waitFor();
+  await expect.poll(() => workbench.drawing()).toContain("+wage");
+  await workbench.glance();
+  await workbench.press("Tab");
+  await expect.poll(() => workbench.text()).toBe("# wage\nwage = 1\nprint(wage)\n");
 
   await workbench.open("ghost.js", "let sum▮\nrun(sum);\n");
   await renameTo(workbench, "paid");

@@ -32,20 +32,23 @@ test.each(CASES)(
   },
 );
 
-test("with no examples to go by, the target carries a rename on by itself", async () => {
-  const user = await userWith("target", ["model"]);
+test("with no examples to go by, the draft carries a rename on by itself", async () => {
+  const user = await userWith("draft", ["model"]);
   user.open("count.c", "int count(const char *s) {\n  int n = 0;\n  while (*s++) {\n    n++;\n  }\n  return n;\n}\n");
   user.retype("int ⟦n⟧ =", "length");
   expect(await user.predicted()).toBe("length++;");
 });
 
-test("it mends a far line that the change has broken, once the compiler has said so", async () => {
-  const user = await userWith("target");
-  const document = user.open("size.ts", `const size = [640, 480];\n${"prepare();\n".repeat(20)}setWidth(size[0]);\n`);
-  user.retype("⟦[640, 480]⟧", "{ width: 640, height: 480 }");
+test("the target mends a far line that the change has broken, once the compiler has said so", async () => {
+  const user = await userWith("target", ["model"]);
+  const document = user.open(
+    "size.ts",
+    `function area(width) {}\nconst height = 2;\n${"prepare();\n".repeat(20)}const size = area(width);\n`,
+  );
+  user.retype("(width⟦⟧) {", ", height");
   expect(await user.predicted()).toBeUndefined();
-  const message = "Property '0' does not exist on type '{ width: number; height: number; }'.";
-  user.host.workspace.errorsIn = () => [{ offset: document.text.indexOf("size[0]"), message }];
+  const message = "Expected 2 arguments, but got 1.";
+  user.host.workspace.errorsIn = () => [{ offset: document.text.indexOf("area(width);"), message }];
   user.nextEdits.problemsChanged();
-  expect(await user.predicted()).toBe("setWidth(size.width);");
+  expect(await user.predicted()).toBe("const size = area(width, height);");
 });

@@ -69,7 +69,8 @@ export async function predict(
   signal.throwIfAborted();
   const edit = window && revision && firstEditIn(window, revision.text, mayOffer);
   const written = edit && fromModel(edit);
-  if (written && ((await verdictOn(written)) ?? 0) >= WRITTEN_VERDICT) return written;
+  if (written && ((await verdictOn(written)) ?? -Infinity) + bonusFor(written, situation) >= WRITTEN_VERDICT)
+    return written;
   return written || hopefuls.length > 0 ? "doubtful" : "no-match";
 }
 
@@ -77,15 +78,13 @@ type Ranked = Match & Prediction & { readonly prior: number };
 
 /** The best proposal for each line, the likeliest line first. */
 function ranked(matches: readonly Match[], situation: Situation): Ranked[] {
-  const isBroken = ({ file, start, end }: Match): boolean =>
-    file === situation.here && situation.problems.some(({ offset }) => start <= offset && offset < end);
   const namesakes = matches.filter(({ evidence }) => evidence.isNamesake);
   const scored = matches
     .filter((match) => !namesakes.some(({ file, start }) => file === match.file && start === match.start))
     .map((match) => ({
       ...match,
       source: "example" as const,
-      prior: priorOf(match.evidence) + (isBroken(match) ? BROKEN : 0),
+      prior: priorOf(match.evidence) + bonusFor(match, situation),
     }))
     .filter((match) => match.prior >= HOPELESS && isAllowed(match, situation))
     .sort((a, b) => b.prior - a.prior);
@@ -96,6 +95,11 @@ function ranked(matches: readonly Match[], situation: Situation): Ranked[] {
     .map((best) => ({ ...best, after: onLineOf(best).reduce(withAlso, best.after) }))
     .filter((match) => !situation.isDismissed(match))
     .sort(byTurn);
+}
+
+/** A line with a fresh error is known to need some change. */
+function bonusFor({ file, start, end }: Candidate, { here, problems }: Situation): number {
+  return file === here && problems.some(({ offset }) => start <= offset && offset < end) ? BROKEN : 0;
 }
 
 /** Of those that are likely enough, the user expects the next one down. */

@@ -9,7 +9,7 @@ import { registerCommands } from "./notice";
 export function offerCompletions(session: Session): vscode.Disposable {
   const { suggestions } = session;
   const setOffering = contextKey("isOffering");
-  // Tab on a list item that is typed out already would seem to do nothing, so there it takes the suggestion too.
+  // Tab on a list item that is typed out already would seem to do nothing, so there it takes what we offer too.
   const setListItemIsTyped = contextKey("listItemIsTyped");
 
   const provider: vscode.InlineCompletionItemProvider = {
@@ -22,8 +22,9 @@ export function offerCompletions(session: Session): vscode.Disposable {
         isExplicit: triggerKind === vscode.InlineCompletionTriggerKind.Invoke,
         listItem: item && { ...spanOf(document, item.range), text: item.text },
       };
+      if (item) setListItemIsTyped(document.getText(item.range) === item.text);
       const offered = (await suggestions.at(request, signalOf(token))).flatMap(({ suggestion }) => suggestion ?? []);
-      if (offered.length > 0) setListItemIsTyped(item !== undefined && document.getText(item.range) === item.text);
+      if (offered.length > 0 && !item) setListItemIsTyped(false);
       const command = { title: "Count the accepted suggestion", command: "_draftline.accepted" };
       return offered.flatMap(({ text, replaceAfter }) => {
         // With the list open, the editor shows only a text that starts with the list's item and has exactly its range.

@@ -27,6 +27,7 @@ export function offerNextEdits({ nextEdits, suggestions }: Session): vscode.Disp
   }
 
   async function step(otherwise?: string): Promise<void> {
+    await nextEdits.searched;
     const [edit, editor] = [nextEdits.current, vscode.window.activeTextEditor];
     if (!edit || !editor || !shown) return void (otherwise && (await vscode.commands.executeCommand(otherwise)));
     if (shown.changes.length === 0) return jumpTo(edit);

@@ -257,6 +257,11 @@ export class Workbench {
     await this.page.waitForTimeout(100);
   }
 
+  /** The time that a person takes to read, for what the editor tells an extension late and shows nowhere. */
+  async glance(): Promise<void> {
+    await this.page.waitForTimeout(600);
+  }
+
   /** This window's counts, from the status bar's tooltip. */
   async acceptance(): Promise<{ whole: number; inPart: number; inserted: number }> {
     const [, whole = 0, inPart = 0, inserted = 0] =
