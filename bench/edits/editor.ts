@@ -1,5 +1,5 @@
 // A user who makes the replay's edits in a session, with the tabs beside each file open.
-import { textAfter } from "../../src/features/nextEdit/offer";
+import { textAfter } from "../../test/fixtures/rewriting";
 import type { SessionOptions } from "../../src/session/session";
 import { sessionOn, type Engine } from "../draftlineSide";
 import type { Predictor } from "./replay";

@@ -3,6 +3,7 @@ import { seededRandom } from "../../src/decoding/random";
 import { matchesIn, type Match } from "../../src/features/nextEdit/byExample";
 import { EditHistory, type Example } from "../../src/features/nextEdit/history";
 import { packageSources } from "../corpus";
+import { languageOfPath } from "../../src/text/languages";
 import { scriptsBetween, tabsBeside, type Script } from "./script";
 
 export interface Lesson {
@@ -62,7 +63,7 @@ export function* lessons(): Generator<Lesson> {
   }
 }
 
-const fileOf = ({ path, text }: Script) => ({ uri: path, path, text });
+const fileOf = ({ path, text }: Script) => ({ uri: path, path, languageId: languageOfPath(path), text });
 
 /** One sweeping change would otherwise outweigh many small ones. */
 const MAX_LESSONS_A_FILE = 40;

@@ -40,7 +40,7 @@ export type Silence = NextEditSilence | Reason;
 
 export class EditSearch {
   /** Documents whose edits may be examples in others. */
-  private readonly shareable = new Set<string>();
+  private readonly shareable = new Map<string, Document>();
   private oldProblems = { uri: "", at: -Infinity, messages: new Set<string>() };
 
   constructor(
@@ -71,6 +71,13 @@ export class EditSearch {
     const refusal = document.isDirty ? await this.refusal(origin) : (history.forget(document.uri), "not-yours");
     const { predict, SOURCES } = await import("../features/nextEdit/predictor");
     if (origin.isShortened) await pause();
+    // One of them may have been excluded, or ignored by Git, since it was left.
+    for (const other of [...this.shareable.values()].filter((each) => each !== document))
+      if (
+        !history.examples.some(({ place }) => place.uri === other.uri) ||
+        !(await this.parts.gate.mayBeContext(other))
+      )
+        this.shareable.delete(other.uri);
     signal.throwIfAborted();
     const here = this.watch.fileOf(document);
     if (refusal || !here) return refusal ?? "too-large";
@@ -103,7 +110,7 @@ export class EditSearch {
   async review(document: Document): Promise<boolean> {
     this.shareable.delete(document.uri);
     const isShareable = await this.parts.gate.mayBeContext(document);
-    if (isShareable) this.shareable.add(document.uri);
+    if (isShareable) this.shareable.set(document.uri, document);
     return isShareable;
   }
 
@@ -133,7 +140,9 @@ export class EditSearch {
     const read = async (uri: string): Promise<File | []> => {
       const other = await host.workspace.document?.(uri, MAX_OTHER_CHARS);
       const isOn = other && !other.obstacle && settings.of(other).enabled && settings.of(other).nextEdits;
-      return isOn && (await gate.mayBeContext(other)) ? { uri, path: other.path, text: other.slice(0) } : [];
+      return isOn && (await gate.mayBeContext(other))
+        ? { uri, path: other.path, languageId: other.languageId, text: other.slice(0) }
+        : [];
     };
     const uris = [...new Set(host.workspace.openUris?.())].filter((uri) => uri !== document.uri);
     return (await Promise.all(uris.slice(0, MAX_OTHER_FILES).map(read))).flat();

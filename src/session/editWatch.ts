@@ -22,7 +22,7 @@ export class EditWatch {
       if (document.slice(MAX_FILE_CHARS, MAX_FILE_CHARS + 2) !== "") return void this.copies.delete(document);
       this.copies.set(document, { version, text: document.slice(0) });
     }
-    return { uri, path, text: this.copies.get(document)?.text ?? "" };
+    return { uri, path, languageId: document.languageId, text: this.copies.get(document)?.text ?? "" };
   }
 
   /** `isPredicted` says that the edit is a prediction's. */

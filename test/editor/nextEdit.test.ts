@@ -53,6 +53,18 @@ scenario("Tab jumps down the file and into another, and after Escape it indents"
   expect(await workbench.whyNoSuggestion()).toContain("No next edit:");
 });
 
+scenario("a quick second Tab goes on to another file", async ({ workbench }) => {
+  await useScriptedModel(workbench, { ...SILENT, settings: { ...NO_LIST, "workbench.editor.enablePreview": false } });
+  await workbench.open("app.py", "from store import save\n");
+  await workbench.open("store.py", "def save▮(id):\n    return id\n\nsave(1)\n");
+  await renameTo(workbench, "keep");
+  await expect.poll(() => workbench.drawing()).toContain("+keep");
+  for (let left = 3; left > 0; left--) await workbench.press("Tab");
+  await expect.poll(() => workbench.text()).toBe("from store import keep\n");
+  await workbench.goTo("store.py", 1, 1);
+  expect(await workbench.text()).toBe("def keep(id):\n    return id\n\nkeep(1)\n");
+});
+
 scenario("the IntelliSense list and ghost text keep Tab, and a reload predicts nothing", async ({ workbench }) => {
   await useScriptedModel(workbench, { chains: [["t", " paid", "Up", "<|endoftext|>"]] });
   await workbench.open("list.py", "# quantity\nprice▮ = 1\nprint(price)\n");

@@ -3,7 +3,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { EditHistory } from "../../src/features/nextEdit/history";
 import { derivation, partsOf, renameWithin } from "../../src/features/nextEdit/names";
-import { offerOf, textAfter } from "../../src/features/nextEdit/offer";
+import { offerOf } from "../../src/features/nextEdit/offer";
+import { textAfter } from "../fixtures/rewriting";
 import { rewritingSession } from "../fixtures/session";
 import { CART, CASES } from "./cases";
 
@@ -124,4 +125,67 @@ test("the latest example is always text that the document has", () => {
     }
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+/** In `text`, "«…»" is what the predictions should change too. */
+test.each([
+  ["a new target of an assignment", "a.py", "result = load()\n⟦result⟧ = clean(result)\nshow(result)\n", "cleaned"],
+  ["the copy of a line", "a.py", "width = box.w\n⟦width⟧ = box.w\ndraw(width)\n", "height"],
+  ["a copy further up", "a.js", "const ⟦width⟧ = box.w;\ngo();\nconst width = box.w;\ndraw(width);\n", "height"],
+  ["a string's prefix", "a.py", 'def go(⟦f⟧):\n    print(f"got {x}")\n    «f».close()\n', "handle"],
+  ["an escape", "a.js", "const ⟦n⟧ = 1;\nlog(`${«n»}\\n`);\n", "count"],
+  ["a shorthand key", "a.js", "const ⟦name⟧ = 1;\nuse(«name»);\nreturn { name, age };\n", "label"],
+  ["a template's words", "a.js", "const ⟦user⟧ = 1;\nfail(«user», `no such user here`);\n", "id"],
+  [
+    "a docstring",
+    "a.py",
+    'def go(⟦a⟧):\n    """\n    Returns a list of a few things.\n    """\n    return «a»\n',
+    "items",
+  ],
+  ["a tag", "a.jsx", "const ⟦title⟧ = 1;\nshow(<title>{«title»}</title>);\n", "heading"],
+  [
+    "a member and a keyword beside a use",
+    "a.py",
+    "def go(⟦name⟧):\n    self.name = «name»\n    get(name=«name»)\n",
+    "label",
+  ],
+  ["prose", "a.md", "It is fit for ⟦the⟧ job.\nThey hold the spoon.\n", "this"],
+  ["a cast", "a.ts", "const a = b as ⟦string⟧;\nfunction go(text: string, size) {}\n", "number"],
+  ["a constant's type", "a.c", "const ⟦int⟧ a = 1;\nstatic void go(int size, char c);\n", "long"],
+  ["a comment", "a.js", "// Look for ⟦the⟧ user\nfail(`where is the user`, code);\n", "a"],
+])("a rename leaves alone what only looks alike: %s", async (_name, path, marked, typed) => {
+  const user = await rewritingSession({}, { revise: ({ region }) => ({ text: region, logOdds: -2 }) });
+  user.open(path, marked.replace(/[⟦⟧«»]/g, ""));
+  user.retype(marked.replace(/[«»]/g, ""), typed);
+  expect(await user.takeAll()).toBe(marked.replace(/[⟦«]\w+[⟧»]/g, typed));
+});
+
+test.each(["console.log(3); save();\n", "if (a)\n  console.log(3);\nsave();\n"])(
+  "no removal takes %j apart",
+  async (rest) => {
+    const user = await rewritingSession();
+    user.open("a.js", `a();\nconsole.log(1);\nb();\nconsole.log(2);\n${rest}`);
+    for (const number of [1, 2]) user.retype(`⟦console.log(${number});\n⟧`, "");
+    expect(await user.takeAll()).toBe(`a();\nb();\n${rest}`);
+  },
+);
+
+test("the edits of a file that Git has come to ignore are no examples in another", async () => {
+  const user = await rewritingSession();
+  user.open("p.js", 'key = "old";\n');
+  user.retype("⟦old⟧", "hunter2");
+  user.open("o.js", "a = 1;\nb = 2;\nc = 3;\n");
+  await new Promise(setImmediate);
+  user.retype("⟦1⟧", "one");
+  await user.predicted();
+  expect(JSON.stringify(user.asked.splice(0))).toContain("hunter2");
+  for (const [path, text] of [
+    [".git/HEAD", "ref: x"],
+    [".gitignore", "p.js"],
+  ])
+    user.host.write(path, text);
+  user.retype("⟦2⟧", "two");
+  await user.predicted();
+  expect(user.asked).not.toEqual([]);
+  expect(JSON.stringify(user.asked)).not.toContain("hunter2");
 });

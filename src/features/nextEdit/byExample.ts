@@ -1,4 +1,5 @@
 // Finds the places where the last few edits fit again, and gathers the evidence for each.
+import { indentOf } from "../../text/indentation";
 import { evidenceFor, type Evidence } from "./evidence";
 import { framingsOf, rulesOf } from "./generalise";
 import type { Example, File } from "./history";
@@ -94,9 +95,17 @@ function fitAt(rule: Rule, text: string, start: number): Fit | undefined {
   const before = tidy(text.slice(start, end));
   const rewritten = rewrite(rule, blockOf(before));
   if (rewritten === undefined || !keepsBrackets(before, rewritten)) return undefined;
+  if (rewritten === "" && isOnlyBody(text, start, end)) return undefined;
   const added = linesOf(rewritten).length - rule.lineCount;
   const around = added > 0 && tidy(text.slice(startAbove(text, start, added), lineEnd(text, end, added)));
   return around && around.includes(rewritten) ? undefined : { start, end, before, after: rewritten };
+}
+
+/** Of a block with no braces, which the next statement would then fall into. */
+function isOnlyBody(text: string, start: number, end: number): boolean {
+  const [above, below] = [text.slice(startAbove(text, start, 1), start), text.slice(end, lineEnd(text, end))];
+  const isOutside = (line: string): boolean => indentOf(line).length < indentOf(text.slice(start, end)).length;
+  return above.trim() !== "" && !above.trimEnd().endsWith("{") && isOutside(above) && isOutside(below);
 }
 
 /** What the history says of a rule: the edits that it explains, and those where it fitted and the user did otherwise. */

@@ -1,17 +1,27 @@
 // Tells from one line, in any common language, whether it defines a function or declares a name.
 import { depthChange, isVisible, isWord, tokensOf } from "./tokens";
+import { isInCode } from "./uses";
 
 /** As a function, a parameter, a type, an import or a variable. */
 export function declares(line: string, name: string): boolean {
   const signature = signatureOf(line);
   if (signature?.name === name || signature?.parameters.some((each) => each.name === name)) return true;
-  const tokens = tokensOf(line).filter(isVisible);
+  const all = tokensOf(line);
+  const tokens = all.filter((token, i) => isVisible(token) && (token !== name || isInCode(all, i)));
   return tokens.some((token, i) => {
     const [last, next = ""] = [tokens[i - 1], tokens[i + 1]];
     if (token !== name) return false;
     if (last === undefined) return next === "=" || (next === ":" && tokens.includes("="));
     const followsType = (isWord(last) || "*&>".includes(last)) && i < 5 && next === "=";
-    return DECLARING.includes(last) || followsType || (isImport(line) && ["{", ","].includes(last) && next !== "as");
+    if (last === "as") return /^\s*(?:async )?(?:import|from|use|with|except) /.test(line);
+    if (last === "for") return tokens.slice(i + 1).some((each) => ["in", "of", "="].includes(each));
+    // In `const int size` the keyword's neighbour is a type.
+    const isType = ["*", "&"].includes(next) || (isWord(next) && !AFTER_NAME.includes(next) && !isImport(line));
+    return (
+      (DECLARING.includes(last) && (!isType || last === "define")) ||
+      followsType ||
+      (isImport(line) && ["{", ","].includes(last) && next !== "as")
+    );
   });
 }
 
@@ -63,4 +73,5 @@ const DEFINITIONS = [
   /^(?:[\w:<>*&[\]]+ ){0,4}[*&]?(?:\w+::)?([\p{L}\p{N}_$]+)\((?=[^()]{0,300}\)[^()=]{0,80}\{$)/u,
 ];
 const NOT_FUNCTIONS = ["if", "for", "while", "switch", "catch", "function"];
-const DECLARING = "const let var val mut class type interface enum struct as import for define".split(" ");
+const DECLARING = "const let var val mut class type interface enum struct import define".split(" ");
+const AFTER_NAME = ["in", "of", "extends", "implements", "struct", "interface"];

@@ -6,9 +6,12 @@ import { capitalised, partsOf, renameWithin } from "./names";
 import { blockAt, blockOf, rewrite, type Rule } from "./rule";
 import { templateOf, type Stretch } from "./template";
 import { depthChange, differences, isWord, type Difference } from "./tokens";
+import { useAt } from "./uses";
 
 export function rulesOf(example: Example): Rule[] {
-  const rules = known.get(example) ?? framingsOf(example).flatMap(([before, after]) => generalise(before, after));
+  // To change the copy of a line is to write a new one.
+  const framings = example.before && [example.above, example.below].includes(example.before) ? [] : framingsOf(example);
+  const rules = known.get(example) ?? framings.flatMap(([before, after]) => generalise(before, after));
   known.set(example, rules);
   return rules;
 }
@@ -51,7 +54,11 @@ function removalOfCalls(line: readonly string[]): Rule | undefined {
     lineCount: 1,
     needles: [head],
     literalChars: head.length,
-    replacements: (tokens) => (tokens.join("").startsWith(head) ? [{ from: 0, to: tokens.length, text: "" }] : []),
+    replacements: (tokens) => {
+      const open = tokens.indexOf("(");
+      const rest = tokens.slice(bracketsAround(tokens, open + 1, open + 1)[1] + 1).join("");
+      return tokens.join("").startsWith(head) && /^;?\s*$/.test(rest) ? [{ from: 0, to: tokens.length, text: "" }] : [];
+    },
   };
 }
 
@@ -78,7 +85,8 @@ function partRules(line: Stretch): (Rule | undefined)[] {
   if (!first || !last) return [];
   const [old = "", fresh = ""] = [before[first.from], after[first.newFrom]];
   const isSwap = group.length === 1 && first.to - first.from === 1 && first.newTo - first.newFrom === 1;
-  const renames = isSwap && isName(old) && isName(fresh) ? renameRules(old, fresh) : [];
+  const renames =
+    isSwap && isName(old) && isName(fresh) ? renameRules(old, fresh, useAt(before, first.from) === "variable") : [];
 
   const within = (from: number, to: number, anchors?: number[], kind: Rule["kind"] = "phrase"): Rule | undefined =>
     from < 0 || to > before.length || to === from
@@ -109,7 +117,7 @@ function bracketsAround(tokens: readonly string[], from: number, to: number): [o
   return [open, close];
 }
 
-function renameRules(old: string, fresh: string): Rule[] {
+function renameRules(old: string, fresh: string, isVariable: boolean): Rule[] {
   const [from, to] = [partsOf(old), partsOf(fresh)];
   const [onlyOld, onlyNew] = [from.filter((part) => !to.includes(part)), to.filter((part) => !from.includes(part))];
   const respelling = (was: string[], now: string[]): Rule[] => {
@@ -129,11 +137,16 @@ function renameRules(old: string, fresh: string): Rule[] {
     needles,
     literalChars: old.length,
     renames: [old, fresh],
-    replacements: (tokens) =>
-      tokens.flatMap((token, i) => {
+    replacements(tokens) {
+      const all = tokens.flatMap((token, i) => {
         const text = needles.some((needle) => token.includes(needle)) ? rename(token) : token;
         return text === token ? [] : { from: i, to: i + 1, text };
-      }),
+      });
+      if (!isVariable) return all;
+      // Beside a use of the variable, as in `get(timeout=timeout)`, the same word is something else.
+      const uses = all.map(({ from }) => (tokens[from] === old ? useAt(tokens, from) : undefined));
+      return all.filter((_, i) => uses[i] !== "accident" && (uses[i] !== "namesake" || !uses.includes("variable")));
+    },
   });
   return [
     renaming("rename", `${old} ${fresh}`, [old], (name) => (name === old ? fresh : name)),

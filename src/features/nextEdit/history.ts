@@ -23,6 +23,7 @@ export interface Place {
 export interface File {
   readonly uri: string;
   readonly path: string;
+  readonly languageId: string;
   readonly text: string;
 }
 
@@ -48,7 +49,7 @@ export class EditHistory {
   }
 
   /** Gives the text after the edit. */
-  note({ uri, path, text: old }: File, edit: Edit, author: Author): string {
+  note({ uri, path, text: old }: Omit<File, "languageId">, edit: Edit, author: Author): string {
     const [from, to] = [edit.offset, edit.offset + edit.removedLength];
     const text = old.slice(0, from) + edit.text + old.slice(to);
     const { openLine } = this;

@@ -33,9 +33,5 @@ export function offerOf({ file: { uri, path, text }, start, end, before, after }
   };
 }
 
-export function textAfter(text: string, change: Change): string {
-  return text.slice(0, change.start) + change.text + text.slice(change.end);
-}
-
 /** More are harder to read than one. */
 const MAX_PIECES = 4;

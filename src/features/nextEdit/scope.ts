@@ -1,16 +1,20 @@
 // What a rename means for another use of the old name, told by declarations and indentation alone.
 import { indentOf } from "../../text/indentation";
+import { languageOf } from "../../text/languages";
+import { scan } from "../../text/scanner";
 import { declares, isImport, signatureOf } from "./declarations";
+import type { File } from "./history";
 import { lineEnd, linesOf, lineStart, tidy } from "./lines";
 import type { Fit, Search } from "./search";
-import { isVisible, isWord, tokensOf } from "./tokens";
+import { isWord, tokensOf } from "./tokens";
+import { useAt } from "./uses";
 
 export interface NameFacts {
   /** The new name is nowhere in the file but where the user has put it. */
   readonly isFresh: boolean;
   /** Nothing declares this use any more, or it is the rest of a rename that is plainly under way. */
   readonly isOrphan: boolean;
-  /** It lies outside the block of the one declaration that was renamed. */
+  /** It is another variable than the one that was renamed, as outside the block of its one declaration. */
   readonly isNamesake: boolean;
 }
 
@@ -23,9 +27,10 @@ export function nameFactsOf(fit: Fit, search: Search): NameFacts {
 const known = new WeakMap<Search, (fit: Fit) => NameFacts>();
 const NOTHING = { isFresh: false, isOrphan: false, isNamesake: false };
 
-function examine({ rule, file: { text, uri }, supporters }: Search): (fit: Fit) => NameFacts {
+function examine({ rule, file, supporters }: Search): (fit: Fit) => NameFacts {
+  const { text, uri } = file;
   const [name, newName] = rule.renames ?? [];
-  if (!name || !newName) return () => NOTHING;
+  if (!name || !newName || languageOf(file.languageId).prose) return () => NOTHING;
   const here = supporters.filter(({ example }) => example.place.uri === uri);
   const isUse = ({ before }: Fit, isMethod = false): boolean =>
     rule.kind === "rename" && isPlainUse(before, name, isMethod);
@@ -48,6 +53,14 @@ function examine({ rule, file: { text, uri }, supporters }: Search): (fit: Fit) 
   const isFresh = linesWith(text, newName).length <= here.length;
   const isUnderWay = isFresh && here.filter(({ before }) => isPlainUse(before, name, false)).length > 1;
   const isOnlyDeclaration = here.filter(({ before }) => isNewDeclaration(before, name)).length === 1;
+  const earlier = linesWith(text.slice(scope.start, start), name);
+  // The old name lives on where the user has only assigned to a new one, or has named the copy of a line.
+  const livesOn =
+    declared !== undefined &&
+    here.length === 1 &&
+    ((!isNewDeclaration(declared.before, name) && earlier.some((line) => declares(line, name))) ||
+      linesWith(text.slice(scope.start, scope.end), name).includes(declared.before));
+  const isAssignment = declared !== undefined && !isNewDeclaration(declared.before, name) && !signature;
   // A function may be called above its definition.
   const isBroken = (fit: Fit): boolean =>
     declared !== undefined &&
@@ -55,8 +68,11 @@ function examine({ rule, file: { text, uri }, supporters }: Search): (fit: Fit) 
     !linesWith(text.slice(scope.start, fit.end), name).some((line) => isNewDeclaration(line, name));
   return (fit) => {
     const isInScope = scope.start <= fit.start && fit.start < scope.end;
-    const isOrphan = isInScope && isUse(fit, isMethod) && (isUnderWay || isBroken(fit));
-    return { isFresh, isOrphan, isNamesake: isOnlyDeclaration && !isInScope && !isMethod };
+    const isNamesake =
+      livesOn || (isAssignment && fit.start === start) || (isOnlyDeclaration && !isInScope && !isMethod);
+    const isLeftOver = !isNamesake && isInScope && isUse(fit, isMethod) && (isUnderWay || isBroken(fit));
+    const isOrphan = isLeftOver && (fit.before.includes(`{${name}`) || !isQuoted(file, scope.start, fit.start));
+    return { isFresh, isOrphan, isNamesake };
   };
 }
 
@@ -70,18 +86,17 @@ function isNewDeclaration(line: string, name: string): boolean {
   return declares(line, name) && !line.trimStart().startsWith(name);
 }
 
-/** Whether each time that the line has the name it means the variable: no member, key, comment or part of a string. */
+/** Whether the line has the name as a variable, or as a method of its own class. */
 function isPlainUse(line: string, name: string, isMethod: boolean): boolean {
-  const tokens = tokensOf(line).filter(isVisible);
-  return tokens.every((token, i) => {
-    if (token !== name) return true;
-    const [lead, last = "", next = ""] = [tokens.slice(0, i), tokens[i - 1], tokens[i + 1]];
-    const isQuoted = ['"', "'"].some((quote) => lead.filter((each) => each === quote).length % 2 === 1);
-    const isMember = [".", "->"].includes(last) && !(isMethod && ["this", "self"].includes(tokens[i - 2] ?? ""));
-    const isKey = ["", "(", ",", "{"].includes(last) && (next === ":" || (next === "=" && last !== ""));
-    const isComment = lead.some((each) => each === "//" || each === "#") || tokens[0] === "*";
-    return !isMember && !isKey && !isComment && (!isQuoted || last === "{");
-  });
+  const tokens = tokensOf(line);
+  const isOwnMethod = (i: number): boolean => isMethod && ["this", "self"].includes(tokens[i - 2] ?? "");
+  return tokens.some((token, i) => token === name && (useAt(tokens, i) === "variable" || isOwnMethod(i)));
+}
+
+/** Whether a string or a comment that began on an earlier line is still open. */
+function isQuoted({ text, languageId }: File, from: number, offset: number): boolean {
+  const start = Math.max(from, lineStart(text, offset - MAX_SCANNED_CHARS));
+  return !!scan(text, languageOf(languageId), { from: start, until: offset, open: undefined, origin: 0 }).open?.quoting;
 }
 
 /** The lines around `offset` that are indented by at least so much. */
@@ -121,3 +136,4 @@ function linesWith(text: string, name: string): string[] {
 }
 
 const MAX_SCOPE_LINES = 400;
+const MAX_SCANNED_CHARS = 8000;

@@ -1,4 +1,5 @@
 // Shows the session's next edit, in place or as a hint of where it is, and gives Tab and Escape to it while it shows.
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { NextEdit } from "../../session/nextEdits";
 import type { Session } from "../../session/session";
@@ -41,12 +42,14 @@ export function offerNextEdits({ nextEdits, suggestions }: Session): vscode.Disp
     if (!isApplied) return nextEdits.forget();
     const end = document.positionAt(edit.start + edit.text.length);
     if (editor.selection.anchor.isBefore(editor.selection.active)) editor.selection = new vscode.Selection(end, end);
-    await nextEdits.searched;
+    // The next may lie in another file, or need the judge.
+    await Promise.race([nextEdits.settled, sleep(NEXT_MS)]);
   }
 
   function inTurn(otherwise?: string): Promise<void> {
-    stepsLeft++;
-    const done = steps.then(() => step(otherwise)).finally(() => (stepsLeft--, draw()));
+    // One Tab too many in a quick row must not put blanks into the code.
+    const isInRow = stepsLeft++ > 0;
+    const done = steps.then(() => step(isInRow ? undefined : otherwise)).finally(() => (stepsLeft--, draw()));
     steps = done.catch(() => undefined);
     return done;
   }
@@ -89,3 +92,4 @@ async function jumpTo({ uri, start }: NextEdit): Promise<void> {
 }
 
 const ERASE_MS = 60;
+const NEXT_MS = 400;
