@@ -1,5 +1,6 @@
 // Starts a session, and gives it the editor as its front.
 import * as vscode from "vscode";
+import { offerChatModel } from "./fronts/vscode/chatModel";
 import { followEditor } from "./fronts/vscode/events";
 import { hostOf } from "./fronts/vscode/host";
 import { offerCompletions } from "./fronts/vscode/inlineCompletions";
@@ -22,6 +23,7 @@ export function activate(context: vscode.ExtensionContext): void {
     offerCompletions(session),
     offerNextEdits(session),
     offerPaletteCommands(session),
+    offerChatModel(session),
     offerMenu(session, context.extension, log),
     offerSetup(session, context),
     offerStatistics(session, context.extensionUri),

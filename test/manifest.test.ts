@@ -24,7 +24,7 @@ test("the manifest's settings are those of the schema, with its defaults, choice
   }
 });
 
-test("a key is ours only in our preview, or while Draftline has said so", () => {
-  for (const { when } of manifest.contributes.keybindings)
+test("but for its own chords, a key is ours only in our preview, or while Draftline has said so", () => {
+  for (const { when } of manifest.contributes.keybindings.filter(({ key }) => !key.includes(" ")))
     expect(when).toMatch(/^(?:resourceScheme == 'draftline-preview'|draftline\.\w+) &&/);
 });

@@ -1,12 +1,17 @@
 // The one place that knows which models are loaded, downloading, failed or remote, and which of them takes a request.
 import { EventEmitter } from "node:events";
+import { totalmem } from "node:os";
 import { uncounted } from "../metrics/summary";
+import { contextTokensFor, PROMPT_SHARE } from "../prompt/contextSize";
+import { ESTIMATE } from "../prompt/ruler";
 import type { Backend, Completion, InlineBackend, OnProgress, Purpose, RunProgress } from "../protocol/backend";
 import { isServerModel } from "../protocol/backend";
 import { DraftAlone } from "../protocol/draftAlone";
+import type { ModelFile } from "../protocol/engine";
 import { badInput, problemFrom, toProblemData } from "../protocol/problem";
-import type { Reviser } from "../protocol/revision";
+import type { EngineBackend, Reviser } from "../protocol/revision";
 import type { Intent } from "../protocol/supervisor";
+import { architectureOf } from "../storage/checkGguf";
 import { answersKeys, availabilityOf, type Availability } from "./availability";
 import type { LocalEngine } from "./daemon/localEngine";
 import { ROLES, type EnginePlan } from "./modelChoice";
@@ -132,6 +137,20 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
       ? local.revise(request, signal)
       : undefined;
   };
+
+  /** A server's are estimated, to spare a round trip for each. */
+  countTokens: EngineBackend["countTokens"] = async (request) => {
+    if (isServerModel(request.model)) return ESTIMATE.count(request.text);
+    this.usesInstruct = true;
+    return this.borrow(() => this.local.countTokens(request));
+  };
+
+  /** How many tokens the messages of a conversation may have. It loads nothing. */
+  async promptTokensOf(model: ModelFile): Promise<number> {
+    const served = this.serverState?.kind === "ready" ? this.serverState.info.contextTokens : 0;
+    const tokens = isServerModel(model) ? served : contextTokensFor(await architectureOf(model.path), totalmem());
+    return Math.floor(tokens * PROMPT_SHARE);
+  }
 
   warm: Backend["warm"] = async (request, signal) => this.forKeys().warm(request, signal);
 

@@ -15,6 +15,10 @@ export class BatchCosts {
     return this.drift * Math.min(this.onCurve(size), size * this.onCurve(1));
   }
 
+  copy(): BatchCosts {
+    return new BatchCosts([...this.msBySize].map(([size, ms]) => [size, ms * this.drift]));
+  }
+
   get isStale(): boolean {
     return Date.now() - this.recordedAt > STALE_MS;
   }

@@ -8,7 +8,7 @@ import { stopRulesFor, type TextLimits } from "../text/growingText";
 import { countAgreement } from "./agreement";
 import { decode, type Run } from "./decode";
 import type { Drafter } from "./drafter";
-import { encodeGeneration, refuseIfTooLarge } from "./generationPrompt";
+import { encodeGeneration, misfitIn } from "./generationPrompt";
 import type { HealedPrompt } from "./healing";
 import { WorkQueue, type Turn } from "./workQueue";
 import { lookupDrafter, replayDrafter } from "./lookupDrafter";
@@ -22,13 +22,15 @@ import type { Rules } from "./rules";
 import { samplerChain } from "./sampler";
 import { Scorer, type Pace } from "./scorer";
 import type { Sequence } from "./sequence";
-import { bytesOf } from "./tokens";
+import { bytesOf, spelledAs } from "./tokens";
 import { Tuner } from "./tuner";
 
 interface Decoding extends Pick<Run, "pace" | "signal" | "startedAt"> {
   readonly options: DecodeOptions & Pick<TextLimits, "shownDraft">;
   readonly role: Role;
   readonly sequence: Sequence;
+  /** What the sequence holds, if that is not the usual. */
+  readonly capacity?: number;
   /** The draft model's, if it may draft. */
   readonly helper?: Sequence;
   readonly prompt: HealedPrompt;
@@ -83,18 +85,29 @@ export class Decoder implements EngineBackend {
   /** Runs in spare sequences, so that keystrokes find theirs as they left them. */
   generate: Backend["generate"] = async (request, signal, onProgress) => {
     const call = { signal, onProgress, startedAt: performance.now() };
-    this.checkSize(request.subject);
-    const prompt = encodeGeneration(request.prompt, this.pair.encoder, this.pair.cacheTokens);
+    const { encoder, cacheTokens, long } = this.pair;
+    const prompt = encodeGeneration(request.prompt, encoder, cacheTokens);
+    const [misfit, tooLarge] = [cacheTokens, long?.maxTokens ?? cacheTokens].map((size) =>
+      misfitIn(size, request, prompt, encoder),
+    );
+    if (tooLarge) throw tooLarge;
     const stopsIn = request.prompt.kind === "fill" ? request.prompt.document : undefined;
     const rewritten = request.isRewrite ? request.subject : undefined;
     const job = { ...call, options: request, prompt, stopsIn, rewritten, role: "target" } as const;
     const { target, draft } = this.planner;
-    return this.queue.run("palette", signal, (pace) =>
-      target.lend(prompt.tokens, (sequence) => {
-        const run = (helper?: Sequence): Promise<Completion> => this.run({ ...job, sequence, helper, pace });
-        return draft?.lend(prompt.tokens, run) ?? run();
-      }),
-    );
+    const neededTokens = Math.min(long?.maxTokens ?? 0, prompt.tokens.length + request.maxTokens + HEALING_ROOM);
+    return this.queue.run("palette", signal, async (pace) => {
+      if (signal.aborted) return uncounted("cancel");
+      const own = request.isConversation || misfit ? await long?.holding(neededTokens) : undefined;
+      if (misfit && !own) throw misfit;
+      const runIn = (sequence: Sequence): Promise<Completion> => {
+        const read = own ? { ...prompt, tokens: spelledAs(sequence.held, prompt.tokens, encoder.vocabulary) } : prompt;
+        const run = (helper?: Sequence): Promise<Completion> =>
+          this.run({ ...job, prompt: read, sequence, capacity: own?.capacity, helper, pace });
+        return draft && (!own || neededTokens <= cacheTokens) ? draft.lend(read.tokens, run) : run();
+      };
+      return own ? runIn(own.sequence) : target.lend(prompt.tokens, runIn);
+    });
   };
 
   /** Like a command, it leaves the places of keystrokes alone. */
@@ -120,9 +133,8 @@ export class Decoder implements EngineBackend {
     }
   };
 
-  checkSize(subject: string): void {
-    refuseIfTooLarge(subject, this.pair.encoder, this.pair.cacheTokens);
-  }
+  countTokens: EngineBackend["countTokens"] = ({ text }) =>
+    Promise.resolve(this.pair.encoder.vocabulary.tokenize(text).length);
 
   warm: Backend["warm"] = async (asked, signal) => {
     const request = { ...asked, prompt: this.withShortTyped(asked.prompt) };
@@ -161,12 +173,12 @@ export class Decoder implements EngineBackend {
   }
 
   private async run(job: Decoding): Promise<Completion> {
-    const { options, role, prompt, stopsIn, pace, onProgress } = job;
+    const { options, role, prompt, stopsIn, pace, onProgress, capacity = this.pair.cacheTokens } = job;
     const random = seededRandom(options.sampling?.seed ?? Math.floor(Math.random() * 2 ** 31));
     const rules = { prompt, vocabulary: this.pair.encoder.vocabulary, chain: samplerChain(options.sampling), random };
     const scorer = new Scorer(job.sequence, prompt.tokens.length, pace, job.recall);
     const helper = job.helper && new Scorer(job.helper, prompt.tokens.length, pace, job.recall);
-    const maxTokens = Math.min(options.maxTokens, this.pair.cacheTokens - prompt.tokens.length - HEALING_ROOM);
+    const maxTokens = Math.min(options.maxTokens, capacity - prompt.tokens.length - HEALING_ROOM);
     const generation = await decode({
       ...job,
       scorer,

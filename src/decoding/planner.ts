@@ -23,6 +23,7 @@ export interface ModelPair {
   readonly name?: string;
   readonly target: readonly [Sequence, ...Sequence[]];
   readonly draft?: readonly [Sequence, ...Sequence[]];
+  readonly long?: LongCache;
   readonly encoder: PromptEncoder;
   /** What one sequence holds. */
   readonly cacheTokens: number;
@@ -30,6 +31,13 @@ export interface ModelPair {
   readonly sharedTokens: number;
   /** Whether other programs have taken the cores that the models need. */
   isCrowded?(): boolean;
+}
+
+/** One more sequence of the target, which keys never use. */
+export interface LongCache {
+  readonly maxTokens: number;
+  /** Undefined if memory has no room for so many. */
+  holding(tokens: number): Promise<{ readonly sequence: Sequence; readonly capacity: number } | undefined>;
 }
 
 export interface Choice extends Placement {

@@ -28,6 +28,10 @@ export class Sequence {
     readonly costs: ModelCosts,
   ) {}
 
+  get held(): readonly Token[] {
+    return this.tokens;
+  }
+
   cachedLength(tokens: readonly Token[]): number {
     return commonPrefixLength(this.tokens, tokens);
   }

@@ -38,3 +38,23 @@ export function commonPrefixLength(a: ArrayLike<number>, b: ArrayLike<number>): 
   while (length < limit && a[length] === b[length]) length++;
   return length;
 }
+
+/**
+ * `tokens`, with their start split as `held` splits the same text. A model does not always write the tokeniser's split, and
+ * its answer would then be read again in the next turn.
+ */
+export function spelledAs(held: readonly Token[], tokens: readonly Token[], vocabulary: Vocabulary): Token[] {
+  let [inHeld, inTokens] = [0, 0];
+  for (let [a, b] = [1, 1]; inHeld + a <= held.length && inTokens + b <= tokens.length;) {
+    const [left, right] = [held.slice(inHeld, inHeld + a), tokens.slice(inTokens, inTokens + b)];
+    const [leftBytes, rightBytes] = [bytesOf(left, vocabulary), bytesOf(right, vocabulary)];
+    const isSame = a + b === 2 && left[0] === right[0];
+    const shared = commonPrefixLength(leftBytes, rightBytes);
+    const isControl = [...left, ...right].some((token) => vocabulary.endsText(token));
+    if (!isSame && (isControl || shared < Math.min(leftBytes.length, rightBytes.length))) break;
+    if (leftBytes.length === rightBytes.length) [inHeld, inTokens, a, b] = [inHeld + a, inTokens + b, 1, 1];
+    else if (leftBytes.length < rightBytes.length) a++;
+    else b++;
+  }
+  return [...held.slice(0, inHeld), ...tokens.slice(inTokens)];
+}

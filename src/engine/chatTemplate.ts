@@ -1,16 +1,20 @@
 // Renders a request with the model's own chat template. Only the template's own text can hold control tokens.
-import { JinjaTemplateChatWrapper, type LlamaModel } from "node-llama-cpp";
+import { JinjaTemplateChatWrapper, type ChatHistoryItem, type LlamaModel } from "node-llama-cpp";
 import type { ChatTemplate } from "../decoding/promptEncoder";
 import type { Vocabulary } from "../decoding/tokens";
 import { messageOf, Problem } from "../protocol/problem";
 
 export function chatTemplateOf(model: LlamaModel, name: string, vocabulary: Vocabulary): ChatTemplate {
   let wrapper: JinjaTemplateChatWrapper | undefined;
-  return ({ system, user }) => {
+  return ({ system, earlier = [], user }) => {
     wrapper ??= wrapperFor(model, name);
     const { contextText } = wrapper.generateContextState({
       chatHistory: [
         { type: "system", text: system },
+        ...earlier.flatMap((exchange): ChatHistoryItem[] => [
+          { type: "user", text: exchange.user },
+          { type: "model", response: [exchange.answer] },
+        ]),
         { type: "user", text: user },
         { type: "model", response: [] },
       ],

@@ -53,8 +53,6 @@ export class Engine implements EngineBackend {
     const { decoder } = await this.pair;
     const { model } = request;
     if (!model || model.path === this.options.target.path) return decoder.generate(request, signal, onProgress);
-    // The refusal should not have to wait for a model to load.
-    decoder.checkSize(request.subject);
     return this.instruct.use(model, (spare) => spare.generate(request, signal, onProgress));
   };
 
@@ -63,6 +61,15 @@ export class Engine implements EngineBackend {
     const { model } = request;
     if (!model || model.path === this.options.target.path) return decoder.revise(request, signal);
     return this.nextEdit.use(model, (spare) => spare.revise(request, signal));
+  };
+
+  countTokens: EngineBackend["countTokens"] = async (request) => {
+    const { decoder } = await this.pair;
+    const { current } = this.instruct;
+    if (request.model.path === this.options.target.path) return decoder.countTokens(request);
+    // Counting need not wait for an answer that is being written.
+    if (request.model.path === current?.path) return current.decoder.countTokens(request);
+    return this.instruct.use(request.model, (spare) => spare.countTokens(request));
   };
 
   async perf(): Promise<PerfReport> {
@@ -146,6 +153,7 @@ function pairOf(target: LoadedModel, draft?: LoadedModel): ModelPair {
     name: target.info.name,
     target: target.sequences,
     draft: draft?.sequences,
+    long: target.long,
     isCrowded: target.isCrowded,
     encoder: new PromptEncoder(vocabulary, markersOf(target.model, target.layout), chatTemplate, target.layout),
     cacheTokens: Math.min(...models.map(({ context }) => context.contextSize)),

@@ -2,13 +2,16 @@
 import { availableParallelism, totalmem } from "node:os";
 import { GgufInsights, LlamaLogLevel, readGgufFileInfo, type LlamaContext, type LlamaModel } from "node-llama-cpp";
 import { chooseThreads, measureCosts, timeBatch, type Alone } from "../decoding/calibration";
-import { Sequence } from "../decoding/sequence";
+import type { LongCache } from "../decoding/planner";
+import { Sequence, type KvCache } from "../decoding/sequence";
+import { USUAL_CONTEXT_TOKENS } from "../prompt/contextSize";
 import { fillsInMiddle, type Layout } from "../prompt/layout";
 import type { LoadOptions, ModelFile, ModelInfo, PerfData } from "../protocol/engine";
 import { messageOf, Problem } from "../protocol/problem";
 import { useThreads } from "./cores";
 import type { Device } from "./device";
 import { llamaCache } from "./llamaCache";
+import { longCacheOf } from "./longCache";
 import { layoutOf } from "./markers";
 import { PerfCounters } from "./perfCounters";
 import { pulse } from "./pulse";
@@ -17,6 +20,7 @@ export interface LoadedModel {
   readonly model: LlamaModel;
   readonly context: LlamaContext;
   readonly sequences: readonly [Sequence, ...Sequence[]];
+  readonly long: LongCache;
   /** The most that it uses. */
   readonly threads: number;
   readonly isCrowded: () => boolean;
@@ -69,7 +73,7 @@ async function load(device: Device, file: ModelFile, perf: PerfCounters, plan: L
       return Math.min(await time(4), await time(4));
     };
     const threads = plan.threads ?? (await chooseThreads(cores, timeWith));
-    const contextSize = Math.min(SEQUENCE_TOKENS, model.trainContextSize || SEQUENCE_TOKENS);
+    const contextSize = Math.min(USUAL_CONTEXT_TOKENS, model.trainContextSize || USUAL_CONTEXT_TOKENS);
     const sequenceCount =
       device.gpuName || plan.isForCommands ? fewestSequences(plan) : await placesFor(model, contextSize);
     const context = await model.createContext({
@@ -79,11 +83,12 @@ async function load(device: Device, file: ModelFile, perf: PerfCounters, plan: L
       performanceTracking: true,
       threads,
     });
-    const hooks = {
-      beforeBatch: () => useThreads(context, device.cores.threadsOf(threads)),
-      afterBatch: perf.recordBatch.bind(perf),
-    };
-    const live = llamaCache(context, hooks);
+    const cacheIn = (each: LlamaContext): KvCache =>
+      llamaCache(each, {
+        beforeBatch: () => useThreads(each, device.cores.threadsOf(threads)),
+        afterBatch: perf.recordBatch.bind(perf),
+      });
+    const live = cacheIn(context);
     const costs = await measureCosts(live, alone);
     const layout = layoutOf(model, file.name, plan.layout);
     const { totalLayers } = model.fileInsights;
@@ -97,10 +102,14 @@ async function load(device: Device, file: ModelFile, perf: PerfCounters, plan: L
       canRewind: live.canRewind,
       cacheTokens: context.contextSize * sequenceCount,
     };
-    const others = Array.from({ length: sequenceCount - 1 }, () => new Sequence(llamaCache(context, hooks), costs));
+    const others = Array.from({ length: sequenceCount - 1 }, () => new Sequence(cacheIn(context), costs));
     const sequences = [new Sequence(live, costs), ...others] as const;
     const isCrowded = (): boolean => info.gpuLayers < totalLayers && device.cores.isCrowded(threads);
-    return { model, context, sequences, threads, isCrowded, layout, info, perf: () => perf.read(context) };
+    const long = longCacheOf(model, costs, async (size) => {
+      const own = await model.createContext({ ...options, contextSize: size, threads });
+      return { context: own, cache: cacheIn(own) };
+    });
+    return { model, context, sequences, long, threads, isCrowded, layout, info, perf: () => perf.read(context) };
   } catch (error) {
     await model.dispose();
     throw error;
@@ -127,14 +136,13 @@ type GpuLayers = number | { fitContext: { contextSize: number } };
 
 async function gpuLayersFor({ llama, gpuName }: Device, file: ModelFile, plan: LoadPlan): Promise<GpuLayers> {
   if (!gpuName) return 0;
-  const allThatFit = { fitContext: { contextSize: SEQUENCE_TOKENS * fewestSequences(plan) } };
+  const allThatFit = { fitContext: { contextSize: USUAL_CONTEXT_TOKENS * fewestSequences(plan) } };
   if (!plan.fewerGpuLayers) return allThatFit;
   const insights = await GgufInsights.from(await readGgufFileInfo(file.path, { sourceType: "filesystem" }), llama);
   const { gpuLayers } = await insights.configurationResolver.resolveModelGpuLayersV2(allThatFit);
   return Math.floor(gpuLayers / 2);
 }
 
-const SEQUENCE_TOKENS = 4096;
 const MAX_SEQUENCES = 4;
 /** For one model's caches. */
 const MEMORY_SHARE = 0.04;

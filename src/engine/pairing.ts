@@ -13,7 +13,7 @@ export function mismatchBetween(draft: LlamaModel, target: LlamaModel): string |
   const start = ({ tokens }: LlamaModel): number | null => (tokens.shouldPrependBosToken ? tokens.bos : null);
   if (start(draft) !== start(target)) return "they start a prompt with different tokens";
   if (target.tokens.infill.middle !== null && draft.tokens.infill.middle !== target.tokens.infill.middle) {
-    return "only the target fills in the middle";
+    return "only the main model fills in the middle";
   }
   return undefined;
 }

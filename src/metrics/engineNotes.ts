@@ -5,6 +5,11 @@ export function describeModel({ name, gpuLayers, totalLayers, layout, fillsInMid
   return `${name} (${gpuLayers} of ${totalLayers} layers on the GPU)${fillsInMiddle ? `, ${layout} layout` : ""}`;
 }
 
+/** As `describeModel`, for someone who need not know what a layer is. */
+export function whereItRuns({ name, gpuLayers, totalLayers }: ModelInfo): string {
+  return `${name}, ${gpuLayers === 0 ? "on the CPU" : gpuLayers < totalLayers ? "partly on the GPU" : "on the GPU"}`;
+}
+
 export function describeDevice({ device, threads }: EngineInfo): string {
   return `${device}, ${threads} ${threads === 1 ? "thread" : "threads"}`;
 }
@@ -18,10 +23,9 @@ export function limitationsOf({ target, draftSetAside, fallback }: EngineInfo): 
   return [
     fallback,
     draftSetAside &&
-      `The draft model was set aside. ${draftSetAside} Choose a draft from the target's family, or "none".`,
+      `The small model was set aside. ${draftSetAside} Choose one from the main model's family, or "none".`,
     describeLayoutSetAside(target),
-    !target.fillsInMiddle &&
-      `${target.name} has no fill-in-the-middle tokens, so it sees only the text before the cursor.`,
-    !target.canRewind && `${target.name} cannot rewind its cache, so speculation is off.`,
+    !target.fillsInMiddle && `${target.name} sees only the text before the cursor.`,
+    !target.canRewind && `${target.name} cannot take back a guess, so nothing is guessed ahead to speed it up.`,
   ].filter((note) => typeof note === "string");
 }

@@ -22,7 +22,7 @@ export function describeAcceptance(
     `Suggestions that you accepted: ${share(acceptedWhole + acceptedInPart, shown)}; ${acceptedWhole} whole, ${acceptedInPart} in part`,
     `Characters inserted: ${insertedChars}; still there after 30 seconds: ${share(keptChars, checkedChars)}`,
     `Next edits that you took: ${share(edits.accepted, edits.shown)}; ${edits.dismissed} dismissed`,
-    `Draft tokens that the model accepted: ${share(local.acceptedDraftTokens + remote.acceptedDraftTokens, local.draftedTokens + remote.draftedTokens)}`,
+    `Tokens guessed ahead, for speed, that the model kept: ${share(local.acceptedDraftTokens + remote.acceptedDraftTokens, local.draftedTokens + remote.draftedTokens)}`,
   ];
 }
 

@@ -1,16 +1,15 @@
 // Running figures over many generations: decode speed and draft acceptance.
-import type { Generation, GenerationSummary } from "../protocol/backend";
+import type { Generation, GenerationSummary, Purpose } from "../protocol/backend";
 
 export class Throughput {
   /** Apart, so that a server is not credited with the local draft's figures. */
   readonly local = new Figures();
   readonly remote = new Figures();
-  lastSummary: GenerationSummary | undefined;
 
-  /** Idle work counts in the figures, but only a run that the user asked for becomes the last summary. */
-  record({ summary, decode }: Pick<Generation, "summary" | "decode">, wasAskedFor: boolean, isRemote = false): void {
-    if (wasAskedFor && (summary.finishReason !== "cancel" || summary.tokenCount > 0)) this.lastSummary = summary;
-    (isRemote ? this.remote : this.local).add(summary, decode);
+  record(run: Pick<Generation, "summary" | "decode" | "firstTokenMs">, purpose: Purpose, isRemote = false): void {
+    const figures = isRemote ? this.remote : this.local;
+    figures.add(run.summary, run.decode);
+    if (purpose === "keystroke") figures.addWait(run.firstTokenMs, run.summary.generationTimeMs);
   }
 }
 
@@ -20,15 +19,22 @@ class Figures {
   draftedTokens = 0;
   acceptedDraftTokens = 0;
   private unsampled = { tokens: 0, ms: 0 };
+  private wereLate: boolean[] = [];
 
-  /** The share of drafted tokens that the answering model accepted. */
-  get draftAcceptance(): number | undefined {
-    return this.draftedTokens > 0 ? this.acceptedDraftTokens / this.draftedTokens : undefined;
+  /** Whether most of the recent keys waited too long for their first token. */
+  get isLagging(): boolean {
+    return this.wereLate.filter(Boolean).length > RECENT_KEYS / 2;
+  }
+
+  /** A run that the next key ended early says nothing either way. */
+  addWait(firstTokenMs: number | undefined, totalMs: number): void {
+    const isLate = (firstTokenMs ?? totalMs) > LATE_MS;
+    if (isLate || firstTokenMs !== undefined) this.wereLate = [...this.wereLate.slice(1 - RECENT_KEYS), isLate];
   }
 
   /** For other models. The counts are the session's, and stay. */
   forgetSpeed(): void {
-    [this.tokS, this.unsampled] = [undefined, { tokens: 0, ms: 0 }];
+    [this.tokS, this.unsampled, this.wereLate] = [undefined, { tokens: 0, ms: 0 }, []];
   }
 
   add(summary: GenerationSummary, { tokens, ms }: Generation["decode"]): void {
@@ -43,5 +49,7 @@ class Figures {
   }
 }
 
+const RECENT_KEYS = 10;
+const LATE_MS = 500;
 const MIN_SAMPLE_TOKENS = 4;
 const NEW_SAMPLE_WEIGHT = 0.3;

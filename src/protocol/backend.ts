@@ -84,6 +84,8 @@ export interface GenerationRequest extends DecodeOptions {
   readonly subject: string;
   /** Whether the answer will be mostly a copy of the subject. */
   readonly isRewrite: boolean;
+  /** A follow-up may come, so the prompt and the answer are kept where typing cannot displace them. */
+  readonly isConversation?: boolean;
 }
 
 /** In place of a file, for a chat prompt to the model on a team's server. */
@@ -102,7 +104,13 @@ export type GenerationPrompt =
 
 export interface ChatMessages {
   readonly system: string;
+  readonly earlier?: readonly Exchange[];
   readonly user: string;
+}
+
+export interface Exchange {
+  readonly user: string;
+  readonly answer: string;
 }
 
 export interface DecodeOptions {

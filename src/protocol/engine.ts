@@ -8,8 +8,14 @@ export interface BackendRequests {
   complete: { params: Streamed<CompletionRequest>; result: Completion };
   generate: { params: Streamed<GenerationRequest>; result: Completion };
   revise: { params: RevisionRequest; result: Revision | undefined };
+  countTokens: { params: CountRequest; result: number };
   warm: { params: WarmRequest; result: void };
   perf: { params: object; result: PerfReport };
+}
+
+export interface CountRequest {
+  readonly model: ModelFile;
+  readonly text: string;
 }
 
 export interface EngineRequests extends BackendRequests {

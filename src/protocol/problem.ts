@@ -40,6 +40,24 @@ export function badInput(message: string, remedy: string): Problem {
   return new Problem(message, { code: "bad-input", remedy });
 }
 
+/** Undefined within the limit. */
+export function tooLong(
+  what: keyof typeof SHORTENING,
+  size: number,
+  limit: number,
+  unit = "tokens",
+): Problem | undefined {
+  const message = `The ${what} has ${size} ${unit}, and the limit is ${Math.floor(limit)}.`;
+  return size > limit ? badInput(message, SHORTENING[what]) : undefined;
+}
+
+const SHORTENING = {
+  selection: "Select less.",
+  instruction: "Shorten it.",
+  request: "Shorten the instruction, or select less.",
+  conversation: "Start a new one, or ask about less code.",
+};
+
 export function problemFrom(data: ProblemData): Problem {
   return new Problem(data.message, data);
 }

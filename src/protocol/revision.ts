@@ -1,9 +1,11 @@
 // What is asked of a model about the next edit. All texts are whole lines, each ending in LF.
 import type { AnswerFrom, Backend } from "./backend";
-import type { ModelFile } from "./engine";
+import type { CountRequest, ModelFile } from "./engine";
 
 /** Only the engine on this computer is one: a server does not give the probability of a text that it did not write. */
-export interface EngineBackend extends Backend, Reviser {}
+export interface EngineBackend extends Backend, Reviser {
+  countTokens(this: void, request: CountRequest): Promise<number>;
+}
 
 export interface Reviser {
   /** Gives way to keystrokes. Undefined if it was cancelled, or the lines do not fit the model. */

@@ -23,6 +23,7 @@ export class RequestServer<R extends BackendRequests & Requests<R>> {
     base.on("complete", ({ request, streamId }, signal) => backend().complete(request, signal, streamTo(streamId)));
     base.on("generate", ({ request, streamId }, signal) => backend().generate(request, signal, streamTo(streamId)));
     base.on("revise", (request, signal) => backend().revise(request, signal));
+    base.on("countTokens", (request) => backend().countTokens(request));
     base.on("warm", (request, signal) => backend().warm(request, signal));
     connection.onDispose(() => this.running.forEach((abort) => abort.abort()));
   }

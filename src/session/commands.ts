@@ -1,43 +1,48 @@
 // The commands that generate and edit. Each finds its code and its destination; a proposal does the rest.
-import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileOf } from "../backends/modelChoice";
-import type { Router } from "../backends/router";
 import { linesAround } from "../features/commands/claim";
+import { subjectsOf } from "../features/commands/commitStyle";
 import { digestDiff } from "../features/commands/diffDigest";
 import type { FunctionKind } from "../features/commands/enclosingBlock";
-import type { Selection } from "../features/commands/placement";
+import { placementOf, type Selection } from "../features/commands/placement";
 import { leavesMoreOpen, planCommand, refuseIfHuge } from "../features/commands/plan";
 import { forAttempt } from "../features/commands/sampling";
 import { functionAround, lineAt, withDecorators } from "../features/commands/scope";
 import { TASKS, type Task } from "../features/commands/tasks";
 import { EXPLANATIONS } from "../features/completion/reasons";
-import { serverModel } from "../protocol/backend";
-import type { ModelFile } from "../protocol/engine";
+import type { Completion } from "../protocol/backend";
 import { badInput } from "../protocol/problem";
 import { commitDestination, newFileDestination, selectionIn, spanDestination, type Destination } from "./destinations";
-import type { Downloads } from "./downloads";
 import type { Gate } from "./gate";
 import type { Document, Edit, Host, Span } from "./host";
-import { Proposal, type Outcome } from "./proposal";
-import type { Settings } from "./settings";
+import type { InstructModel } from "./instructModel";
+import { Proposal, type Outcome, type Run } from "./proposal";
 
 interface Order {
   readonly task: Task;
   readonly input: string;
   readonly selection: Selection;
-  readonly attempt: number;
+  readonly repeats: number;
+}
+
+type Written = Outcome & { readonly completion: Completion };
+
+export interface Repository {
+  stagedDiff(): Promise<string>;
+  /** The newest first. */
+  recentMessages(): Promise<string[]>;
+  /** The file of a path in the diff. */
+  uriOf(path: string): string;
 }
 
 export class Commands {
   private readonly open = new Set<Proposal>();
+  private lastCommit = { changes: "", repeats: 0 };
 
   constructor(
     private readonly host: Host,
-    private readonly settings: Settings,
     private readonly gate: Gate,
-    private readonly router: Router,
-    private readonly downloads: Downloads,
+    private readonly model: InstructModel,
   ) {}
 
   async generate(document: Document, offset: number, instruction: string): Promise<Proposal> {
@@ -75,34 +80,47 @@ export class Commands {
     return this.propose(TASKS.tests, "", newFileDestination(document, await this.codeAt(document, selected, "named")));
   }
 
-  /** `uriOf` gives the file of a path in the diff. */
-  async commitMessage(stagedDiff: () => Promise<string>, uriOf: (path: string) => string): Promise<Proposal> {
+  /** Asked again about the same changes, it tries other words. */
+  async commitMessage(repository: Repository): Promise<Proposal> {
+    const isExcluded = async (path: string): Promise<boolean> =>
+      !!(await this.gate.exclusionAt(repository.uriOf(path)));
     const readChanges = async (): Promise<string> => {
-      const digest = await digestDiff(await stagedDiff(), async (path) => !!(await this.gate.exclusionAt(uriOf(path))));
+      const digest = await digestDiff(await repository.stagedDiff(), isExcluded);
       if (digest !== "") return digest;
       throw badInput("Nothing is staged.", "Stage the changes that the message is for.");
     };
-    return this.propose(TASKS.commit, "", await commitDestination(readChanges));
+    const destination = await commitDestination(readChanges);
+    // A repository with no commit has no log.
+    const recent = subjectsOf(await repository.recentMessages().catch(() => []));
+    const changes = destination.selection.text;
+    this.lastCommit = { changes, repeats: changes === this.lastCommit.changes ? this.lastCommit.repeats + 1 : 0 };
+    return this.propose(TASKS.commit, recent.join("\n"), destination, this.lastCommit.repeats);
+  }
+
+  /** Code that is written already, for the same review. */
+  offer(code: string, first: Destination): Proposal {
+    return this.start("Apply Code", first, ({ destination }) =>
+      Promise.resolve({ text: placementOf(destination.selection).fit(code) }),
+    );
   }
 
   /** What `once` would refuse, before any model is loaded for it. */
   async check(document: Document, { start, end }: Span, instruction: string): Promise<void> {
-    if (document.uri !== "") await this.refuseIfBarred(document);
+    await this.refuseIfBarred(document);
     refuseIfHuge(document.slice(start, end), instruction);
   }
 
   /** One answer with no review: the span rewritten or, if it is blank, new code. */
-  once(document: Document, span: Span, instruction: string, signal: AbortSignal): Promise<Outcome | undefined> {
+  once(document: Document, span: Span, instruction: string, signal: AbortSignal): Promise<Written | undefined> {
     const selection = selectionIn(document, span);
     const task = selection.text.trim() === "" ? TASKS.generate : TASKS.edit;
-    return this.run({ task, input: instruction, selection, attempt: 0 }, signal);
+    return this.run({ task, input: instruction, selection, repeats: 0 }, signal);
   }
 
   /** The selection, or else the function around it. Rejects if there is neither, or no model may read it. */
   async codeAt(document: Document, selected: Span, kind: FunctionKind = "any"): Promise<Span> {
     await this.refuseIfBarred(document);
-    const isEmpty = document.slice(selected.start, selected.end).trim() === "";
-    const span = isEmpty ? await this.functionAround(document, selected, kind) : selected;
+    const span = await this.codeNear(document, selected, kind);
     if (span) return span;
     throw badInput(
       `Nothing is selected, and the cursor is in no ${kind === "named" ? "named " : ""}function.`,
@@ -110,7 +128,14 @@ export class Commands {
     );
   }
 
+  async codeNear(document: Document, selected: Span, kind: FunctionKind = "any"): Promise<Span | undefined> {
+    const isEmpty = document.slice(selected.start, selected.end).trim() === "";
+    return isEmpty ? this.functionAround(document, selected, kind) : selected;
+  }
+
+  /** A text with no URI is no file. */
   async refuseIfBarred(document: Document): Promise<void> {
+    if (document.uri === "") return;
     if (document.obstacle === "pane") throw badInput(EXPLANATIONS.pane, "Click into the file itself.");
     const exclusion = await this.gate.exclusionOf(document);
     if (exclusion) throw badInput(EXPLANATIONS[exclusion], "Copy the part that you need into another file.");
@@ -127,40 +152,41 @@ export class Commands {
   }
 
   /** It has started, and has yet to say anything. */
-  private propose(task: Task, input: string, first: Destination): Proposal {
+  private propose(task: Task, input: string, first: Destination, repeated = 0): Proposal {
     task.check?.(first.selection);
-    const proposal = new Proposal(
-      task.title,
-      first,
-      ({ selection }, attempt, signal, onText) => this.run({ task, input, selection, attempt }, signal, onText),
-      this.host,
+    return this.start(task.title, first, ({ destination: { selection }, repeats }, ...call) =>
+      this.run({ task, input, selection, repeats: repeats + repeated }, ...call),
     );
+  }
+
+  private start(title: string, first: Destination, run: Run): Proposal {
+    const runOrRefine: Run = (attempt, ...call) => {
+      const { destination, repeats, refinement } = attempt;
+      if (!refinement) return run(attempt, ...call);
+      const selection = { ...destination.selection, text: refinement.text };
+      return this.run({ task: TASKS.edit, input: refinement.instruction, selection, repeats }, ...call);
+    };
+    const proposal = new Proposal(title, first, runOrRefine, this.host);
     this.open.add(proposal.on("change", () => proposal.state.kind === "over" && this.open.delete(proposal)));
     void proposal.generate();
     return proposal;
   }
 
   private async run(
-    order: Order,
+    { task, input, selection, repeats }: Order,
     signal: AbortSignal,
     onText?: (text: string, tokS: number) => void,
-  ): Promise<Outcome | undefined> {
-    const { instructModel, speculation } = this.settings.of();
-    const name = this.settings.instructName;
-    const path = name && (await this.downloads.fetchWithConsent(name));
-    const model = name ? fileOf(name, path ?? "") : await this.servedModel(instructModel === "auto");
-    if (signal.aborted || (name && !path)) return undefined;
-    const sampling = forAttempt(this.settings.sampling, order.attempt);
-    const plan = planCommand(order.task, order.input, order.selection, { model, speculation, sampling });
-    const completion = await this.router.generate(
+  ): Promise<Written | undefined> {
+    const options = await this.model.options();
+    if (!options || signal.aborted) return undefined;
+    const plan = planCommand(task, input, selection, { ...options, sampling: forAttempt(options.sampling, repeats) });
+    const completion = await this.model.generate(
       plan.request,
       signal,
       onText && (({ text, tokS }) => onText(plan.textOf({ text }), tokS)),
     );
-    if (completion.summary.finishReason === "cancel" && !signal.aborted)
-      throw badInput("The answer was broken off, since the server or its settings changed.", "Try again.");
     const text = plan.textOf(completion);
-    const isOpen = plan.request.isRewrite && leavesMoreOpen(text, order.selection);
+    const isOpen = plan.request.isRewrite && leavesMoreOpen(text, selection);
     const cutOff =
       completion.summary.finishReason === "length"
         ? "by the length limit"
@@ -168,13 +194,6 @@ export class Commands {
           ? "inside a bracket or a string"
           : undefined;
     return { text, cutOff, completion };
-  }
-
-  /** Undefined if the target is to be prompted as a base model. */
-  private async servedModel(mayBeInstruct: boolean): Promise<ModelFile | undefined> {
-    const server = await this.router.whenServerSet();
-    const info = server && mayBeInstruct ? await server.connect() : undefined;
-    return info?.isInstruct ? serverModel(basename(info.model)) : undefined;
   }
 }
 

@@ -2,7 +2,9 @@
 import { Claim } from "../features/commands/claim";
 import { withHeaders } from "../features/commands/enclosingBlock";
 import { placementOf, type Selection } from "../features/commands/placement";
+import { smallChanges } from "../features/commands/smallChanges";
 import { SNAPSHOT_CHARS } from "../features/completion/anchor";
+import type { Change } from "../features/nextEdit/tokens";
 import { badInput } from "../protocol/problem";
 import type { Document, Edit, Span } from "./host";
 
@@ -19,16 +21,28 @@ export interface Destination {
   readonly follow?: (document: Document, edit: Edit) => void;
   /** The whole text with the answer in it, for a preview. */
   withAnswer(text: string): string;
+  /** What the answer would change in the document, if it still fits there and that is little. */
+  smallChanges?(text: string, isFinished: boolean): Change[] | undefined;
+  spanIfThere?(): Span | undefined;
+  /** Whether the user has changed the place since. */
+  readonly isOutdated?: boolean;
   /** Throws if the answer no longer fits. */
   resultOf(text: string): Result;
   /** The same place as it is now. */
   renewed(): Promise<Destination> | Destination;
 }
 
-export function spanDestination(document: Document, span: Span): Destination & { spanNow(): Span } {
+export interface SpanDestination extends Destination {
+  spanIfThere(): Span | undefined;
+  /** Throws if it is gone. */
+  spanNow(): Span;
+}
+
+export function spanDestination(document: Document, span: Span): SpanDestination {
   const claim = new Claim(document.slice(0), span);
+  const spanIfThere = (): Span | undefined => claim.spanIn(document.slice(0));
   function spanNow(): Span {
-    const now = claim.spanIn(document.slice(0));
+    const now = spanIfThere();
     if (now) return now;
     throw badInput("The code that this was for has been deleted or replaced.", "Undo that, or discard the answer.");
   }
@@ -43,11 +57,19 @@ export function spanDestination(document: Document, span: Span): Destination & {
         ? whole.slice(0, edit.start) + edit.text + whole.slice(edit.end)
         : claim.originalWith(`⋯ ${CONFLICT} ⋯\n${answer}`);
     },
+    smallChanges(answer, isFinished) {
+      const edit = claim.editFor(answer, document.slice(0));
+      return edit && smallChanges(document.slice(edit.start, edit.end), edit.text, edit.start, isFinished);
+    },
+    get isOutdated() {
+      return !claim.editFor("", document.slice(0));
+    },
     resultOf(answer) {
       const edit = claim.editFor(answer, document.slice(0));
       if (edit) return { text: edit.text, span: edit };
       throw badInput(`${CONFLICT} Nothing was overwritten.`, "Undo that, or choose Try Again.");
     },
+    spanIfThere,
     spanNow,
     renewed: () => spanDestination(document, spanNow()),
   };
@@ -68,7 +90,6 @@ export function newFileDestination(document: Document, span: Span): Destination 
 }
 
 export async function commitDestination(readChanges: () => Promise<string>): Promise<Destination> {
-  // Under Git's own name for a message, a preview would get Git's buttons, which commit.
   const selection = {
     path: "message.txt",
     languageId: "diff",

@@ -69,7 +69,7 @@ export class Models {
         if (!canWait) host.tell({ level: "info", text: `Draftline is set up with ${target}.` });
         return;
       }
-      const models = missing.toReversed().join(" and its draft, ");
+      const models = missing.toReversed().join(" and its small helper, ");
       const offer = hardware
         ? `For this computer (${describeHardware(hardware)}), Draftline proposes`
         : "Draftline needs";
@@ -114,7 +114,7 @@ export class Models {
     if (await downloads.mayFetch(await this.namesFor(pair))) await this.install(pair);
     else if ((await downloads.notStored([name])).length === 0) await this.switchTo(pair);
     if (settings.of().draftModel !== before)
-      this.host.tell({ level: "info", text: `The draft is now ${draftFor(name)}.` });
+      this.host.tell({ level: "info", text: `The small model is now ${draftFor(name)}.` });
   }
 
   async list(): Promise<{ models: Model[]; storedBytes: number; directory: string }> {

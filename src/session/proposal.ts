@@ -1,9 +1,10 @@
-// The life of one command's answer: streamed, then accepted, discarded or tried again.
+// The life of one command's answer: streamed, then accepted, discarded, refined or tried again.
 import { EventEmitter } from "node:events";
+import type { Change } from "../features/nextEdit/tokens";
 import type { Completion } from "../protocol/backend";
 import { describeProblem, Problem, problemFrom, toProblemData } from "../protocol/problem";
 import type { Destination, Result } from "./destinations";
-import type { Document, Edit, Host } from "./host";
+import type { Document, Edit, Host, Span } from "./host";
 
 export type ProposalState =
   | { readonly kind: "running"; readonly tokS: number }
@@ -15,12 +16,20 @@ export interface Outcome {
   readonly text: string;
   /** Completes the words "cut off". */
   readonly cutOff?: string;
-  readonly completion: Completion;
+  /** Absent for an answer that was there already. */
+  readonly completion?: Completion;
 }
 
-type Attempt = (
-  destination: Destination,
-  attempt: number,
+export interface Attempt {
+  readonly destination: Destination;
+  /** How often the same has been tried before. */
+  readonly repeats: number;
+  /** In place of the command's own task: an earlier answer is to be changed. */
+  readonly refinement?: { readonly text: string; readonly instruction: string };
+}
+
+export type Run = (
+  attempt: Attempt,
   signal: AbortSignal,
   onText: (text: string, tokS: number) => void,
 ) => Promise<Outcome | undefined>;
@@ -35,13 +44,13 @@ export class Proposal extends EventEmitter<{ change: [] }> {
   /** The last whole answer. Only another whole answer takes its place. */
   private answer: Answer | undefined;
   private running: { readonly abort: AbortController; tokS: number; soFar?: Answer } | undefined;
-  private attempts = 0;
+  private last: Attempt | undefined;
   private isApplying = false;
 
   constructor(
     readonly title: string,
     private destination: Destination,
-    private readonly run: Attempt,
+    private readonly run: Run,
     private readonly host: Host,
   ) {
     super();
@@ -70,20 +79,47 @@ export class Proposal extends EventEmitter<{ change: [] }> {
     return (this.running?.soFar ?? this.answer) !== undefined;
   }
 
-  /** Starts an attempt. Never rejects. */
-  async generate(): Promise<void> {
+  /** Undefined if the answer, or what there is of it, is more than can be drawn in place. */
+  get smallChanges(): Change[] | undefined {
+    const shown = this.running?.soFar ?? this.answer;
+    return shown?.cutOff ? undefined : shown?.destination.smallChanges?.(shown.text, shown === this.answer);
+  }
+
+  /** The place that it is for, as the document is now. */
+  get span(): Span | undefined {
+    return (this.answer?.destination ?? this.destination).spanIfThere?.();
+  }
+
+  /** Starts the first attempt, or another like the last. Never rejects. */
+  generate(): Promise<void> {
+    return this.start(async () => {
+      const { last, destination } = this;
+      if (!last) return { destination, repeats: 0 };
+      if (last.refinement && !destination.isOutdated) return { ...last, repeats: last.repeats + 1 };
+      return { destination: await destination.renewed(), repeats: last.repeats + 1 };
+    });
+  }
+
+  /** Has the last whole answer changed by a further instruction. Never rejects. */
+  async refine(instruction: string): Promise<void> {
+    if (!this.answer) return;
+    const { text, destination } = this.answer;
+    await this.start(() => ({ destination, repeats: 0, refinement: { text, instruction } }));
+  }
+
+  private async start(prepare: () => Promise<Attempt> | Attempt): Promise<void> {
     this.running?.abort.abort();
     const running: NonNullable<Proposal["running"]> = (this.running = { abort: new AbortController(), tokS: 0 });
     this.emit("change");
     try {
-      const attempt = this.attempts++;
-      const destination = (this.destination = attempt === 0 ? this.destination : await this.destination.renewed());
-      const outcome = await this.run(destination, attempt, running.abort.signal, (text, tokS) => {
+      const attempt = (this.last = await prepare());
+      const destination = (this.destination = attempt.destination);
+      const outcome = await this.run(attempt, running.abort.signal, (text, tokS) => {
         Object.assign(running, { tokS }, text !== "" && { soFar: { text, destination } });
         if (running === this.running) this.emit("change");
       });
       running.abort.signal.throwIfAborted();
-      if (outcome?.completion.problem) throw problemFrom(outcome.completion.problem);
+      if (outcome?.completion?.problem) throw problemFrom(outcome.completion.problem);
       if (outcome?.text === "")
         throw new Problem("The model's answer was empty.", {
           code: "decode-failed",
@@ -132,6 +168,7 @@ export class Proposal extends EventEmitter<{ change: [] }> {
   noteEdits(document: Document, edits: readonly Edit[]): void {
     for (const destination of new Set([this.destination, this.answer?.destination]))
       for (const edit of edits) destination?.follow?.(document, edit);
-    this.emit("change");
+    // The answer's own edit would look like a conflict.
+    if (!this.isApplying) this.emit("change");
   }
 }

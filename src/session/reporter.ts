@@ -1,13 +1,14 @@
 // Tells the user and the log what the models do. A notice lasts as long as its cause.
 import { describeServer, KEY_REMEDY, NO_PROBABILITIES } from "../backends/remote/address";
 import type { Router } from "../backends/router";
+import { describeDevice, describeModel } from "../metrics/engineNotes";
 import { formatPerf } from "../metrics/perf";
 import { formatSummary } from "../metrics/summary";
 import type { Completion, Purpose } from "../protocol/backend";
 import type { PerfReport } from "../protocol/engine";
 import { describeProblem, type ProblemData } from "../protocol/problem";
 import type { Host, Notice } from "./host";
-import { describeEngine, describeMissing } from "./status";
+import { describeMissing, engineWarnings, modelLines } from "./status";
 
 export class Reporter {
   private readonly shown = new Map<string, AbortController>();
@@ -73,8 +74,9 @@ export class Reporter {
 
 function linesOf(router: Router): [Notice["level"], string][] {
   const { local, serverState, server } = router;
-  const { models, warnings } = describeEngine(router);
-  const info = [...models];
+  const warnings = engineWarnings(router);
+  const info = modelLines(router, { target: "Target", draft: "Draft", instruct: "For commands" }, describeModel);
+  if (local.state.kind === "ready") info.push(`Device: ${describeDevice(local.state.info)}`);
   if (local.state.kind === "asleep") info.push("The models were unloaded after the idle time.");
   if (serverState?.kind === "ready" && server)
     info.push(`Server: ${describeServer(serverState.info, server.settings.address)}`);

@@ -18,9 +18,11 @@ import { Downloads } from "./downloads";
 import type { SearchParts } from "./editSearch";
 import { Gate } from "./gate";
 import type { Caret, Document, Edit, Host } from "./host";
+import { InstructModel } from "./instructModel";
 import { Models } from "./models";
 import { NextEditModel } from "./nextEditModel";
 import { NextEdits } from "./nextEdits";
+import { Questions } from "./questions";
 import { Reporter } from "./reporter";
 import { ServerAccess } from "./serverAccess";
 import { Settings } from "./settings";
@@ -44,6 +46,7 @@ export class Session extends EventEmitter<{ status: [] }> {
   readonly suggestions: Suggestions;
   readonly nextEdits: NextEdits;
   readonly commands: Commands;
+  readonly questions: Questions;
   readonly models: Models;
   readonly gate: Gate;
   readonly server: ServerAccess;
@@ -80,7 +83,9 @@ export class Session extends EventEmitter<{ status: [] }> {
     this.downloads = new Downloads(host, settings, store, () => void this.followDownloads().then(changed));
     const model = (this.nextEditModel = new NextEditModel(host, this.downloads));
     this.nextEdits = new NextEdits({ host, settings, gate, router, model, tuning });
-    this.commands = new Commands(host, settings, gate, router, this.downloads);
+    const instruct = new InstructModel(settings, router, this.downloads);
+    this.commands = new Commands(host, gate, instruct);
+    this.questions = new Questions(instruct, this.commands, gate, router);
     this.models = new Models(host, settings, router, this.downloads);
     this.server = new ServerAccess(host, settings);
     this.reporter = new Reporter(host, router);
@@ -93,7 +98,7 @@ export class Session extends EventEmitter<{ status: [] }> {
     router.on("busy", (isBusy) => this.followBusy(isBusy));
     router.on("answer", (completion, purpose, { name, isRemote }) => {
       this.reporter.completion(completion, purpose);
-      this.throughput.record(completion, purpose === "keystroke" || purpose === "palette", isRemote);
+      this.throughput.record(completion, purpose, isRemote);
       recorder.completion(completion, purpose, name);
       changed();
     });
@@ -142,6 +147,7 @@ export class Session extends EventEmitter<{ status: [] }> {
     this.suggestions.noteEdits(document, edits);
     this.nextEdits.edited(document, edits);
     this.commands.noteEdits(document, edits);
+    this.questions.noteEdits(document, edits);
   }
 
   /** `affects` says whether a setting, or a group such as "server", is among those that changed. */

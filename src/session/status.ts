@@ -1,15 +1,15 @@
 // The session's state at the active document, derived anew each time, and the words for it.
 import type { Availability } from "../backends/availability";
-import type { FoundModels } from "../backends/modelChoice";
+import type { FoundModels, ModelRole } from "../backends/modelChoice";
 import { describeServer, NO_PROBABILITIES } from "../backends/remote/address";
 import type { Router } from "../backends/router";
 import { EXPLANATIONS } from "../features/completion/reasons";
 import type { Exclusion } from "../features/privacy/exclusions";
 import type { Counts } from "../metrics/dailyTotals";
-import { describeDevice, describeModel, limitationsOf } from "../metrics/engineNotes";
+import { limitationsOf, whereItRuns } from "../metrics/engineNotes";
 import { describeAcceptance, type AcceptanceCounts } from "../metrics/sessionSummary";
-import { formatSummary } from "../metrics/summary";
 import type { Throughput } from "../metrics/throughput";
+import type { ModelInfo } from "../protocol/engine";
 import { describeProblem } from "../protocol/problem";
 import { percentOf } from "./downloads";
 import type { Document, Progress } from "./host";
@@ -62,65 +62,78 @@ export function statusOf(facts: StatusFacts): Status {
     hindrance && EXPLANATIONS[hindrance],
     isManual && EXPLANATIONS.manual,
     kind === "downloading" && `Downloading ${facts.download?.name ?? "a model, in another window"}.`,
+    !held && figuresOf(kind, throughput).isLagging && LAGGING[kind === "on-server" ? "server" : "local"],
     ...serverDetails(router),
     ...(kind === "downloading" && !router.availability.canAnswer ? [] : engineDetails(router)),
     ...describeAcceptance(facts.acceptance, facts.nextEdits, throughput),
-    throughput.lastSummary && formatSummary(throughput.lastSummary),
   ].filter((line) => typeof line === "string");
   return { kind, isBusy, label: kind === "not-set-up" ? "Set up Draftline" : `Draftline ${words}`, details };
 }
 
-/** What is loaded, and what works less well than the user may expect. */
-export function describeEngine({ local, isTargetTooSlow }: Router): { models: string[]; warnings: string[] } {
+/** What works less well than the user may expect. */
+export function engineWarnings({ local, isTargetTooSlow }: Router): string[] {
   const { state, found, remarks } = local;
-  if (state.kind !== "ready") return { models: [], warnings: [] };
+  if (state.kind !== "ready") return [];
   const { target, draft } = state.info;
-  const models = [
-    `${ROLE_NAMES[found.leader ?? "target"]}: ${describeModel(target)}`,
-    ...(found.leader === "target" ? [`Draft: ${draft ? describeModel(draft) : "none"}`] : []),
-    `Device: ${describeDevice(state.info)}`,
+  const tooSlow = `${target.name} is too slow on this computer to follow your typing, so the small model answers alone. It still serves commands and "Try Harder". A smaller main model may give better suggestions.`;
+  return [
+    ...(isTargetTooSlow && draft ? [tooSlow] : []),
+    ...limitationsOf(state.info),
+    ...describeMissing(found),
+    ...remarks,
   ];
-  const tooSlow = `${target.name} is too slow on this computer to follow your typing, so the draft answers alone. It still serves commands and "Trigger Inline Suggestion". A smaller model may give better suggestions.`;
-  return {
-    models,
-    warnings: [
-      ...(isTargetTooSlow && draft ? [tooSlow] : []),
-      ...limitationsOf(state.info),
-      ...describeMissing(found),
-      ...remarks,
-    ],
-  };
+}
+
+/** A line for each model that is loaded. */
+export function modelLines(
+  { local: { state, found } }: Router,
+  names: Record<ModelRole, string>,
+  describe: (model: ModelInfo) => string,
+): string[] {
+  if (state.kind !== "ready") return [];
+  const { target, draft } = state.info;
+  return [
+    `${names[found.leader ?? "target"]}: ${describe(target)}`,
+    ...(found.leader === "target" ? [`${names.draft}: ${draft ? describe(draft) : "none"}`] : []),
+  ];
 }
 
 export function describeMissing({ missing, leader }: FoundModels): string[] {
-  const outcome = leader === "instruct" ? "Only commands can run." : `The ${leader} answers alone.`;
+  const outcome =
+    leader === "instruct"
+      ? "Only commands can run."
+      : `The ${leader === "draft" ? "small" : "main"} model answers alone.`;
   return leader ? missing.map(({ problem }) => `${problem.message} ${outcome} ${problem.remedy}`) : [];
 }
 
 function wordsFor(
   kind: Exclude<Status["kind"], "off">,
-  { router, download, throughput, isBusy }: StatusFacts,
+  { router, download, throughput, isBusy, acceptance }: StatusFacts,
 ): string[] {
-  const figures = ({ tokS, draftAcceptance }: Throughput["local"]): string[] => {
-    if (tokS === undefined) return [isBusy ? "busy" : "ready"];
-    return [
-      `${tokS.toFixed(tokS < 10 ? 1 : 0)} tok/s`,
-      draftAcceptance === undefined ? "" : `${Math.round(draftAcceptance * 100)}% drafts`,
-    ];
-  };
+  const { tokS, isLagging } = figuresOf(kind, throughput);
+  const { shown, acceptedWhole, acceptedInPart } = acceptance;
+  const figures = [
+    isLagging ? "too slow to keep up" : "",
+    tokS === undefined ? (isBusy ? "busy" : "ready") : `${tokS.toFixed(tokS < 10 ? 1 : 0)} tokens/s`,
+    shown > 0 ? `you took ${Math.round((100 * (acceptedWhole + acceptedInPart)) / shown)}%` : "",
+  ];
   switch (kind) {
     case "ready":
-      return [router.isTargetTooSlow ? "draft only" : "", ...figures(throughput.local)];
+      return [router.isTargetTooSlow && !isLagging ? "slow computer: small model only" : "", ...figures];
     case "draft-only":
-      return ["draft only", ...figures(throughput.local)];
+      return ["small model only", ...figures];
     case "on-server":
-      return ["on server", ...figures(throughput.remote)];
+      return ["on server", ...figures];
     case "downloading":
       if (download?.phase === "reconnect") return ["waiting for the network"];
       return [download ? `downloading ${percentOf(download)}%` : "downloading"];
     default:
       return [WORDS[kind]];
   }
+}
+
+function figuresOf(kind: Status["kind"], { local, remote }: Throughput): Throughput["local"] {
+  return kind === "on-server" ? remote : local;
 }
 
 function serverDetails({ serverState: state, server }: Router): string[] {
@@ -130,26 +143,31 @@ function serverDetails({ serverState: state, server }: Router): string[] {
     return [describeProblem(state.problem), ...(address ? ["Draftline keeps trying it."] : [])];
   if (state.kind === "connecting" || !address) return ["Connecting to the server."];
   const warnings = state.lacksProbabilities ? [NO_PROBABILITIES] : [];
-  return [`Your code is sent to ${address.host}.`, `Target: ${describeServer(state.info, address)}`, ...warnings];
+  return [`Your code is sent to ${address.host}.`, `Main model: ${describeServer(state.info, address)}`, ...warnings];
 }
 
 function engineDetails(router: Router): string[] {
   const { state } = router.local;
   switch (state.kind) {
     case "off":
-      return ["Draft: none"];
+      return ["Small model: none"];
     case "loading":
-      return [state.draftAnswers ? "Loading the target. The draft is answering." : "Loading the models."];
+      return [state.draftAnswers ? "Loading the main model. The small one is answering." : "Loading the models."];
     case "asleep":
       return ["The models are unloaded, to free memory. The next key that needs them brings them back."];
     case "failed":
       return [describeProblem(state.problem), ...(state.willRetry ? ["Draftline will restart it shortly."] : [])];
     case "ready":
-      return Object.values(describeEngine(router)).flat();
+      return [...modelLines(router, ROLE_NAMES, whereItRuns), ...engineWarnings(router)];
   }
 }
 
-const ROLE_NAMES = { target: "Target", draft: "Draft", instruct: "For commands" };
+const ROLE_NAMES = { target: "Main model", draft: "Small model", instruct: "For commands" };
+const LAGGING = {
+  local:
+    "Most suggestions come too late on this computer. Close other programs, or choose smaller models in Manage Models.",
+  server: "Most suggestions come too late from the server. A small model on this computer would answer meanwhile.",
+};
 const WORDS = {
   paused: "paused",
   "off-here": "off in this file",

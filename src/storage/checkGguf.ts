@@ -27,6 +27,13 @@ export async function checkGguf(path: string, label = path): Promise<void> {
   }
 }
 
+/** The values that the header gives under the name of the model's architecture. */
+export async function architectureOf(path: string): Promise<(key: string) => unknown> {
+  const { gguf } = await import("@huggingface/gguf");
+  const metadata = new Map<string, unknown>(Object.entries((await gguf(path, { allowLocalFile: true })).metadata));
+  return (key) => metadata.get(`${String(metadata.get("general.architecture"))}.${key}`);
+}
+
 async function startsWithMagic(path: string): Promise<boolean> {
   await using file = await open(path);
   const { buffer } = await file.read(Buffer.alloc(4), 0, 4, 0);

@@ -122,7 +122,7 @@ test.runIf(process.platform === "linux")(
     const { cli, local, home } = await setUp();
     const stranger = writeRandomModel(join(home, "stranger.gguf"), { seed: 1, tokenizer: "llama" });
     const { stdout } = await cli("doctor", "--model", local, "--draft-model", stranger, "--gpu", "metal");
-    expect(stdout).toMatch(/^warn +Models +The draft model was set aside/m);
+    expect(stdout).toMatch(/^warn +Models +The small model was set aside/m);
     expect(stdout).toMatch(/^warn +Models +The GPU failed, so the models run on the CPU\. .*Metal/m);
     expect(stdout).toMatch(/^ok +Generation/m);
   },

@@ -16,7 +16,7 @@ function selectionOf(marked, languageId = "python") {
 }
 
 function documentAfter(task, selection, options, answer) {
-  const job = planCommand(task, "do it", selection, options);
+  const job = planCommand(task, task === TASKS.commit ? "" : "do it", selection, options);
   const text = job.request.stop.reduce((kept, stop) => kept.split(stop)[0], answer);
   return selection.before + job.textOf({ text }) + selection.after;
 }

@@ -74,7 +74,7 @@ scenario("partial and whole accepts are counted, apart from draft acceptance", a
   await workbench.command("Draftline: Print Session Summary");
   await expect
     .poll(() => workbench.log.text())
-    .toMatch(/Suggestions that you accepted: [1-9].*\n.*\nDraft tokens that the model accepted: [1-9]/);
+    .toMatch(/Suggestions that you accepted: [1-9].*\n.*\nTokens guessed ahead, for speed, that the model kept: [1-9]/);
 });
 
 scenario("in manual mode only an explicit trigger suggests, and a language can override it", async ({ workbench }) => {
@@ -83,7 +83,7 @@ scenario("in manual mode only an explicit trigger suggests, and a language can o
   await workbench.type(" return");
   expect(await workbench.whyNoSuggestion()).toContain("only on request");
   expect(workbench.log.text()).not.toContain("Generated");
-  await workbench.command("Trigger Inline Suggestion");
+  await workbench.chord("h");
   await expect.poll(() => workbench.ghostText()).toBe(SUM);
   await bringUpSum(workbench);
 });

@@ -8,7 +8,7 @@ import { bringUpSum, useScriptedModel } from "./harness/scriptedModel";
 scenario("the status bar's menu opens the log", async ({ workbench }) => {
   await useScriptedModel(workbench);
   await bringUpSum(workbench);
-  expect(await workbench.openMenu()).toContainEqual(expect.stringMatching(/restart/i));
+  expect(await workbench.openMenu()).toContainEqual(expect.stringMatching(/Ask About This Code.*Ctrl\+K A/s));
   await workbench.choose(/show log/i);
   await expect.poll(() => workbench.outputPanel()).toContain("Generated: ");
 });
@@ -68,6 +68,7 @@ scenario("the menu connects to a server, and opens the settings where the models
   await workbench.choose(/coder/);
   await expect.poll(() => workbench.status()).toContain("on server");
   await workbench.openMenu();
+  await workbench.type("open set");
   await workbench.choose(/Open Settings/);
   await workbench.page.locator('.settings-editor [data-key="draftline.draftModel"]').waitFor();
   await workbench.picture("settings");

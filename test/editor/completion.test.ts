@@ -46,7 +46,7 @@ scenario("a generation is reported in the status bar, its tooltip and the log", 
 
   const summary = /Generated: \d+ tokens, finish=stop, \d+ms, [\d.]+ tok\/s, drafted=[1-9]\d*, accepted=[1-9]/;
   await expect.poll(() => workbench.log.text()).toMatch(summary);
-  await expect.poll(() => workbench.status()).toMatch(/^Draftline.*\d tok\/s\D+\d+% drafts/);
+  await expect.poll(() => workbench.status()).toMatch(/^Draftline.*\d tokens\/s · you took \d+%/);
   const tooltip = await workbench.tooltip();
   expect(tooltip).toContain("CPU");
   expect(tooltip).toMatch(summary);

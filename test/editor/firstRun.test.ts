@@ -19,6 +19,7 @@ scenario("a new user is offered the pair that fits, and the starter pair if the 
   await workbench.configure({ "draftline.enabled": true, "draftline.downloadMirror": hub.endpoint });
   await expect.poll(() => workbench.status()).toBe("Set up Draftline");
   await workbench.openMenu();
+  await workbench.type("get st");
   await workbench.choose(/Get Started/);
   await workbench.page.locator(".gettingStartedContainer").getByRole("button", { name: "Set Up", exact: true }).click();
   expect(await workbench.dialog()).toMatch(
@@ -76,7 +77,7 @@ scenario(
     await workbench.command("Draftline: Manage Models");
     await workbench.choose(/Add a Local GGUF File/);
     await workbench.pickFile(local);
-    await workbench.choose("Use as the Target");
+    await workbench.choose("Use as the Main Model");
     await workbench.waitUntilReady("小 $(bug) local.gguf");
     await bringUpSum(workbench);
 
@@ -85,13 +86,13 @@ scenario(
     await workbench.page.locator('.quick-input-box input[placeholder^="owner/repo"]').waitFor();
     await workbench.enter(name.slice(3));
     await workbench.answerDialog("Download");
-    await workbench.choose("Use as the Draft");
+    await workbench.choose("Use as the Small Model");
     await expect.poll(() => workbench.log.text()).toContain(`Draft: ${path.basename(name)}`);
 
     await workbench.command("Draftline: Manage Models");
     await expect
       .poll(() => workbench.menuEntries())
-      .toContainEqual(expect.stringMatching(/\$\(bug\) local\.gguf.*the target/s));
+      .toContainEqual(expect.stringMatching(/\$\(bug\) local\.gguf.*the main model/s));
     await workbench.picture("manage-models");
     await workbench.choose(name);
     await workbench.choose("Delete");
@@ -113,9 +114,9 @@ scenario("Manage Models lists a model of Ollama's, uses it in place, and cannot 
   await workbench.configure({ ...PATIENT, "draftline.model": scripted(workbench, "own.gguf") });
   await workbench.command("Draftline: Manage Models");
   await workbench.choose(/ollama:coder:1\.5b-base.*from Ollama/s);
-  await expect.poll(() => workbench.menuEntries()).toContainEqual(expect.stringContaining("Use as the Target"));
+  await expect.poll(() => workbench.menuEntries()).toContainEqual(expect.stringContaining("Use as the Main Model"));
   expect((await workbench.menuEntries()).join()).not.toMatch(/Delete|Off the List/i);
-  await workbench.choose("Use as the Target");
+  await workbench.choose("Use as the Main Model");
   await workbench.waitUntilReady("ollama:coder:1.5b-base");
   await bringUpSum(workbench);
 });

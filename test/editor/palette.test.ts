@@ -20,6 +20,7 @@ async function proposeEdit(workbench) {
 
 scenario("Edit Selection previews the enclosing function, and Accept is one undo step", async ({ workbench }) => {
   await proposeEdit(workbench);
+  await workbench.showDiff();
   await expect.poll(() => workbench.previewText()).toBe(`// top\n${REWRITTEN}\n`);
   expect(await workbench.isDirty()).toBe(false);
   expect(workbench.log.text()).toMatch(/Command answered by the target.*\n.*Generated: 1 tokens, finish=stop/);
@@ -29,6 +30,36 @@ scenario("Edit Selection previews the enclosing function, and Accept is one undo
   await workbench.press("ControlOrMeta+Z");
   await expect.poll(() => workbench.text()).toBe(ORIGINAL);
 });
+
+scenario(
+  "a small edit is drawn in place, where its key refines it, Tab accepts and Escape discards",
+  async ({ workbench }) => {
+    const edit = async (instruction: string, ...drawn: string[]) => {
+      await workbench.chord("x");
+      await workbench.answerBox(instruction);
+      const wanted = [...drawn, "+Tab to accept, Escape to discard"].sort();
+      await expect.poll(async () => (await workbench.drawing()).sort()).toEqual(wanted);
+    };
+    await answering(workbench, `${REWRITTEN}\n\`\`\`\n`);
+    await workbench.open("add.js", FILE);
+    await edit("fix the sign", "--", "++");
+    await workbench.picture("in-place");
+    await workbench.press("Escape");
+    await expect.poll(() => workbench.drawing()).toEqual([]);
+    await edit("fix the sign", "--", "++");
+    await workbench.press("ControlOrMeta+End");
+    await expect.poll(() => workbench.drawing()).toContain("+Edit Selection");
+    await workbench.press("Tab");
+    await expect.poll(() => workbench.text()).toMatch(/\}\n +$/);
+    await workbench.goTo("add.js", 3, 3);
+    await answering(workbench, `${REWRITTEN.replace("add", "plus")}\n\`\`\`\n`);
+    await edit("call it plus", "-add", "--", "+plus", "++");
+    await workbench.press("Tab");
+    await expect.poll(() => workbench.notifications()).toEqual([]);
+    expect(await workbench.tabs()).toEqual(["add.js"]);
+    expect(await workbench.save("add.js")).toBe(`// top\n${REWRITTEN.replace("add", "plus")}\n`);
+  },
+);
 
 scenario("Discard and Escape change nothing, and the instruction is offered again", async ({ workbench }) => {
   await proposeEdit(workbench);
@@ -40,6 +71,7 @@ scenario("Discard and Escape change nothing, and the instruction is offered agai
   await expect.poll(async () => (await workbench.menuEntries())[0]).toBe("fix the sign");
   await workbench.choose("fix the sign");
   await workbench.waitForAnswer();
+  await workbench.showDiff();
   await workbench.focusPreview();
   await workbench.press("Escape");
   await expect.poll(() => workbench.tabs()).toEqual(["add.js"]);
@@ -91,7 +123,8 @@ scenario("Generate Code takes the indentation, even while inline completions are
   await useScriptedModel(workbench, { chains: [["<|fim_middle|>", "\t", "if (a) {\n        go();\n    }", END]] });
   await workbench.configure({ "draftline.enabled": false });
   await workbench.open("tabs.js", "function f() {\n\tstart();\n\t▮\n}\n");
-  await workbench.instruct("Draftline: Generate Code…", "go if a");
+  await workbench.chord("g");
+  await workbench.answerBox("go if a");
   await workbench.review("Accept");
   expect(await workbench.save("tabs.js")).toBe("function f() {\n\tstart();\n\tif (a) {\n\t\tgo();\n\t}\n}\n");
 });

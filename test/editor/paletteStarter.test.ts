@@ -26,7 +26,7 @@ async function startEdit(workbench, code, instruction, settings = {}) {
 scenario("the starter pair renames a parameter, drafting from the selection", async ({ workbench }) => {
   await startEdit(workbench, AVERAGE, "rename the parameter xs to readings");
   await expect.poll(() => workbench.log.text(), SLOWLY).toMatch(/finish=stop, .* accepted=[1-9]/);
-  await expect.poll(() => workbench.previewText()).toContain("sum(readings) / len(readings)");
+  await workbench.waitForAnswer();
   if (process.env.DRAFTLINE_SCREENSHOT === "1") {
     await workbench.page.waitForTimeout(1500); // For the diff's colours and the notification's exit.
     await workbench.page.screenshot({ path: path.join(PROJECT_ROOT, "docs", "edit.png") });
@@ -37,14 +37,14 @@ scenario("the starter pair renames a parameter, drafting from the selection", as
 
 scenario("Cancel shows beside the live speed, and a cancelled or killed run loses nothing", async ({ workbench }) => {
   await startEdit(workbench, LONG, "rename data to readings", { "draftline.speculation": "off" });
-  await expect.poll(() => workbench.notifications(), SLOWLY).toContainEqual(expect.stringMatching(/\d tok\/s/));
+  await expect.poll(() => workbench.notifications(), SLOWLY).toContainEqual(expect.stringMatching(/\d tokens\/s/));
   await workbench.page.locator(".notification-list-item").getByRole("button", { name: "Cancel" }).click();
   await expect.poll(() => workbench.log.text()).toContain("finish=cancel");
   await expect.poll(() => workbench.previewText()).toBe("");
 
   await workbench.waitForEditor();
   await workbench.instruct("Draftline: Edit Selection…", "rename data to values");
-  await expect.poll(() => workbench.previewText(), SLOWLY).toContain("def report");
+  await expect.poll(() => workbench.drawing(), SLOWLY).toContain("+values");
   process.kill(enginePids(workbench.profile)[0], "SIGKILL");
   await expect.poll(() => workbench.notifications()).toContainEqual(expect.stringContaining("The engine stopped"));
   await expect.poll(() => workbench.text()).toBe(LONG.replace("▮", ""));

@@ -21,7 +21,7 @@ async function proposeEdit(workbench) {
   const mock = await serve(workbench);
   await workbench.open("add.py", FILE);
   await workbench.instruct("Draftline: Edit Selection…", "fix the sign");
-  await workbench.waitForAnswer();
+  await workbench.showDiff();
   return mock;
 }
 
@@ -58,7 +58,7 @@ scenario.for([
   await workbench.instruct("Draftline: Edit Selection…", "fix the sign");
   await expect.poll(() => workbench.notifications()).toEqual([expect.stringContaining("Edit Selection")]);
   await expect.poll(() => mock.completions.some(({ isOpen }) => isOpen)).toBe(true);
-  if (tokens > 0) await expect.poll(() => workbench.previewText()).toContain("def add");
+  if (tokens > 0) await expect.poll(() => workbench.drawing()).toContain("+Draftline is writing…");
   await workbench.press("Escape");
   await expect.poll(() => workbench.log.text()).toContain("finish=cancel");
   await expect.poll(() => workbench.tabs()).toEqual(["add.py"]);
@@ -106,7 +106,7 @@ scenario(
     await workbench.waitForAnswer(2);
     await workbench.picture("two-answers");
     await workbench.review("Discard");
-    await expect.poll(() => workbench.tabs()).toEqual(["add.py", "Edit Selection in add.py"]);
+    await expect.poll(() => workbench.notifications()).toHaveLength(1);
     await workbench.press("ControlOrMeta+End");
     await workbench.type("1");
     await workbench.press("Escape");
@@ -161,34 +161,50 @@ scenario.for([
   expect(await workbench.text()).toBe(expected);
 });
 
-scenario("a commit message leaves the box its keys, and Try Again reads the diff anew", async ({ workbench }) => {
-  const git = (...args) => execFileSync("git", args, { cwd: workbench.profile.workspace, stdio: "ignore" });
-  await workbench.write("add.py", ORIGINAL);
-  git("init");
-  git("add", "add.py");
-  const mock = await serve(workbench, chain("-m", ' "', 'Add a function"', "\n"), { "git.enabled": true });
-  await workbench.open("add.py", ORIGINAL);
-  await workbench.press("Control+Shift+G");
-  await workbench.page.locator(".scm-view", { hasText: "Staged Changes" }).waitFor();
-  const release = holdAnswers(mock);
-  await workbench.command("Draftline: Write Commit Message");
-  await workbench.commitBox.click();
-  await workbench.type("Mine");
-  release();
-  await workbench.waitForAnswer();
-  await workbench.type(" too.");
-  await expect.poll(() => workbench.commitBox.innerText()).toMatch(/^Mine\stoo\.$/);
+scenario(
+  "a commit message goes into its box in the repository's style, unless the user is typing there",
+  async ({ workbench }) => {
+    const git = (...args) => execFileSync("git", args, { cwd: workbench.profile.workspace, stdio: "ignore" });
+    await workbench.write("add.py", ORIGINAL);
+    git("init");
+    git(
+      "-c",
+      "user.name=Test",
+      "-c",
+      "user.email=test@example.invalid",
+      "commit",
+      "--allow-empty",
+      "-m",
+      "chore: begin",
+    );
+    git("add", "add.py");
+    const mock = await serve(workbench, chain("-m", ' "', 'Add a function"', "\n"), { "git.enabled": true });
+    await workbench.open("add.py", ORIGINAL);
+    await workbench.press("Control+Shift+G");
+    await workbench.page.locator(".scm-view", { hasText: "Staged Changes" }).waitFor();
+    await workbench.command("Draftline: Write Commit Message");
+    await expect.poll(() => workbench.commitBox.innerText()).toMatch(/^feat:\sadd\sa\sfunction$/);
+    await workbench.picture("commit");
 
-  await workbench.write("later.py", "staged = 'later'\n");
-  git("add", "later.py");
-  await workbench.review("Try Again");
-  await expect.poll(() => mock.completions.at(-1).body.prompt).toContain("staged = 'later'");
-  await workbench.focusPreview();
-  await workbench.picture("commit-preview");
-  expect(
-    await workbench.page.locator('.editor-group-container.active [aria-label*="Commit" i].action-label').count(),
-  ).toBe(0);
-  await workbench.review("Accept");
-  await expect.poll(() => workbench.commitBox.innerText()).toMatch(/Mine\stoo\.\s+Add\sa\sfunction/);
-  await workbench.press("ControlOrMeta+Shift+E");
-});
+    const release = holdAnswers(mock);
+    await workbench.command("Draftline: Write Commit Message");
+    await expect.poll(() => mock.completions.some(({ isOpen }) => isOpen)).toBe(true);
+    await workbench.commitBox.click();
+    await workbench.press("ControlOrMeta+A");
+    await workbench.type("Mine");
+    release();
+    await workbench.waitForAnswer();
+    await workbench.type(" too.");
+    await expect.poll(() => workbench.commitBox.innerText()).toMatch(/^Mine\stoo\.$/);
+
+    await workbench.write("later.py", "staged = 'later'\n");
+    git("add", "later.py");
+    await workbench.review("Try Again");
+    await expect.poll(() => mock.completions.at(-1).body.prompt).toContain("staged = 'later'");
+    await expect.poll(() => workbench.notifications()).toEqual([expect.stringContaining("“feat: add a function”")]);
+    expect(await workbench.tabs()).toEqual(["add.py"]);
+    await workbench.review("Accept");
+    await expect.poll(() => workbench.commitBox.innerText()).toMatch(/Mine\stoo\.\s+feat:\sadd\sa\sfunction/);
+    await workbench.press("ControlOrMeta+Shift+E");
+  },
+);

@@ -25,7 +25,7 @@ scenario("the starter pair completes real code speculatively", async ({ workbenc
 
   await expect.poll(() => workbench.ghostText()).toMatch(/^readings/);
   await expect.poll(() => workbench.log.text()).toMatch(/finish=stop, .* drafted=[1-9]\d*, accepted=[1-9]/);
-  await expect.poll(() => workbench.status()).toMatch(/\d tok\/s\D+\d+% drafts/);
+  await expect.poll(() => workbench.status()).toMatch(/\d tokens\/s · you took \d+%/);
   if (process.env.DRAFTLINE_SCREENSHOT === "1") {
     await workbench.page.screenshot({ path: path.join(PROJECT_ROOT, "media", "screenshot.png") });
   }

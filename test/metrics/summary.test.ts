@@ -86,14 +86,27 @@ test("the running speed leaves prefill out and pools short runs", () => {
   const throughput = new Throughput();
   throughput.record(
     { summary: { ...plain, draftedTokens: 4, acceptedDraftTokens: 3 }, decode: { tokens: 10, ms: 100 } },
-    true,
+    "keystroke",
   );
-  throughput.record({ summary: plain, decode: { tokens: 2, ms: 10 } }, false);
+  throughput.record({ summary: plain, decode: { tokens: 2, ms: 10 } }, "check");
   expect(throughput.local.tokS).toBe(100);
-  throughput.record({ summary: plain, decode: { tokens: 2, ms: 10 } }, false);
+  throughput.record({ summary: plain, decode: { tokens: 2, ms: 10 } }, "check");
   expect(throughput.local.tokS).toBe(130);
-  expect(throughput.local.draftAcceptance).toBe(0.75);
-  expect(throughput.lastSummary.draftedTokens).toBe(4);
   throughput.local.forgetSpeed();
-  expect([throughput.local.tokS, throughput.local.draftAcceptance]).toEqual([undefined, 0.75]);
+  expect([throughput.local.tokS, throughput.local.acceptedDraftTokens]).toEqual([undefined, 3]);
+});
+
+test.each([
+  ["late first tokens", [900, 1000], "keystroke", true],
+  ["runs that were given up late", [undefined, 900], "keystroke", true],
+  ["runs that the next key ended", [undefined, 120], "keystroke", false],
+  ["long answers that began at once", [40, 3000], "keystroke", false],
+  ["slow commands", [900, 1000], "palette", false],
+])("whether the machine lags after %s", (_name, [firstTokenMs, generationTimeMs], purpose, isLagging) => {
+  const throughput = new Throughput();
+  const run = { summary: { ...plain, generationTimeMs }, decode: { tokens: 0, ms: 0 }, firstTokenMs };
+  for (let i = 0; i < 6; i++) throughput.record(run, purpose);
+  expect(throughput.local.isLagging).toBe(isLagging);
+  for (let i = 0; i < 5; i++) throughput.record({ ...run, firstTokenMs: 30 }, "keystroke");
+  expect(throughput.local.isLagging).toBe(false);
 });

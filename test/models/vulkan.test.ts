@@ -60,7 +60,7 @@ describe.runIf(process.platform === "linux")("a GPU that fails", () => {
   );
 
   test.each([
-    [1, { target: { gpuLayers: 1 }, fallback: expect.stringMatching(/fewer layers run on it\. .*SIGSEGV/) }],
+    [1, { target: { gpuLayers: 1 }, fallback: expect.stringMatching(/less of the models runs on it\. .*SIGSEGV/) }],
     [2, { device: "CPU", fallback: expect.stringMatching(/run on the CPU\. .*SIGSEGV/) }],
   ])("%i times while loading is given less to do", async (crashes, expected) => {
     const paths = Array(crashes).fill(crashingEngine);

@@ -16,7 +16,11 @@ test.each([
   const windows = [await readySession({}, { files }), await readySession({}, { files })];
   renameSync(files[setting], `${files[setting]}.away`);
   for (const user of windows) {
-    await expect.poll(user.notices).toEqual([expect.stringContaining(`does not exist. The ${role} answers alone.`)]);
+    await expect
+      .poll(user.notices)
+      .toEqual([
+        expect.stringContaining(`does not exist. The ${role === "draft" ? "small" : "main"} model answers alone.`),
+      ]);
     expect(user.session.status.kind).toBe(kind);
     user.open("a.js");
     expect(await user.type("tota")).toMatchObject({ suggestion: { text: "l = price * count;" }, answeredBy: role });
@@ -37,7 +41,7 @@ test("when both files go, no window goes on with them", async () => {
 test("no draft can be chosen, and a model in use leaves the list only after a question", async () => {
   const { session, host, model, details } = await readySession();
   await session.models.use("none", "draft");
-  await expect.poll(details).toContain("Draft: none");
+  await expect.poll(details).toContain("Small model: none");
   expect((await session.models.add(model)).model.roles).toEqual(["target"]);
   expect(await session.models.remove(model)).toBeUndefined();
   expect(host.questions).toMatchObject([{ detail: expect.stringContaining("Your settings use this model") }]);
@@ -70,11 +74,13 @@ test("a download shows as one in every window, and the draft answers until the t
   await expect.poll(() => finish).toHaveLength(2);
   finish[1]();
   await installing;
-  for (const user of [first, second]) await expect.poll(user.details).toMatch(/Target: t\.gguf.*\nDraft: d\.gguf/);
+  for (const user of [first, second])
+    await expect.poll(user.details).toMatch(/Main model: t\.gguf.*\nSmall model: d\.gguf/);
 
   first.host.answer = agreeing;
   await first.session.models.remove(values.draftModel);
-  for (const user of [first, second]) await expect.poll(user.details).toMatch(/Target: t\.gguf.*\nDraft: none/);
+  for (const user of [first, second])
+    await expect.poll(user.details).toMatch(/Main model: t\.gguf.*\nSmall model: none/);
   expect(second.session.status.kind).toBe("ready");
 });
 
@@ -111,7 +117,7 @@ test("a target can be chosen while the draft's file is gone", async () => {
   const user = await readySession();
   for (const file of [user.model, user.draftModel]) renameSync(file, `${file}.moved.gguf`);
   await user.session.models.use(`${user.model}.moved.gguf`, "target");
-  await expect.poll(user.details).toContain("Target: big.gguf.moved.gguf");
+  await expect.poll(user.details).toContain("Main model: big.gguf.moved.gguf");
 });
 
 test("a choice that is made during a download stands when that ends", async () => {

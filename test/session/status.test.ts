@@ -75,27 +75,27 @@ test("on a server the speed shown is the server's, never the draft's", async () 
   const mock = await mockServer({ next: chain(";", "\n", "a", " b", " c", " d") });
   const user = openSession({ "server.url": mock.url, answerFrom: "draft" });
   await user.until("on-server");
-  await expect.poll(user.details).toContain("Draft: small.gguf");
+  await expect.poll(user.details).toContain("Small model: small.gguf");
   user.open("a.js");
   expect((await user.type("tota")).completion.decode.tokens).toBeGreaterThan(4);
-  expect(user.session.status.label).toBe("Draftline on server · ready");
+  expect(user.session.status.label).toBe("Draftline on server · ready · you took 0%");
   user.configure({ answerFrom: "target" });
   await user.until("on-server");
   user.open("b.js", "x;\n");
   await user.ask();
-  expect(user.session.status.label).toMatch(/on server · [\d.]+ tok\/s/);
+  expect(user.session.status.label).toMatch(/on server · [\d.]+ tokens\/s/);
 });
 
 test("a server gets none of the draft's figures, and keys that may not go to it are said to go nowhere", async () => {
   const user = await readySession({ speculation: "model", answerFrom: "target" });
   user.open("a.js");
   await user.type("tota");
-  expect(user.session.status.label).toContain("% drafts");
+  expect(user.session.status.label).toContain("you took 0%");
   user.configure({ "server.url": (await mockServer({ next: chain(";", "\n", "a", " b", " c", " d") })).url });
   await user.until("on-server");
   user.open("b.js", "x;\n");
   await user.ask();
-  expect(user.session.status.label).toMatch(/on server · [\d.]+ tok\/s$/);
+  expect(user.session.status.label).toMatch(/on server · [\d.]+ tokens\/s · you took 0%$/);
   user.configure({ answerFrom: "draft", draftModel: "none" });
   await user.until("off-here");
   expect(await user.type("a")).toEqual({ reason: "no-draft" });
@@ -130,7 +130,7 @@ test("a restart keeps the session's draft counts", async () => {
   user.open("a.js");
   await user.type("tota");
   user.session.suggestions.stop();
-  const counts = () => /Draft tokens that the model accepted: .*/.exec(user.details())[0];
+  const counts = () => /Tokens guessed ahead, for speed, that the model kept: .*/.exec(user.details())[0];
   const before = counts();
   expect(before).toMatch(/: [1-9]/);
   user.session.restart();

@@ -136,7 +136,9 @@ test("the status says when the target is too slow to take part, and when the bat
   const user = await readySession({ latencyBudgetMs: 200, saveBattery: true }, { backend: decoder });
   user.open("a.js");
   await user.type("tota");
-  await expect.poll(() => user.session.status.label).toMatch(/^Draftline saving battery · draft only/);
+  await expect
+    .poll(() => user.session.status.label)
+    .toMatch(/^Draftline saving battery · slow computer: small model only/);
   expect(user.details()).toContain("big.gguf is too slow on this computer to follow your typing");
 });
 

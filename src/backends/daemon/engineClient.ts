@@ -45,6 +45,8 @@ export class EngineClient<R extends BackendRequests & Requests<R>> implements En
   // JSON has no undefined.
   revise: Reviser["revise"] = async (request, signal) => (await this.request("revise", request, signal)) ?? undefined;
 
+  countTokens: EngineBackend["countTokens"] = (request) => this.request("countTokens", request);
+
   warm: Backend["warm"] = async (request, signal) => {
     await this.request("warm", request, signal);
   };
@@ -58,7 +60,7 @@ export class EngineClient<R extends BackendRequests & Requests<R>> implements En
     // A dead process has nothing to cancel, and the attempt to tell it would fail.
     const cancel = (): void => (this.isOver ? undefined : source.cancel());
     signal?.addEventListener("abort", cancel);
-    const stopWatching = this.watchdog.watch({ mayLoadModel: ["load", "generate", "revise"].includes(method) });
+    const stopWatching = this.watchdog.watch({ mayLoadModel: MAY_LOAD_MODEL.includes(method) });
     try {
       if (this.isOver) throw new Error("The engine is gone.");
       const reply = this.peer.connection.sendRequest<R[Method]["result"]>(method, params, source.token);
@@ -97,3 +99,5 @@ export class EngineClient<R extends BackendRequests & Requests<R>> implements En
     }
   }
 }
+
+const MAY_LOAD_MODEL = ["load", "generate", "revise", "countTokens"];

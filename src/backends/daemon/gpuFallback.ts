@@ -55,6 +55,6 @@ function onCpu({ options, firstFailure }: Attempt, cause: unknown): Attempt {
 }
 
 function explain({ options, firstFailure }: Attempt): string | undefined {
-  const now = options.gpu === "off" ? "the models run on the CPU" : "fewer layers run on it";
+  const now = options.gpu === "off" ? "the models run on the CPU" : "less of the models runs on it";
   return firstFailure && `The GPU failed, so ${now}. ${firstFailure.message}`;
 }

@@ -126,6 +126,11 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
 
   revise: Reviser["revise"] = async (request, signal) => this.linked().revise(request, signal);
 
+  countTokens: EngineBackend["countTokens"] = async (request) => {
+    await this.whenReady();
+    return this.linked().countTokens(request);
+  };
+
   warm: Backend["warm"] = async (request, signal) => {
     await this.linked().warm({ ...request, owner: this.owner }, signal);
   };

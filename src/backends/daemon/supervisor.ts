@@ -72,6 +72,8 @@ export class Supervisor extends EventEmitter<{ state: [] }> implements EngineBac
 
   revise: Reviser["revise"] = (request, signal) => this.using((engine) => engine.revise(request, signal));
 
+  countTokens: EngineBackend["countTokens"] = (request) => this.using((engine) => engine.countTokens(request));
+
   warm: Backend["warm"] = (request, signal) => this.using((engine) => engine.warm(request, signal));
 
   /** Looking at the figures is no use of the models, so it does not keep them loaded. */

@@ -1,8 +1,8 @@
 // Asks a server what it serves: the program, the model, its layout and its chat template. None of the user's text is sent.
 import * as v from "valibot";
+import { USUAL_CONTEXT_TOKENS } from "../../prompt/contextSize";
 import { ALL_MARKERS, layoutFor, PLAIN } from "../../prompt/families";
 import type { Layout } from "../../prompt/layout";
-import type { ChatMessages } from "../../protocol/backend";
 import { badInput } from "../../protocol/problem";
 import type { ServerSettings } from "./address";
 import type { ServerApi } from "./api";
@@ -53,7 +53,7 @@ export async function discover(http: Http, settings: ServerSettings, signal: Abo
     model,
     isInstruct: ollama?.isInstruct || /instruct|chat|-it\b/i.test(model.split(/[\\/]/).at(-1) ?? ""),
     isLlamaServer,
-    contextTokens: ollama?.contextTokens ?? card.max_model_len ?? card.meta?.n_ctx ?? ASSUMED_CONTEXT_TOKENS,
+    contextTokens: ollama?.contextTokens ?? card.max_model_len ?? card.meta?.n_ctx ?? USUAL_CONTEXT_TOKENS,
     layout,
     joinsPunctuation: tokens?.has(":\n") ?? layout.name === "qwen",
   };
@@ -67,17 +67,17 @@ export async function listModels(http: Http, signal: AbortSignal): Promise<Model
   throw http.fault("has no models", 'Give it one, as with "ollama pull qwen2.5-coder:1.5b-base".');
 }
 
-/** The model's own chat template, rendered once by the server around two placeholders. */
-export async function chatTemplateOf(
-  { api, info }: Served,
-  signal: AbortSignal,
-): Promise<(messages: ChatMessages) => string> {
-  const messages = (["system", "user"] as const).map((role) => ({ role, content: `DRAFTLINE_${role}` }));
+/** The model's own chat template, rendered by the server around placeholders: the system's text, then so many turns. */
+export async function chatTemplateOf({ api, info }: Served, turns: number, signal: AbortSignal): Promise<ChatTemplate> {
+  const roleOf = (i: number): string => (i === 0 ? "system" : i % 2 === 1 ? "user" : "assistant");
+  const messages = Array.from({ length: turns + 1 }, (_, i) => ({ role: roleOf(i), content: `DRAFTLINE_${i}_` }));
   const prompt = await api.renderChat(messages, signal);
-  if (!prompt?.includes("DRAFTLINE_user"))
+  if (!prompt?.includes(`DRAFTLINE_${turns}_`))
     throw badInput(`The server gave no chat template for ${info.model}.`, 'Set the instruct model to "none".');
-  return (texts) => prompt.replace(/DRAFTLINE_(system|user)/g, (_, role: keyof ChatMessages) => texts[role]);
+  return (texts) => prompt.replace(/DRAFTLINE_(\d+)_/g, (_, i: string) => texts[Number(i)] ?? "");
 }
+
+export type ChatTemplate = (texts: readonly string[]) => string;
 
 function chooseModel(cards: readonly ModelCard[], model: string, { server }: Http): ModelCard {
   const only = cards.length === 1 ? cards[0] : undefined;
@@ -89,8 +89,6 @@ function chooseModel(cards: readonly ModelCard[], model: string, { server }: Htt
   const what = model === "" ? `has ${cards.length} models` : `has no model "${model}"`;
   throw refused(`${server} ${what}.`, `Set draftline.server.model, or --server-model, to one of: ${names.join(", ")}.`);
 }
-
-const ASSUMED_CONTEXT_TOKENS = 4096;
 
 const COUNT = v.fallback(v.optional(v.pipe(v.number(), v.minValue(1))), undefined);
 const MODEL_CARD = v.object({

@@ -2,15 +2,16 @@
 import { EventEmitter } from "node:events";
 import { ratio } from "../../metrics/fixed";
 import { summarise } from "../../metrics/summary";
-import type { Backend, ChatMessages, Completion, DecodeOptions, OnProgress } from "../../protocol/backend";
-import { CHARS_PER_TOKEN } from "../../prompt/ruler";
+import type { Backend, Completion, DecodeOptions, GenerationPrompt, OnProgress } from "../../protocol/backend";
+import { PROMPT_SHARE } from "../../prompt/contextSize";
+import { CHARS_PER_TOKEN, ESTIMATE } from "../../prompt/ruler";
 import { BackOff } from "../../protocol/backOff";
-import { badInput, Problem, problemFrom, toProblemData, type ProblemData } from "../../protocol/problem";
+import { badInput, Problem, problemFrom, tooLong, toProblemData, type ProblemData } from "../../protocol/problem";
 import { GrowingText, stopRulesFor, type TextLimits } from "../../text/growingText";
 import { unlessAborted } from "../unlessAborted";
 import type { ServerSettings } from "./address";
 import type { Usage } from "./api";
-import { chatTemplateOf, discover, listModels, type Served, type ServerInfo } from "./discovery";
+import { chatTemplateOf, discover, listModels, type ChatTemplate, type Served, type ServerInfo } from "./discovery";
 import { Http, refused, ServerProblem, type Patience } from "./http";
 import { MarkerGuard } from "./markerGuard";
 import { PromptWriter } from "./promptWriter";
@@ -31,7 +32,8 @@ interface Contact extends Served {
   readonly guard: MarkerGuard;
   readonly prompts: PromptWriter;
   readonly runner: PromptRunner;
-  template?: (messages: ChatMessages) => string;
+  /** By the number of turns. */
+  readonly templates: Map<number, ChatTemplate>;
 }
 
 interface RemoteRun {
@@ -100,15 +102,22 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
       const message = `The selection has ${subject.length} characters, and the limit for this server is ${limit}.`;
       throw badInput(message, "Select less.");
     }
+    const texts = textsOf(prompt);
+    const promptTokens = request.isConversation ? ESTIMATE.count(texts.join("")) : 0;
+    const misfit = tooLong("conversation", promptTokens, contextTokens * PROMPT_SHARE, "tokens or so");
+    if (misfit) throw misfit;
     const promptFor = async (contact: Contact): Promise<string> => {
       const defuse = (text: string): Promise<string> => contact.guard.defuse(text, signal);
       if (prompt.kind === "fill") return contact.prompts.forFill(prompt.document, signal);
       if (prompt.kind === "text") return defuse(prompt.text);
-      contact.template ??= await chatTemplateOf(contact, signal);
-      const messages = { system: await defuse(prompt.system), user: await defuse(prompt.user) };
-      return contact.template(messages) + (await defuse(prompt.answerStart));
+      const turns = texts.length - 1;
+      const template = contact.templates.get(turns) ?? (await chatTemplateOf(contact, turns, signal));
+      contact.templates.set(turns, template);
+      const defused: string[] = [];
+      for (const text of texts) defused.push(await defuse(text));
+      return template(defused) + (await defuse(prompt.answerStart));
     };
-    const maxTokens = Math.min(request.maxTokens, Math.floor(contextTokens * 0.45));
+    const maxTokens = Math.min(request.maxTokens, Math.floor(contextTokens * 0.45), contextTokens - promptTokens);
     const stopAt = prompt.kind === "fill" ? stopRulesFor(prompt.document) : undefined;
     return this.run({ options: { ...request, maxTokens, stopAt }, promptFor, isTyping: false }, signal, onProgress);
   };
@@ -192,7 +201,7 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
       if (state.kind === "ready" && isGiven === !!state.lacksProbabilities)
         this.enter({ ...state, lacksProbabilities: !isGiven });
     });
-    const contact = { ...served, guard, prompts: new PromptWriter(info, guard), runner };
+    const contact = { ...served, guard, prompts: new PromptWriter(info, guard), runner, templates: new Map() };
     this.contact = contact;
     this.enter({ kind: "ready", info });
     return contact;
@@ -234,6 +243,11 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
     this.state = state;
     this.emit("state", state);
   }
+}
+
+function textsOf(prompt: GenerationPrompt): string[] {
+  if (prompt.kind !== "chat") return prompt.kind === "text" ? [prompt.text] : [];
+  return [prompt.system, ...(prompt.earlier ?? []).flatMap(({ user, answer }) => [user, answer]), prompt.user];
 }
 
 /** Besides the caller's own signal, a newer prompt can abort the reading that this one was waiting for. */

@@ -1,6 +1,6 @@
 // One run of a task on a piece of a document: the request for the backend, and the text that its answer stands for.
 import type { GenerationPrompt, GenerationRequest } from "../../protocol/backend";
-import { badInput } from "../../protocol/problem";
+import { tooLong } from "../../protocol/problem";
 import type { ModelText } from "../../protocol/suggestion";
 import { isBlank } from "../../text/indentation";
 import { languageOf } from "../../text/languages";
@@ -54,7 +54,7 @@ export function planCommand(task: Task, input: string, selection: Selection, opt
     request: { ...common, prompt, stop: [`\n${fence}\n`, ...(stop ? [stop] : [])] },
     textOf(answer) {
       const code = codeIn(start + answer.text, fence);
-      const finished = isBlank(code.slice(start.length)) ? "" : (task.finish?.(code, subject) ?? code);
+      const finished = isBlank(code.slice(start.length)) ? "" : (task.finish?.(code, subject, input) ?? code);
       return isBlank(finished) ? "" : placement.fit(finished);
     },
   };
@@ -93,13 +93,10 @@ function exampleOf(task: Task): string {
 
 /** The engine has the exact limit, in tokens. This keeps a text that is far beyond it from being sent at all. */
 export function refuseIfHuge(code: string, input: string): void {
-  for (const [name, text, remedy] of [
-    ["selection", code, "Select less."],
-    ["instruction", input, "Shorten it."],
-  ] as const) {
-    if (text.length <= MAX_CHARS) continue;
-    throw badInput(`The ${name} has ${text.length} characters, and the limit is ${MAX_CHARS}.`, remedy);
-  }
+  const problem =
+    tooLong("selection", code.length, MAX_CHARS, "characters") ??
+    tooLong("instruction", input.length, MAX_CHARS, "characters");
+  if (problem) throw problem;
 }
 
 const CONTEXT_CHARS = 1000;

@@ -20,6 +20,18 @@ export function functionAround(
   return found && linesAround(text, { start: startOf(lines, found[0]), end: startOf(lines, found[1]) + 1 });
 }
 
+/** The lines around the span, as far as a blank one and a few at most. On a blank line, that line. */
+export function paragraphAround(text: string, span: Span): Span {
+  const lines = text.split("\n");
+  const line = lineAt(text, span.start);
+  const reach = (step: number): number => {
+    let at = line;
+    while (Math.abs(at - line) < PARAGRAPH_REACH && lines[at]?.trim() && lines[at + step]?.trim()) at += step;
+    return startOf(lines, at);
+  };
+  return { start: reach(-1), end: linesAround(text, { start: reach(1), end: reach(1) }).end };
+}
+
 /** From the start of the line, and of any decorators above it. */
 export function withDecorators(text: string, { start, end }: Span): Span {
   const lines = text.split("\n");
@@ -40,5 +52,6 @@ function startOf(lines: readonly string[], line: number): number {
   return lines.slice(0, line).reduce((sum, { length }) => sum + length + 1, 0);
 }
 
+const PARAGRAPH_REACH = 10;
 /** What language servers call a function that has no name: `items.map() callback`, `<function>`, `(anonymous)`. */
 const MADE_UP_NAME = / callback$|^<|^\(?(?:anonymous|lambda)\b/;

@@ -1,4 +1,5 @@
 // What each palette command asks of a model, and what becomes of the answer. Everything else about them is shared.
+import { inStyleOf } from "./commitStyle";
 import { addDocumentation, documentationStyle, refuseIfDocumented } from "./documentation";
 import type { Selection } from "./placement";
 
@@ -21,8 +22,8 @@ export interface Task {
   preamble?(input: string): string;
   /** The language of the answer's fence, and the words that the answer is started with and stopped at. */
   answer?(subject: Subject): { readonly languageId?: string; readonly start?: string; readonly stop?: string };
-  /** From the answer to the final text. */
-  finish?(answer: string, subject: Subject): string;
+  /** From the answer to the final text. For a commit message, `input` is the recent ones' first lines. */
+  finish?(answer: string, subject: Subject, input: string): string;
   readonly maxTokens?: number;
   /** Shows a base model what is meant. */
   readonly example: {
@@ -103,7 +104,8 @@ export const TASKS = {
     request: () => "Write a one-line commit message, in the imperative, that says what this change does.",
     // Left to itself, a small model copies the diff.
     answer: () => ({ languageId: "sh", start: 'git commit -m "', stop: "\n" }),
-    finish: (answer) => answer.replace(/^git commit -m "|"[^"]*$/g, "").trim(),
+    finish: (answer, { code }, recent) =>
+      inStyleOf(recent.match(/.+/g) ?? [], answer.replace(/^git commit -m "|"[^"]*$/g, "").trim(), code),
     maxTokens: 60,
     example: {
       languageId: "diff",

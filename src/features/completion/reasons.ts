@@ -7,16 +7,17 @@ export type Reason = keyof typeof EXPLANATIONS;
 export const STANDING = {
   disabled: "Completions are turned off for this language or workspace (draftline.enabled).",
   paused: "Completions are paused. Resume them from the status bar.",
-  manual: 'Suggestions appear only on request (draftline.trigger). Run "Trigger Inline Suggestion".',
+  manual: 'Suggestions appear only on request (draftline.trigger). Run "Try Harder".',
   downloading: "The models are still being downloaded.",
   "not-set-up": 'The models have not been downloaded. Run "Draftline: Set Up".',
   "engine-failed": "The engine is not running. The status bar's tooltip says why.",
-  "server-failed": "The server is not answering, and no local draft is running. The status bar's tooltip says why.",
+  "server-failed":
+    "The server is not answering, and no small model is running here. The status bar's tooltip says why.",
   "editor-off": "The editor's own inline suggestions are off (editor.inlineSuggest.enabled).",
   pane: "This pane is not a place to write code.",
   secret: "This file looks as if it holds secrets, so no model reads it.",
   excluded: "This file matches draftline.exclude.",
-  "no-draft": "Only the draft may answer (draftline.answerFrom), and there is none.",
+  "no-draft": "Only the small model may answer (draftline.answerFrom), and there is none.",
 };
 
 export const EXPLANATIONS = {

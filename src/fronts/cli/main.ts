@@ -1,6 +1,7 @@
 // The `draftline` command.
 import { Command } from "commander";
 import { version } from "../../../package.json";
+import { askCommand } from "./ask";
 import { completeCommand } from "./complete";
 import { doctorCommand } from "./doctor";
 import { generateCommand } from "./generate";
@@ -12,6 +13,7 @@ const program = new Command("draftline")
   .version(version)
   .addCommand(completeCommand())
   .addCommand(generateCommand())
+  .addCommand(askCommand())
   .addCommand(modelsCommand())
   .addCommand(doctorCommand());
 

@@ -60,9 +60,14 @@ export function offerCompletions(session: Session): vscode.Disposable {
   suggestions.on("awaiting", contextKey("isAwaitingSuggestion"));
   // Asked again, the editor keeps what it shows as the first of the alternatives, so that has to go first.
   const commands = ["editor.action.inlineSuggest.hide", "editor.action.inlineSuggest.trigger"];
-  suggestions.on("askAgain", () => void vscode.commands.executeCommand("runCommands", { commands }));
+  const askAnew = (): void => void vscode.commands.executeCommand("runCommands", { commands });
+  suggestions.on("askAgain", askAnew);
   return vscode.Disposable.from(
-    registerCommands({ _accepted: () => suggestions.acceptedWhole(), _dismiss: () => suggestions.dismiss() }),
+    registerCommands({
+      _accepted: () => suggestions.acceptedWhole(),
+      _dismiss: () => suggestions.dismiss(),
+      tryHarder: askAnew,
+    }),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
       if (document === vscode.window.activeTextEditor?.document) setListItemIsTyped(false);
     }),

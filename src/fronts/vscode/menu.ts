@@ -5,11 +5,11 @@ import { plainLabel, registerCommands } from "./notice";
 
 export function offerMenu(
   session: Session,
-  { id }: vscode.Extension<unknown>,
+  { id, packageJSON }: vscode.Extension<unknown>,
   log: vscode.OutputChannel,
 ): vscode.Disposable {
   return registerCommands({
-    showMenu: () => showMenu(session),
+    showMenu: () => showMenu(session, packageJSON as Manifest),
     toggle: () => session.switch.flip(),
     pause: () => session.pause(),
     resume: () => session.pause(0),
@@ -58,11 +58,15 @@ export function offerMenu(
   });
 }
 
-async function showMenu(session: Session): Promise<void> {
+async function showMenu(session: Session, manifest: Manifest): Promise<void> {
   const { isOn, languageId } = session.switch;
   const toggle = isOn ? "$(circle-slash) Turn Completions Off" : "$(zap) Turn Completions On";
   const entries = {
     ...(session.models.lacksDownloads && { setUp: "$(cloud-download) Set Up" }),
+    ask: "$(comment-discussion) Ask About This Code…",
+    editSelection: "$(edit) Edit Selection…",
+    generateCode: "$(code) Generate Code…",
+    tryHarder: "$(search) Try Harder",
     ...(session.isPaused
       ? { resume: "$(play) Resume" }
       : { pause: "$(debug-pause) Pause", snooze: "$(bell-slash) Snooze…" }),
@@ -71,15 +75,29 @@ async function showMenu(session: Session): Promise<void> {
     manageModels: "$(database) Manage Models",
     connectToServer: "$(cloud-upload) Connect to a Server…",
     showStatistics: "$(graph) Show Statistics",
-    printSessionSummary: "$(checklist) Print Session Summary",
     showLog: "$(output) Show Log",
-    printPerformanceData: "$(dashboard) Print Performance Data",
     runDiagnostics: "$(pulse) Run Diagnostics",
     restartEngine: "$(debug-restart) Restart Engine",
     openSettings: "$(settings-gear) Open Settings",
     getStarted: "$(rocket) Get Started",
   };
-  const items = Object.entries(entries).map(([command, label]) => ({ command, label }));
-  const entry = await vscode.window.showQuickPick(items, { title: "Draftline" });
+  const items = Object.entries(entries).map(([command, label]) => ({
+    command,
+    label,
+    description: keyOf(command, manifest),
+  }));
+  const placeHolder = "The editor's own chat and sparkle buttons are not Draftline";
+  const entry = await vscode.window.showQuickPick(items, { title: "Draftline", placeHolder });
   if (entry) await vscode.commands.executeCommand(`draftline.${entry.command}`);
+}
+
+interface Manifest {
+  readonly contributes: { readonly keybindings: readonly { command: string; key: string; mac?: string }[] };
+}
+
+/** As shipped, since the editor does not say what the user has bound. */
+function keyOf(command: string, { contributes }: Manifest): string | undefined {
+  const { key, mac = key } =
+    contributes.keybindings.find((binding) => binding.command === `draftline.${command}`) ?? {};
+  return (process.platform === "darwin" ? mac : key)?.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
 }

@@ -1,5 +1,5 @@
 // Furnishes a new profile, so that scenarios touch neither the user's data nor the user's running engine.
-import { mkdir, symlink, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, symlink, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { catalogueEntry, pairOf, STARTER_MODEL } from "../../../src/storage/catalogue";
 import { dataDirectory } from "../../../src/storage/dataDirectory";
@@ -17,6 +17,16 @@ export async function privateHome({ root }: Profile) {
     await symlink(real, link, "junction");
   }
   return { DRAFTLINE_HOME: home, XDG_RUNTIME_DIR: root, OLLAMA_MODELS: path.join(root, "ollama") };
+}
+
+/** Another extension, which talks to Draftline's model through `vscode.lm` and writes down what it got. */
+export async function installChatClient({ extensions }: Profile): Promise<void> {
+  const folder = path.join(extensions, "test.chat-client-0.0.0");
+  const contributes = { commands: [{ command: "test.chat", title: "Test: Chat" }] };
+  const manifest = { publisher: "test", name: "chat-client", version: "0.0.0", engines: { vscode: "^1.104.0" } };
+  await mkdir(folder, { recursive: true });
+  await writeFile(path.join(folder, "package.json"), JSON.stringify({ ...manifest, main: "main.cjs", contributes }));
+  await copyFile(path.join(import.meta.dirname, "chatClient.cjs"), path.join(folder, "main.cjs"));
 }
 
 /** An extension with no code, under the id of another completion extension. */

@@ -10,7 +10,7 @@ import { PROJECT_ROOT, VSIX_PATH } from "../../../scripts/vsix";
 import { launchCodeServer } from "./codeServer";
 import { launchDesktop } from "./desktop";
 import type { Launcher, Profile } from "./launcher";
-import { installStandInRival, privateHome } from "./profile";
+import { installChatClient, installStandInRival, privateHome } from "./profile";
 import { writeKeybindings, writeSettings } from "./settings";
 import { Workbench } from "./workbench";
 
@@ -33,6 +33,7 @@ export const scenario = test
     await writeSettings(profile, {});
     await writeKeybindings(profile);
     await installStandInRival(profile);
+    await installChatClient(profile);
     const env = { ...process.env, ...(await privateHome(profile)), HF_ENDPOINT: refusingHub };
     const editor = await chosenLauncher()(profile, VSIX_PATH, env);
     onCleanup(() => editor.close());

@@ -69,7 +69,7 @@ export class Workbench {
   /** Waits until this scenario has loaded the named model. */
   async waitUntilReady(modelName: string, role = "Target"): Promise<void> {
     await expect.poll(() => this.log.text(), { timeout: START_TIMEOUT_MS }).toContain(`${role}: ${modelName}`);
-    await this.statusItem.filter({ hasText: /ready|tok\/s|downloading/ }).waitFor();
+    await this.statusItem.filter({ hasText: /ready|tokens\/s|downloading/ }).waitFor();
   }
 
   /** Writes a file into the workspace and opens it. The cursor goes to the "▮" in `marked`, or else to the end. */
@@ -135,7 +135,17 @@ export class Workbench {
   /** Runs a command that asks for an instruction, and gives it. */
   async instruct(title: string, instruction: string): Promise<void> {
     await this.command(title);
-    await this.page.locator('.quick-input-box input[placeholder^="What should"]').fill(instruction);
+    await this.answerBox(instruction);
+  }
+
+  /** Presses one of Draftline's two-key chords. */
+  async chord(letter: string): Promise<void> {
+    await this.press("ControlOrMeta+K");
+    await this.press(letter);
+  }
+
+  async answerBox(instruction: string): Promise<void> {
+    await this.page.locator('.quick-input-box input[placeholder^="What "]').fill(instruction);
     await this.press("Enter");
     await this.page.locator(".quick-input-widget").waitFor({ state: "hidden" });
   }
@@ -149,6 +159,28 @@ export class Workbench {
   /** Clicks a choice in the notice of a finished answer. */
   async review(label: string): Promise<void> {
     await this.reviewLink(label).first().click();
+  }
+
+  /** Moves a small answer from its place into the diff editor. */
+  async showDiff(): Promise<void> {
+    await this.review("Show Diff");
+    await this.page.locator(".monaco-diff-editor").waitFor();
+  }
+
+  get thread(): Locator {
+    return this.page.locator(".review-widget");
+  }
+
+  /** The text of each comment in the thread. */
+  async comments(): Promise<string[]> {
+    return (await this.thread.locator(".comment-body").allInnerTexts()).map((text) => withPlainSpaces(text).trim());
+  }
+
+  async followUp(question: string): Promise<void> {
+    const folded = this.thread.locator(".review-thread-reply-button");
+    await ((await folded.isVisible()) ? folded : this.thread.locator(".comment-form .view-lines")).click();
+    await this.type(question);
+    await this.press("ControlOrMeta+Enter");
   }
 
   async focusPreview(): Promise<void> {

@@ -6,14 +6,16 @@ import { columnOf, rangeOf } from "../documents";
 import type { Repository } from "./git";
 
 export interface Landing {
-  /** The preview's left side; an empty page if absent. */
-  readonly original?: vscode.Uri;
+  /** Without one, the preview's left side is an empty page. */
+  readonly document?: vscode.TextDocument;
+  /** Present where there is no preview. It says whether the answer may go in unasked. */
+  readonly takesItAtOnce?: () => boolean;
   readonly apply: (result: () => Result) => Promise<void>;
 }
 
 export function intoDocument(document: vscode.TextDocument): Landing {
   return {
-    original: document.uri,
+    document,
     async apply(result) {
       if (document.isClosed) throw badInput("The file has been closed.", "Open it, and run the command again.");
       await vscode.commands.executeCommand("vscode.open", document.uri, { viewColumn: columnOf(document) });
@@ -33,14 +35,22 @@ export function intoNewFile(source: vscode.TextDocument): Landing {
 }
 
 export function intoCommitBox({ inputBox }: Repository): Landing {
+  const atStart = inputBox.value;
   return {
-    async apply(result) {
-      // What the user has written already stays.
-      inputBox.value = [inputBox.value.trimEnd(), result().text].filter(Boolean).join("\n\n");
-      await vscode.commands.executeCommand("workbench.scm.focus");
+    // To write into a box that the user is typing in would lose keys.
+    takesItAtOnce: () => inputBox.value === atStart,
+    apply(result) {
+      // What the user has written stays. Our last message goes, unless they have changed it.
+      const paragraphs = inputBox.value.trimEnd().split("\n\n");
+      const own = paragraphs.at(-1) === lastMessage ? paragraphs.slice(0, -1) : paragraphs;
+      lastMessage = result().text;
+      inputBox.value = [own.join("\n\n"), lastMessage].filter(Boolean).join("\n\n");
+      return Promise.resolve();
     },
   };
 }
+
+let lastMessage: string | undefined;
 
 async function write(document: vscode.TextDocument, { text, span = { start: 0, end: 0 } }: Result): Promise<void> {
   const change = new vscode.WorkspaceEdit();

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { badInput } from "../../../protocol/problem";
 import type { Document, Span } from "../../../session/host";
+import { EXPLAIN } from "../../../session/questions";
 import type { Session } from "../../../session/session";
 import { spanOf, viewOf } from "../documents";
 import { registerCommands } from "../notice";
@@ -11,14 +12,23 @@ import { Instructions } from "./instruction";
 import { offerInLightBulb } from "./lightBulb";
 import { PREVIEW_SCHEME } from "./preview";
 import { Reviews } from "./reviews";
+import { Threads } from "./threads";
 
-export function offerPaletteCommands({ commands }: Session): vscode.Disposable {
-  const reviews = new Reviews();
+export function offerPaletteCommands(session: Session): vscode.Disposable {
+  const { commands, nextEdits } = session;
+  const reviews = new Reviews(() => nextEdits.forget());
+  const threads = new Threads(session, reviews);
+  const questions = new Instructions();
   const instructions = new Instructions();
   const selectedIn = ({ document, selection }: vscode.TextEditor): [Document, Span] => [
     viewOf(document),
     spanOf(document, selection),
   ];
+  const refineAnswer = (page?: unknown): Promise<void> =>
+    reviews.act(page, async ({ proposal }) => {
+      const input = await instructions.ask("Refine the Answer", "What should change in the answer?");
+      if (input) await proposal.refine(input);
+    });
 
   const registration = registerCommands({
     async generateCode() {
@@ -53,20 +63,39 @@ export function offerPaletteCommands({ commands }: Session): vscode.Disposable {
       reviews.show(await commands.tests(...selectedIn(editor)), intoNewFile(editor.document));
     },
 
+    async ask() {
+      const editor = activeEditor();
+      await commands.refuseIfBarred(viewOf(editor.document));
+      const question = await questions.ask("Ask About This Code", "What do you want to know?");
+      if (question) await threads.begin(editor, question);
+    },
+
+    explain: () => threads.begin(activeEditor(), EXPLAIN),
+
     async writeCommitMessage(sourceControl?: vscode.SourceControl) {
       const repository = await findRepository(sourceControl?.rootUri);
       if (!repository) return;
-      const uriOf = (path: string): string => vscode.Uri.joinPath(repository.rootUri, path).toString();
-      reviews.show(await commands.commitMessage(() => repository.diff(true), uriOf), intoCommitBox(repository));
+      await vscode.commands.executeCommand("workbench.scm.focus");
+      const landing = intoCommitBox(repository);
+      const proposal = await commands.commitMessage({
+        stagedDiff: () => repository.diff(true),
+        recentMessages: async () => (await repository.log({ maxEntries: 30 })).map(({ message }) => message),
+        uriOf: (path) => vscode.Uri.joinPath(repository.rootUri, path).toString(),
+      });
+      reviews.show(proposal, landing);
     },
 
-    acceptAnswer: (page: unknown) => reviews.act(page, ({ proposal, landing }) => proposal.accept(landing.apply)),
+    acceptAnswer: (page: unknown) => reviews.act(page, (review) => review.accept()),
     discardAnswer: (page: unknown) => reviews.act(page, ({ proposal }) => proposal.discard()),
     tryAgain: (page: unknown) => reviews.act(page, ({ proposal }) => proposal.generate()),
-    // Under a name of its own, or the editor would print the key inside the Discard button.
+    refineAnswer,
+    showDiff: (page: unknown) => reviews.act(page, (review) => review.showDiff()),
+    // Under names of their own, or the editor would print the keys inside the buttons.
+    _refine: refineAnswer,
+    _tabOnAnswer: () => reviews.tab(),
     _escape: () => reviews.escape(),
   });
-  return vscode.Disposable.from(registration, offerInLightBulb(), watchGit(), reviews);
+  return vscode.Disposable.from(registration, offerInLightBulb(), watchGit(), reviews, threads);
 }
 
 function activeEditor(): vscode.TextEditor {

@@ -1,4 +1,4 @@
-// The staged diff and the commit message box, through the built-in Git extension.
+// The staged diff, the log and the commit message box, through the built-in Git extension.
 import * as vscode from "vscode";
 import { badInput } from "../../../protocol/problem";
 
@@ -15,6 +15,7 @@ export interface Repository {
   readonly rootUri: vscode.Uri;
   readonly inputBox: { value: string };
   diff(staged: boolean): Promise<string>;
+  log(options: { maxEntries: number }): Promise<{ message: string }[]>;
 }
 
 /** Git's exports are missing when it runs on another host, and in Restricted Mode. */

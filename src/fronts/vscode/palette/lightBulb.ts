@@ -17,6 +17,7 @@ export function offerInLightBulb(): vscode.Disposable {
             action("Edit Selection…", RefactorRewrite, "editSelection"),
             action("Write Documentation Comment", RefactorRewrite, "writeDocumentation"),
             action("Write Tests", RefactorRewrite, "writeTests"),
+            action("Explain", RefactorRewrite, "explain"),
           ]),
     ],
   };

@@ -14,13 +14,20 @@ export class ReviewNotice {
     private readonly onCancel: () => void,
   ) {}
 
-  show(state: ProposalState): void {
+  /** `answer` is for one that is shown nowhere else. */
+  show(state: ProposalState, isInPlace: boolean, answer?: string): void {
     if (state.kind === "over") return this.close();
     if (state.kind === "running")
-      return this.report({ message: state.tokS > 0 ? `${state.tokS.toFixed(1)} tok/s` : "reading the code" });
+      return this.report({ message: state.tokS > 0 ? `${state.tokS.toFixed(1)} tokens/s` : "reading the code" });
     const page = encodeURIComponent(JSON.stringify([this.page.toString()]));
-    const links = Object.entries(CHOICES).map(([label, name]) => `[${label}](command:draftline.${name}?${page})`);
-    this.report({ message: `${state.cutOff ? `cut off ${state.cutOff}. ` : ""}${links.join(" · ")}`, increment: 100 });
+    const choices = {
+      ...CHOICES,
+      ...(!answer && { "Refine…": "refineAnswer" }),
+      ...(isInPlace && { "Show Diff": "showDiff" }),
+    };
+    const remarks = `${answer ? `“${plainNotice(answer)}” ` : ""}${state.cutOff ? `cut off ${state.cutOff}. ` : ""}`;
+    const links = Object.entries(choices).map(([label, name]) => `[${label}](command:draftline.${name}?${page})`);
+    this.report({ message: remarks + links.join(" · "), increment: 100 });
   }
 
   private close(): void {

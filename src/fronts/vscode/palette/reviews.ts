@@ -1,22 +1,17 @@
-// Draws each proposal as a preview and a notice, and knows which of them a key or a button means.
+// The proposals that are under review, and which of them a key or a button means.
 import * as vscode from "vscode";
 import type { Proposal } from "../../../session/proposal";
 import { contextKey } from "../contextKey";
 import type { Landing } from "./apply";
-import { Preview, PREVIEW_SCHEME } from "./preview";
-import { ReviewNotice } from "./reviewNotice";
-
-interface Review {
-  readonly proposal: Proposal;
-  readonly landing: Landing;
-  readonly preview: Preview;
-}
+import { PREVIEW_SCHEME } from "./preview";
+import { Review } from "./review";
 
 export class Reviews {
   private all: Review[] = [];
   private readonly pageChanges = new vscode.EventEmitter<vscode.Uri>();
   private readonly setReviewing = contextKey("isReviewing");
   private readonly setReady = contextKey("answerIsReady");
+  private readonly setAtCursor = contextKey("answerIsAtCursor");
   private readonly setRunning = contextKey("isCommandRunning");
   private readonly subscriptions = vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(PREVIEW_SCHEME, {
@@ -28,20 +23,30 @@ export class Reviews {
       for (const { preview, proposal } of this.all) if (preview.wasClosed) proposal.discard();
       this.update();
     }),
+    vscode.workspace.onDidCloseTextDocument((closed) => {
+      // A change of language is reported as a closing too.
+      for (const { inPlace, proposal } of this.all)
+        if (inPlace?.document === closed && closed.isClosed) proposal.discard();
+    }),
+    vscode.window.onDidChangeActiveTextEditor(() => this.followCursor()),
+    vscode.window.onDidChangeVisibleTextEditors(() => this.followCursor()),
+    vscode.window.onDidChangeTextEditorSelection(() => this.followCursor()),
   );
 
+  /** `onShow` makes room for a drawing. */
+  constructor(private readonly onShow: () => void) {}
+
   show(proposal: Proposal, landing: Landing): void {
-    const { path, title: task } = proposal;
-    const title = landing.original ? `${task} in ${path.slice(path.lastIndexOf("/") + 1)}` : task;
-    const preview = new Preview(title, path, landing.original, (uri) => this.pageChanges.fire(uri));
-    const notice = new ReviewNotice(title, preview.uri, () => proposal.cancel());
+    // Two drawings in one file could not be told apart.
+    const mayBeInPlace = !this.all.some(({ inPlace }) => inPlace && inPlace.document === landing.document);
+    const review = new Review(proposal, landing, mayBeInPlace, (uri) => this.pageChanges.fire(uri));
     const draw = (): void => {
-      notice.show(proposal.state);
-      if (proposal.hasPage) void preview.show();
-      if (proposal.state.kind === "over") void preview.close();
+      review.draw();
       this.update();
     };
-    this.all.push({ proposal: proposal.on("change", draw), landing, preview });
+    this.all.push(review);
+    proposal.on("change", draw);
+    this.onShow();
     draw();
   }
 
@@ -50,12 +55,17 @@ export class Reviews {
     const review = this.meant(page);
     if (typeof page === "string") await vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");
     if (review) await action(review);
+    this.update();
   }
 
-  /** Outside its preview, Escape may be meant for anything, and must not cost the user a finished answer. */
+  /** The editor learns late that the cursor has left the answer, and a Tab meanwhile must still indent. */
+  async tab(): Promise<void> {
+    await (this.atCursor()?.accept() ?? vscode.commands.executeCommand("tab"));
+  }
+
+  /** Away from an answer, Escape may be meant for anything, and must not cost the user a finished one. */
   escape(): void {
-    const inFront = this.all.find(({ preview }) => preview.isInFront);
-    (inFront ?? this.all.findLast(isRunning))?.proposal.cancel();
+    (this.inFront() ?? this.all.findLast(isRunning))?.proposal.cancel();
   }
 
   dispose(): void {
@@ -63,17 +73,31 @@ export class Reviews {
     this.subscriptions.dispose();
   }
 
-  /** With no page named, the preview in front, or else the newest. */
+  /** With no page named, the one that the user is in, or else the newest. */
   private meant(page?: unknown): Review | undefined {
     if (typeof page === "string" || page instanceof vscode.Uri)
       return this.all.find(({ preview }) => preview.uri.toString() === page.toString());
-    return this.all.find(({ preview }) => preview.isInFront) ?? this.all.at(-1);
+    return this.inFront() ?? this.all.at(-1);
+  }
+
+  private inFront(): Review | undefined {
+    return this.all.find(({ preview }) => preview.isInFront) ?? this.atCursor();
+  }
+
+  private atCursor(): Review | undefined {
+    return this.all.find((review) => !isRunning(review) && review.inPlace?.hasCursor);
+  }
+
+  private followCursor(): void {
+    for (const { inPlace } of this.all) inPlace?.draw();
+    this.update();
   }
 
   private update(): void {
     this.all = this.all.filter(({ proposal }) => proposal.state.kind !== "over");
     this.setReviewing(this.all.length > 0);
     this.setReady(this.meant()?.proposal.state.kind === "ready");
+    this.setAtCursor(this.atCursor() !== undefined);
     this.setRunning(this.all.some(isRunning));
   }
 }

@@ -57,8 +57,8 @@ export async function manageModels(models: Models): Promise<void> {
     { label: "$(file-add) Add a Local GGUF File…", run: addLocal },
     { label: "$(cloud-download) Add from Hugging Face…", run: addFromHub },
     {
-      label: "$(circle-slash) Use No Draft",
-      description: "the target answers alone",
+      label: "$(circle-slash) Use No Small Model",
+      description: "the main model answers alone",
       run: () => models.use("none", "draft"),
     },
   ]);
@@ -78,14 +78,15 @@ function describe({ name, status, bytes, downloadBytes = 0, licence, roles }: Mo
     lmstudio: `from LM Studio, ${formatBytes(bytes)}`,
     missing: "no longer there",
   }[status];
-  const uses = roles.map((role) => (role === "instruct" ? "the model for commands" : `the ${role}`));
+  const uses = roles.map((role) => IN_USE[role]);
   // LM Studio's long path would push all else out of the row.
   const label = plainLabel(status === "lmstudio" ? basename(name) : name);
   return { label, description: [size, licence ?? [], uses].flat().join(" · ") };
 }
 
+const IN_USE = { target: "the main model", draft: "the small model", instruct: "the model for commands" };
 const USES = {
-  target: { label: "Use as the Target", detail: "The larger model, whose answers count." },
-  draft: { label: "Use as the Draft", detail: "The smaller model, of the target's family." },
-  instruct: { label: "Use for the Commands", detail: "An instruct model, for generating and editing." },
+  target: { label: "Use as the Main Model", detail: "The larger model, whose answers count." },
+  draft: { label: "Use as the Small Model", detail: "It answers at once, and speeds up a main model of its family." },
+  instruct: { label: "Use for the Commands", detail: "An instruct model, for questions, generating and editing." },
 };

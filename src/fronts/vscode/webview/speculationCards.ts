@@ -68,6 +68,6 @@ const DRAFTERS = new Map([
   ["model", "Draft model"],
   ["lookup", "Lookup in earlier text"],
   ["rewrite", "Copy of the code being rewritten"],
-  ["replay", "Draft's answer, checked by the target"],
+  ["replay", "Small model's answer, checked by the main one"],
   ["server", "Server"],
 ]);

@@ -1,0 +1,52 @@
+// Splits an answer into prose and code, and makes each safe to show as a Markdown document of its own.
+import { fenceFor } from "../commands/fences";
+
+export interface Block {
+  /** It holds no image, link or HTML. */
+  readonly markdown: string;
+  /** Of a code block: exactly what the model wrote. */
+  readonly code?: string;
+}
+
+/** Works on an unfinished answer too. */
+export function blocksOf(answer: string): Block[] {
+  const blocks: Block[] = [];
+  let open: { indent: number; fence: string; language: string } | undefined;
+  let lines: string[] = [];
+  function flush(): void {
+    const text = lines.join("\n");
+    if (text.trim() !== "") blocks.push(open ? codeBlock(text.trimEnd(), open.language) : { markdown: inert(text) });
+    lines = [];
+  }
+  for (const line of answer.split(/\r\n?|\n/)) {
+    const indent = line.search(/\S|$/);
+    const [fence = ""] = /^(?:`{3,}|~{3,})/.exec(line.slice(indent)) ?? [];
+    const info = line.slice(indent + fence.length).trim();
+    const isFence = open
+      ? fence.startsWith(open.fence) && info === "" && indent < open.indent + 4
+      : fence !== "" && !info.includes("`");
+    if (isFence) {
+      flush();
+      open = open ? undefined : { indent, fence, language: /^[\w+#-]*/.exec(info)?.[0] ?? "" };
+    } else lines.push(line.slice(Math.min(indent, open?.indent ?? 0)));
+  }
+  flush();
+  return blocks;
+}
+
+function codeBlock(code: string, language: string): Block {
+  const fence = fenceFor(code, "");
+  return { code, markdown: `${fence}${language}\n${code}\n${fence}` };
+}
+
+/** Brackets are spelled as entities, except in a code span, which would show those as they are. */
+function inert(prose: string): string {
+  const spelled = (text: string): string => text.replace(/\\?([<[])/g, (_, mark: string) => `&#${mark.charCodeAt(0)};`);
+  const parts = prose.split(/(`[^`\n]+`)/);
+  // Among stray or escaped backticks, or in a table, a renderer may find no span where we do.
+  const isPlain = !prose.includes("``") && parts.every((part, i) => i % 2 === 1 || !/[`|]|\\$/.test(part));
+  const staysSpan = (span: string): boolean => !/[<[]/.test(span) || (isPlain && !/!\[|\][(:]/.test(span));
+  return parts
+    .map((part, i) => (i % 2 === 0 ? spelled(part) : staysSpan(part) ? part : spelled(part.slice(1, -1))))
+    .join("");
+}

@@ -1,0 +1,66 @@
+// Makes a commit message look like the repository's recent ones. A small model that is shown them copies their words.
+
+/** The first lines that someone wrote, the newest first. */
+export function subjectsOf(messages: readonly string[]): string[] {
+  return messages
+    .map((message) => message.split(/[\r\n]/, 1)[0]?.trim() ?? "")
+    .filter((subject) => subject !== "" && subject.length <= MAX_SUBJECT_CHARS && !BY_GIT.test(subject));
+}
+
+/** `changes` is the digest of the diff, in which each file's part begins with its path. */
+export function inStyleOf(subjects: readonly string[], message: string, changes: string): string {
+  const recent = subjects.map(partsOf);
+  const { type, scope, words } = partsOf(message);
+  if (recent.length === 0 || words === "") return message;
+  const isUsual = (test: (each: Parts) => unknown): boolean => recent.filter(test).length > recent.length / 2;
+  const recase = isUsual((each) => /^\p{Ll}/u.test(each.words)) ? "toLowerCase" : "toUpperCase";
+  const worded = isUsual((each) => NARRATED.test(each.words)) ? words : words.replace(NARRATED, imperativeOf);
+  const cased = worded.replace(/^\p{L}(?=\p{Ll}+(?: |$))/u, (letter) => letter[recase]());
+  const text = cased.replace(/\.?$/, isUsual((each) => each.words.endsWith(".")) ? "." : "");
+  if (!isUsual((each) => each.type)) return text;
+
+  const paths = changes.split("\n\n").map((part) => part.split(/\n|, /, 1)[0] ?? "");
+  const isTouched = (name?: string): boolean =>
+    !!name && paths.some((path) => path.toLowerCase().includes(name.toLowerCase()));
+  const [folder] =
+    /[\w-]{1,30}(?=\/[^/]*$|\.\w+$)/.exec(paths[0]?.toLowerCase().replace(/^(?:src|lib)\//, "") ?? "") ?? [];
+  // As in "net: close the socket", where the prefix names a part of the project.
+  if (!isUsual((each) => TYPES.includes(each.type ?? ""))) {
+    const part = [type, ...recent.map((each) => each.type)].find(isTouched) ?? folder ?? type;
+    return part ? `${part}: ${text}` : text;
+  }
+  const known = [scope, ...recent.map((each) => each.scope)].find(isTouched);
+  const place = known ?? (isUsual((each) => each.scope) ? folder : undefined);
+  const kind = typeOf(type, words, paths);
+  return `${kind}${place && !place.startsWith(kind) ? `(${place})` : ""}: ${text}`;
+}
+
+interface Parts {
+  readonly type?: string;
+  readonly scope?: string;
+  readonly words: string;
+}
+
+function partsOf(subject: string): Parts {
+  const [prefix = "", type, scope] = /^([\w/.-]+)(?:\(([^()]+)\))?!?: /.exec(subject) ?? [];
+  return { type, scope, words: subject.slice(prefix.length).trim() };
+}
+
+function typeOf(written: string | undefined, words: string, paths: readonly string[]): string {
+  if (paths.every((path) => /\.(?:md|rst|adoc)$|^docs?\//i.test(path))) return "docs";
+  if (paths.every((path) => /(?:^|[/._-])(?:tests?|specs?)[/._-]/i.test(path))) return "test";
+  if (written && TYPES.includes(written)) return written;
+  if (/^(?:fix|correct|handle|prevent|avoid|guard)/i.test(words)) return "fix";
+  return /^(?:add|implement|support|introduce|allow|create)/i.test(words) ? "feat" : "refactor";
+}
+
+function imperativeOf(verb: string): string {
+  return VERBS.find((each) => verb.toLowerCase().startsWith(each)) ?? verb;
+}
+
+const VERBS = "add fix update remove change rename create implement refactor improve increase move use".split(" ");
+const NARRATED =
+  /^(?:(?:add|fix|implement|refactor)(?:ed|e?s)|(?:update|remove|change|rename|create|improve|increase|move|use)[ds])\b/i;
+const TYPES = ["feat", "fix", "docs", "style", "refactor", "perf", "test", "build", "ci", "chore", "revert"];
+const BY_GIT = /^(?:Merge |Revert "|fixup! |squash! )/;
+const MAX_SUBJECT_CHARS = 120;

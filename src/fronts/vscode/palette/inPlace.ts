@@ -1,0 +1,48 @@
+// A small answer, drawn in the document's own lines as a next edit is.
+import * as vscode from "vscode";
+import type { Proposal } from "../../../session/proposal";
+import { rangeOf } from "../documents";
+import { EditDrawing } from "../editDrawing";
+
+export class InPlace {
+  private readonly drawing = new EditDrawing();
+
+  constructor(
+    private readonly proposal: Proposal,
+    readonly document: vscode.TextDocument,
+  ) {}
+
+  /** Elsewhere in the file, Tab and Escape keep their meanings. */
+  get hasCursor(): boolean {
+    const { editor, document } = this;
+    const span = editor && editor === vscode.window.activeTextEditor && this.proposal.span;
+    if (!span) return false;
+    const [{ start, end }, { line }] = [rangeOf(document, span), editor.selection.active];
+    return start.line <= line && line <= end.line;
+  }
+
+  get isOnScreen(): boolean {
+    const { editor, document } = this;
+    const isVisible = (range: vscode.Range): boolean =>
+      !!editor?.visibleRanges.some((each) => each.contains(range.start));
+    return !!editor && !!this.proposal.smallChanges?.every((change) => isVisible(rangeOf(document, change)));
+  }
+
+  draw(): void {
+    const { editor, document, proposal } = this;
+    const changes = proposal.smallChanges ?? [];
+    const line = document.positionAt(changes[0]?.start ?? proposal.span?.start ?? 0).line;
+    const keys = changes.length > 0 ? "Tab to accept, Escape to discard" : "The answer changes nothing";
+    const text = proposal.state.kind === "running" ? "Draftline is writing…" : this.hasCursor ? keys : proposal.title;
+    this.drawing.draw(editor && { editor, changes, hint: { line, text } });
+  }
+
+  dispose(): void {
+    this.drawing.dispose();
+  }
+
+  private get editor(): vscode.TextEditor | undefined {
+    const { activeTextEditor, visibleTextEditors } = vscode.window;
+    return [activeTextEditor, ...visibleTextEditors].find((editor) => editor?.document === this.document);
+  }
+}

@@ -1,0 +1,60 @@
+// One proposal as the user sees it: a notice, and the answer in place, in a diff editor or straight in its box.
+import * as vscode from "vscode";
+import type { Proposal } from "../../../session/proposal";
+import { showProblem } from "../notice";
+import type { Landing } from "./apply";
+import { InPlace } from "./inPlace";
+import { Preview } from "./preview";
+import { ReviewNotice } from "./reviewNotice";
+
+export class Review {
+  readonly preview: Preview;
+  /** Until the answer proves too much for that. */
+  inPlace: InPlace | undefined;
+  private readonly notice: ReviewNotice;
+  private wasReady = false;
+
+  constructor(
+    readonly proposal: Proposal,
+    private readonly landing: Landing,
+    mayBeInPlace: boolean,
+    onPageChange: (page: vscode.Uri) => void,
+  ) {
+    const { path, title: task } = proposal;
+    const { document } = landing;
+    const title = document ? `${task} in ${path.slice(path.lastIndexOf("/") + 1)}` : task;
+    // A screen reader does not read decorations.
+    const isRead = vscode.workspace.getConfiguration("editor").get("accessibilitySupport") === "on";
+    this.inPlace = document && mayBeInPlace && !isRead ? new InPlace(proposal, document) : undefined;
+    this.preview = new Preview(title, path, document?.uri, onPageChange);
+    this.notice = new ReviewNotice(title, this.preview.uri, () => proposal.cancel());
+  }
+
+  draw(): void {
+    const { proposal, landing, inPlace } = this;
+    const { state } = proposal;
+    const isNews = state.kind === "ready" && !this.wasReady;
+    this.wasReady = state.kind === "ready";
+    const isTooMuch = (): boolean => proposal.hasPage && (isNews ? !inPlace?.isOnScreen : !proposal.smallChanges);
+    if (inPlace && (state.kind === "over" || isTooMuch())) this.leavePlace();
+    this.notice.show(state, this.inPlace !== undefined, landing.takesItAtOnce && proposal.page);
+    if (state.kind === "over") return void this.preview.close();
+    if (isNews && landing.takesItAtOnce?.()) this.accept().catch(showProblem);
+    if (this.inPlace) this.inPlace.draw();
+    else if (proposal.hasPage && !landing.takesItAtOnce) void this.preview.show();
+  }
+
+  accept(): Promise<void> {
+    return this.proposal.accept(this.landing.apply);
+  }
+
+  showDiff(): void {
+    this.leavePlace();
+    this.draw();
+  }
+
+  private leavePlace(): void {
+    this.inPlace?.dispose();
+    this.inPlace = undefined;
+  }
+}

@@ -1,0 +1,60 @@
+// What the editor's own Markdown parser makes of a model's answer.
+import fc from "fast-check";
+import { marked } from "marked";
+import { expect, test } from "vitest";
+import { blocksOf } from "../../src/features/ask/markdown";
+
+test.each([
+  ["prose and code", "Use:\n\n```rust\nvec![1]\n```\nDone.", [undefined, "vec![1]", undefined]],
+  ["an unfinished block", "```\na\n  b", ["a\n  b"]],
+  ["a block in a list, with CRLF", "1. Do:\r\n   ```py\r\n   if a:\r\n       b\r\n   ```", [undefined, "if a:\n    b"]],
+  ["a fence in a longer one", "````md\n```\na\n```\n````", ["```\na\n```"]],
+])("%s", (_name, answer, codes) => {
+  expect(blocksOf(answer).map(({ code }) => code)).toEqual(codes);
+});
+
+test("brackets stay readable, in a code span and outside one", () => {
+  const [{ markdown }] = blocksOf("**A** List<T> has `a[0] < b` and vec![1].");
+  expect(marked.parseInline(markdown)).toBe(
+    "<strong>A</strong> List&#60;T&gt; has <code>a[0] &lt; b</code> and vec!&#91;1].",
+  );
+});
+
+test("no answer holds an image, a link of its own wording or HTML, and code never leaves its block", () => {
+  const pieces = [
+    "![a](http://x/i.png)",
+    "[a](command:x)",
+    "[a]: command:x",
+    "![a]",
+    "[a]",
+    "<img src=x>",
+    "<command:x>",
+  ];
+  const piece = fc.constantFrom(
+    ...pieces,
+    "`",
+    "``",
+    "```",
+    "~~~",
+    "\\",
+    "\n",
+    "\n\n",
+    "\r",
+    "    ",
+    "> ",
+    "- ",
+    "!",
+    "|",
+    "a",
+  );
+  const property = fc.property(fc.array(piece, { maxLength: 12 }), (parts) => {
+    for (const { markdown, code } of blocksOf(parts.join(""))) {
+      const kinds = [];
+      const isBareAddress = ({ raw, href }) => raw === href && href.startsWith("http");
+      marked.walkTokens(marked.lexer(markdown), (token) => void (isBareAddress(token) || kinds.push(token.type)));
+      if (code !== undefined) expect(kinds).toEqual(["code"]);
+      expect(kinds.filter((kind) => ["image", "link", "html"].includes(kind))).toEqual([]);
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 5000 });
+});

@@ -1,0 +1,111 @@
+// Questions about code in a comment thread, and the editor's language-model API.
+import { readFile } from "node:fs/promises";
+import path from "node:path";
+import { beforeAll, expect, vi } from "vitest";
+import { pairOf, STARTER_MODEL } from "../../src/storage/catalogue";
+import { ModelStore } from "../../src/storage/modelStore";
+import { mockServer } from "../remote/mockServer";
+import { scenario } from "./harness/scenario";
+import { useScriptedModel } from "./harness/scriptedModel";
+import { holdAnswers, useServer } from "./harness/server";
+
+const ADD = "def add(a, b):\n    return a - b▮\n";
+const SLOWLY = { timeout: 180_000 };
+
+beforeAll(async () => {
+  for (const name of pairOf(STARTER_MODEL)) await new ModelStore().obtain(name);
+});
+
+async function useStarterPair(workbench) {
+  await workbench.configure({
+    "draftline.enabled": true,
+    "draftline.model": STARTER_MODEL,
+    "draftline.trigger": "manual",
+  });
+  await workbench.waitUntilReady(STARTER_MODEL);
+}
+
+/** For each answer in the log: the prompt tokens that were read, all of them, and the tokens of the answer. */
+const runsIn = (log: string) =>
+  Array.from(log.matchAll(/Command answered .*? (\d+) of (\d+) prompt.*\n.*Generated: (\d+) tokens/g), (run) => {
+    const [read, prompt, written] = run.slice(1).map(Number);
+    return { read, prompt, written };
+  });
+
+scenario("the starter pair answers a question, and reads only the new tokens of a follow-up", async ({ workbench }) => {
+  await useStarterPair(workbench);
+  await workbench.open("even.py", "def check(n):\n    return n % 2 == 0▮\n");
+  await workbench.chord("a");
+  await workbench.answerBox("In one sentence, what does it test?");
+  await expect.poll(() => runsIn(workbench.log.text()), SLOWLY).toHaveLength(1);
+  await expect.poll(async () => (await workbench.comments()).slice(1).join()).toMatch(/even|divisible/i);
+  await workbench.followUp("What does check(4) return?");
+  await expect.poll(() => runsIn(workbench.log.text()), SLOWLY).toHaveLength(2);
+  await expect.poll(async () => (await workbench.comments()).join().split("check(4) return?")[1]).toMatch(/true/i);
+  const [first, second] = runsIn(workbench.log.text());
+  // The last token of an answer is sampled but never evaluated, and healing spells the prompt's last one again.
+  expect(second.read).toBeLessThanOrEqual(second.prompt - first.prompt - first.written + 2);
+  if (process.env.DRAFTLINE_SCREENSHOT !== "1") return;
+  await workbench.glance();
+  await workbench.page.screenshot({ path: "docs/ask.png", clip: { x: 349, y: 0, width: 840, height: 450 } });
+});
+
+scenario("another extension holds a conversation through vscode.lm", async ({ workbench }) => {
+  await useStarterPair(workbench);
+  await workbench.command("Test: Chat");
+  const file = path.join(workbench.profile.workspace, "chat.json");
+  const result = await vi.waitFor(async () => JSON.parse(await readFile(file, "utf8")), SLOWLY);
+  expect(result).toMatchObject({
+    name: STARTER_MODEL,
+    counts: [2, 2],
+    tooLong: expect.stringContaining(`and the limit is ${result.maxInputTokens}. Start a new one`),
+    secret: expect.stringContaining("holds secrets"),
+  });
+  expect(result.first.length).toBeGreaterThan(1);
+  expect(result.second.join("")).toContain("Miso");
+  await expect.poll(() => workbench.log.text()).toContain("finish=cancel");
+  const [first, second] = runsIn(workbench.log.text());
+  expect(second.read).toBeLessThanOrEqual(second.prompt - first.prompt - first.written + 2);
+});
+
+scenario("an answer loads no image and has no link, and its code is copied or applied", async ({ workbench }) => {
+  const prose = "It **subtracts**. ![i](https://127.0.0.1:1/i.png) [go](command:draftline.pause) <img src=x> $(bug)";
+  const answer = `${prose}\n\`\`\`python\ndef add(a, b):\n    return a + b\n\`\`\`\nThat adds.`;
+  await useScriptedModel(workbench, { chains: [["r", "\n\n", answer, "<|endoftext|>"]] });
+  await workbench.open("add.py", ADD);
+  await workbench.press("ControlOrMeta+A");
+  await workbench.press("ControlOrMeta+Period");
+  await workbench.page.locator(".action-widget", { hasText: "Draftline: Explain" }).waitFor();
+  await workbench.press("ArrowUp");
+  await workbench.press("Enter");
+  await expect.poll(() => workbench.comments()).toContain("That adds.");
+  expect((await workbench.comments())[1]).toBe(prose.replaceAll("**", ""));
+  expect(await workbench.thread.locator(".comment-body :is(img, .codicon, [data-href*=pause])").count()).toBe(0);
+  await expect.poll(() => workbench.notifications()).toEqual([expect.stringContaining("An instruct model")]);
+  await workbench.picture("ask-code");
+
+  await workbench.thread.getByText("Copy", { exact: true }).click();
+  await workbench.thread.getByText("Apply", { exact: true }).click();
+  await expect.poll(() => workbench.drawing()).toEqual(["--", "++", "+Tab to accept, Escape to discard"]);
+  await workbench.press("Tab");
+  expect(await workbench.save("add.py")).toBe("def add(a, b):\n    return a + b\n");
+  await workbench.thread.getByLabel("End the Conversation").click();
+  await workbench.thread.waitFor({ state: "detached" });
+  await workbench.open("pasted.txt", "");
+  await workbench.press("ControlOrMeta+V");
+  await expect.poll(() => workbench.text()).toBe("def add(a, b):\n    return a + b");
+});
+
+scenario("typing goes on while an answer is awaited, and Escape stops it", async ({ workbench }) => {
+  const mock = await mockServer({ models: ["coder-instruct"], next: {} });
+  await useServer(workbench, mock, { "draftline.trigger": "manual" });
+  holdAnswers(mock);
+  await workbench.open("add.py", ADD);
+  await workbench.instruct("Draftline: Ask About This Code…", "Why *minus*?");
+  await expect.poll(() => mock.completions.some(({ isOpen }) => isOpen)).toBe(true);
+  await expect.poll(() => workbench.comments()).toEqual(["Why *minus*?", "…"]);
+  await workbench.type(" - 1");
+  await workbench.press("Escape");
+  await workbench.thread.getByText("stopped").waitFor();
+  expect(await workbench.save("add.py")).toBe("def add(a, b):\n    return a - b - 1\n");
+});
