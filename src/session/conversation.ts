@@ -21,6 +21,8 @@ export interface Turn {
   problem?: ProblemData;
   /** Whether a model answered that was not trained to. */
   isByBaseModel?: boolean;
+  /** Whether the code has been deleted or replaced, so that the model has only its last look at it. */
+  hasLostCode?: boolean;
 }
 
 export class Conversation extends EventEmitter<{ change: []; close: [] }> {
@@ -97,7 +99,7 @@ export class Conversation extends EventEmitter<{ change: []; close: [] }> {
       this.update(turn, { answer: text, tokS }),
     );
     const { text: answer, problem } = completion;
-    Object.assign(turn, { answer, completion, problem, isByBaseModel: !options.model });
+    Object.assign(turn, { answer, completion, problem, isByBaseModel: !options.model, hasLostCode: !topic });
     if (answer.trim() === "") return;
     this.earlier.push({ user, answer });
     this.codeShown = topic?.code;
@@ -120,11 +122,16 @@ export class Conversation extends EventEmitter<{ change: []; close: [] }> {
 }
 
 /** A turn's answer for a page, with a few words on its state. */
-export function drawTurn({ answer, isRunning, tokS, completion, problem }: Turn): { blocks: Block[]; note?: string } {
+export function drawTurn({ answer, isRunning, tokS, completion, problem, hasLostCode }: Turn): {
+  blocks: Block[];
+  note?: string;
+} {
   const blocks = blocksOf(answer);
   if (isRunning) return { blocks, note: tokS > 0 ? `${tokS.toFixed(0)} tokens/s` : "reading…" };
   if (problem) return { blocks: [...blocks, ...blocksOf(describeProblem(problem))], note: "failed" };
   const { finishReason = "cancel" } = completion?.summary ?? {};
+  if (finishReason === "stop" && hasLostCode)
+    return { blocks, note: "about the code as it was before it was replaced" };
   if (finishReason === "stop") return { blocks, note: blocks.length === 0 ? "no answer; try other words" : undefined };
   return { blocks, note: finishReason === "length" ? "cut off by the length limit" : "stopped" };
 }

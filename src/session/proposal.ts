@@ -75,6 +75,11 @@ export class Proposal extends EventEmitter<{ change: [] }> {
     return shown?.destination.withAnswer(shown.text + (shown.cutOff ? ` ⋯ cut off ${shown.cutOff} ⋯\n` : ""));
   }
 
+  /** The last whole answer alone. */
+  get text(): string | undefined {
+    return this.answer?.text;
+  }
+
   get hasPage(): boolean {
     return (this.running?.soFar ?? this.answer) !== undefined;
   }
@@ -104,7 +109,11 @@ export class Proposal extends EventEmitter<{ change: [] }> {
   async refine(instruction: string): Promise<void> {
     if (!this.answer) return;
     const { text, destination } = this.answer;
-    await this.start(() => ({ destination, repeats: 0, refinement: { text, instruction } }));
+    await this.start(() => {
+      // It throws if the answer could no longer be accepted, and then a refined one could not either.
+      destination.resultOf(text);
+      return { destination, repeats: 0, refinement: { text, instruction } };
+    });
   }
 
   private async start(prepare: () => Promise<Attempt> | Attempt): Promise<void> {

@@ -43,6 +43,7 @@ test("a follow-up reads only its own tokens, whatever was typed and run meanwhil
 test.each([
   ["the function around the cursor", `x = 1\n${ADD}`, at(25), `${ADD}\`\`\`\n\nQ`],
   ["the paragraph around it", "a = 1\n\nb = 2\r\nc = 3\r\n\r\nd = 4", at(8), "python\nb = 2\nc = 3\n```\n\nQ"],
+  ["the paragraph above a blank line", "a = 1\n\n\n\nb = 2", at(7), "python\na = 1\n```\n\nQ"],
   [
     "the whole line of a selected part",
     "a = 1\nb = re('x+')\n",
@@ -68,7 +69,9 @@ test("code from an answer replaces the code asked about, and the next turn sees 
   });
   expect(user.session.suggestions.caret.document.text).toBe(`# top\n${ADD.replace("-", "+")}`);
   await conversation.ask("And now?");
-  expect(user.requests.at(-1).prompt.user).toBe("The code is now:\n```python\nreturn a + b\n```\n\nAnd now?");
+  user.edit(0, 99, "other = 1\n");
+  expect(drawTurn(await conversation.ask("Still?")).note).toContain("before it was replaced");
+  expect(user.requests.at(-2).prompt.user).toBe("The code is now:\n```python\nreturn a + b\n```\n\nAnd now?");
 });
 
 test("a question that comes too soon stops the one before it", async () => {

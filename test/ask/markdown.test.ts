@@ -6,6 +6,8 @@ import { blocksOf } from "../../src/features/ask/markdown";
 
 test.each([
   ["prose and code", "Use:\n\n```rust\nvec![1]\n```\nDone.", [undefined, "vec![1]", undefined]],
+  ["an indented block", "So:\n\n    if a < b:\n        x[0]\n\nDone.", [undefined, "if a < b:\n    x[0]", undefined]],
+  ["a list's indented paragraph", "- So:\n\n    more", [undefined]],
   ["an unfinished block", "```\na\n  b", ["a\n  b"]],
   ["a block in a list, with CRLF", "1. Do:\r\n   ```py\r\n   if a:\r\n       b\r\n   ```", [undefined, "if a:\n    b"]],
   ["a fence in a longer one", "````md\n```\na\n```\n````", ["```\na\n```"]],
@@ -19,6 +21,14 @@ test("brackets stay readable, in a code span and outside one", () => {
     "<strong>A</strong> List&#60;T&gt; has <code>a[0] &lt; b</code> and vec!&#91;1].",
   );
 });
+
+test.each(["^[a-z](\\w*)\\.(\\d*)$", "\\[(.*)\\](.*)", "vec![a_b_c]"])(
+  "the span %s is shown as it was written",
+  (code) => {
+    const html = marked.parseInline(blocksOf(`It is \`${code}\`, a | b`)[0].markdown);
+    expect(html.replace(/&#(\d+);/g, (_, number) => String.fromCharCode(number))).toBe(`It is ${code}, a | b`);
+  },
+);
 
 test("no answer holds an image, a link of its own wording or HTML, and code never leaves its block", () => {
   const pieces = [
@@ -45,6 +55,7 @@ test("no answer holds an image, a link of its own wording or HTML, and code neve
     "- ",
     "!",
     "|",
+    "\n-|-\n",
     "a",
   );
   const property = fc.property(fc.array(piece, { maxLength: 12 }), (parts) => {

@@ -44,6 +44,9 @@ test.each([
   [SCOPED, "perf(cli): cache the URL", "src/net/get.ts", "perf(net): cache the URL"],
   [SCOPED, "URL is explained", "docs/usage.md, new file", "docs: URL is explained"],
   [["net: close the socket", "mm: free pages"], "Free the buffer", "fs/read.c", "fs: free the buffer"],
+  [["fix(ui): a", "fix(ui): b"], "feat(x)!: drop v1", "src/build/client.ts", "feat(build)!: drop v1"],
+  [["[net] Add a", "[ui] Add b"], "Add retries", "net/get.c", "[net] Add retries"],
+  [["PROJ-12: Add a", "PROJ-9: Add b"], "Add retries", "net/get.c", "Add retries"],
   [["Исправить запятые"], "добавить флаг", "a.py", "Добавить флаг"],
 ])("after %j, %j", (recent, message, path, expected) => {
   expect(inStyleOf(recent, message, `${path}\n+code`)).toBe(expected);

@@ -96,16 +96,25 @@ scenario("an answer loads no image and has no link, and its code is copied or ap
   await expect.poll(() => workbench.text()).toBe("def add(a, b):\n    return a + b");
 });
 
-scenario("typing goes on while an answer is awaited, and Escape stops it", async ({ workbench }) => {
-  const mock = await mockServer({ models: ["coder-instruct"], next: {} });
-  await useServer(workbench, mock, { "draftline.trigger": "manual" });
-  holdAnswers(mock);
-  await workbench.open("add.py", ADD);
-  await workbench.instruct("Draftline: Ask About This Code…", "Why *minus*?");
-  await expect.poll(() => mock.completions.some(({ isOpen }) => isOpen)).toBe(true);
-  await expect.poll(() => workbench.comments()).toEqual(["Why *minus*?", "…"]);
-  await workbench.type(" - 1");
-  await workbench.press("Escape");
-  await workbench.thread.getByText("stopped").waitFor();
-  expect(await workbench.save("add.py")).toBe("def add(a, b):\n    return a - b - 1\n");
-});
+scenario(
+  "typing goes on while an answer is awaited, which is on the screen and which only Escape in its file stops",
+  async ({ workbench }) => {
+    const mock = await mockServer({ models: ["coder-instruct"], next: {} });
+    await useServer(workbench, mock, { "draftline.trigger": "manual" });
+    holdAnswers(mock);
+    const body = "    a += 1\n".repeat(70);
+    await workbench.open("add.py", ADD + body);
+    await workbench.instruct("Draftline: Ask About This Code…", "Why *minus*?");
+    await expect.poll(() => mock.completions.some(({ isOpen }) => isOpen)).toBe(true);
+    await expect.poll(() => workbench.comments()).toEqual(["Why *minus*?", "…"]);
+    await workbench.type(" - 1");
+    await workbench.open("other.py", "word▮");
+    await workbench.press("Escape");
+    await workbench.goTo("add.py", 2, 1);
+    await workbench.thread.getByText("reading…").waitFor();
+    expect((await workbench.thread.boundingBox()).y).toSatisfy((y) => y > 0 && y < 300);
+    await workbench.press("Escape");
+    await workbench.thread.getByText("stopped").waitFor();
+    expect(await workbench.save("add.py")).toBe(`def add(a, b):\n    return a - b - 1\n${body}`);
+  },
+);

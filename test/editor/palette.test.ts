@@ -47,6 +47,8 @@ scenario(
     await workbench.press("Escape");
     await expect.poll(() => workbench.drawing()).toEqual([]);
     await edit("fix the sign", "--", "++");
+    await workbench.press("Shift+End");
+    await expect.poll(() => workbench.drawing()).toContain("+Edit Selection");
     await workbench.press("ControlOrMeta+End");
     await expect.poll(() => workbench.drawing()).toContain("+Edit Selection");
     await workbench.press("Tab");

@@ -116,6 +116,11 @@ test("Refine works on the answer and Try Again repeats that, until the code itse
   ]);
   user.edit(ADD.indexOf("-"), 1, "*");
   expect(proposal.smallChanges).toBeUndefined();
+  await proposal.refine("in vain");
+  expect([user.notices(), lastPrompt().includes("in vain")]).toEqual([
+    [expect.stringContaining("You have edited")],
+    false,
+  ]);
   await proposal.generate();
   expect(lastPrompt()).toMatch(/return a \* b\n.*change: fix/s);
 });

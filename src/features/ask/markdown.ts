@@ -11,6 +11,7 @@ export interface Block {
 /** Works on an unfinished answer too. */
 export function blocksOf(answer: string): Block[] {
   const blocks: Block[] = [];
+  /** A block that is only indented has no fence. */
   let open: { indent: number; fence: string; language: string } | undefined;
   let lines: string[] = [];
   function flush(): void {
@@ -22,8 +23,17 @@ export function blocksOf(answer: string): Block[] {
     const indent = line.search(/\S|$/);
     const [fence = ""] = /^(?:`{3,}|~{3,})/.exec(line.slice(indent)) ?? [];
     const info = line.slice(indent + fence.length).trim();
+    if (open?.fence === "" && line.trim() !== "" && indent < open.indent) {
+      flush();
+      open = undefined;
+    }
+    const opensIndented = !open && fence === "" && indent >= 4 && indent < line.length && lines.at(-1)?.trim() === "";
+    if (opensIndented && !lines.some((each) => LIST_ITEM.test(each))) {
+      flush();
+      open = { indent, fence: "", language: "" };
+    }
     const isFence = open
-      ? fence.startsWith(open.fence) && info === "" && indent < open.indent + 4
+      ? open.fence !== "" && fence.startsWith(open.fence) && info === "" && indent < open.indent + 4
       : fence !== "" && !info.includes("`");
     if (isFence) {
       flush();
@@ -41,12 +51,15 @@ function codeBlock(code: string, language: string): Block {
 
 /** Brackets are spelled as entities, except in a code span, which would show those as they are. */
 function inert(prose: string): string {
-  const spelled = (text: string): string => text.replace(/\\?([<[])/g, (_, mark: string) => `&#${mark.charCodeAt(0)};`);
+  const entityOf = (marks: string): string => `&#${marks.charCodeAt(marks.length - 1)};`;
   const parts = prose.split(/(`[^`\n]+`)/);
   // Among stray or escaped backticks, or in a table, a renderer may find no span where we do.
-  const isPlain = !prose.includes("``") && parts.every((part, i) => i % 2 === 1 || !/[`|]|\\$/.test(part));
+  const isPlain = !/``|-[: ]?\||\|[: ]?-/.test(prose) && parts.every((part, i) => i % 2 === 1 || !/`|\\$/.test(part));
   const staysSpan = (span: string): boolean => !/[<[]/.test(span) || (isPlain && !/!\[|\][(:]/.test(span));
+  const spelledOut = (span: string): string => span.slice(1, -1).replace(/[!-/:-@[-`{-~]/g, entityOf);
   return parts
-    .map((part, i) => (i % 2 === 0 ? spelled(part) : staysSpan(part) ? part : spelled(part.slice(1, -1))))
+    .map((part, i) => (i % 2 === 0 ? part.replace(/\\?[<[]/g, entityOf) : staysSpan(part) ? part : spelledOut(part)))
     .join("");
 }
+
+const LIST_ITEM = /^ {0,3}(?:[-*+]|\d{1,3}[.)]) /;

@@ -10,40 +10,44 @@ export function subjectsOf(messages: readonly string[]): string[] {
 /** `changes` is the digest of the diff, in which each file's part begins with its path. */
 export function inStyleOf(subjects: readonly string[], message: string, changes: string): string {
   const recent = subjects.map(partsOf);
-  const { type, scope, words } = partsOf(message);
+  const { type, scope, mark, words } = partsOf(message);
   if (recent.length === 0 || words === "") return message;
   const isUsual = (test: (each: Parts) => unknown): boolean => recent.filter(test).length > recent.length / 2;
   const recase = isUsual((each) => /^\p{Ll}/u.test(each.words)) ? "toLowerCase" : "toUpperCase";
   const worded = isUsual((each) => NARRATED.test(each.words)) ? words : words.replace(NARRATED, imperativeOf);
   const cased = worded.replace(/^\p{L}(?=\p{Ll}+(?: |$))/u, (letter) => letter[recase]());
   const text = cased.replace(/\.?$/, isUsual((each) => each.words.endsWith(".")) ? "." : "");
-  if (!isUsual((each) => each.type)) return text;
+  // Only the user knows a ticket's number.
+  if (!isUsual((each) => each.type && !/\d$/.test(each.type))) return text;
 
   const paths = changes.split("\n\n").map((part) => part.split(/\n|, /, 1)[0] ?? "");
-  const isTouched = (name?: string): boolean =>
-    !!name && paths.some((path) => path.toLowerCase().includes(name.toLowerCase()));
+  const segments = (path: string): string => `/${path.toLowerCase().replaceAll(".", "/")}/`;
+  const isTouched = (name?: string): boolean => !!name && paths.some((path) => segments(path).includes(segments(name)));
   const [folder] =
     /[\w-]{1,30}(?=\/[^/]*$|\.\w+$)/.exec(paths[0]?.toLowerCase().replace(/^(?:src|lib)\//, "") ?? "") ?? [];
   // As in "net: close the socket", where the prefix names a part of the project.
   if (!isUsual((each) => TYPES.includes(each.type ?? ""))) {
     const part = [type, ...recent.map((each) => each.type)].find(isTouched) ?? folder ?? type;
-    return part ? `${part}: ${text}` : text;
+    return !part ? text : isUsual((each) => each.isBracketed) ? `[${part}] ${text}` : `${part}: ${text}`;
   }
   const known = [scope, ...recent.map((each) => each.scope)].find(isTouched);
   const place = known ?? (isUsual((each) => each.scope) ? folder : undefined);
   const kind = typeOf(type, words, paths);
-  return `${kind}${place && !place.startsWith(kind) ? `(${place})` : ""}: ${text}`;
+  return `${kind}${place && !place.startsWith(kind) ? `(${place})` : ""}${mark}: ${text}`;
 }
 
 interface Parts {
   readonly type?: string;
   readonly scope?: string;
+  /** The "!" of a breaking change. */
+  readonly mark: string;
+  readonly isBracketed: boolean;
   readonly words: string;
 }
 
 function partsOf(subject: string): Parts {
-  const [prefix = "", type, scope] = /^([\w/.-]+)(?:\(([^()]+)\))?!?: /.exec(subject) ?? [];
-  return { type, scope, words: subject.slice(prefix.length).trim() };
+  const [prefix = "", bracketed, type = bracketed, scope, mark = ""] = PREFIX.exec(subject) ?? [];
+  return { type, scope, mark, isBracketed: bracketed !== undefined, words: subject.slice(prefix.length).trim() };
 }
 
 function typeOf(written: string | undefined, words: string, paths: readonly string[]): string {
@@ -61,6 +65,7 @@ function imperativeOf(verb: string): string {
 const VERBS = "add fix update remove change rename create implement refactor improve increase move use".split(" ");
 const NARRATED =
   /^(?:(?:add|fix|implement|refactor)(?:ed|e?s)|(?:update|remove|change|rename|create|improve|increase|move|use)[ds])\b/i;
+const PREFIX = /^(?:\[([\w/.-]+)\]|([\w/.-]+)(?:\(([^()]+)\))?(!?):) /;
 const TYPES = ["feat", "fix", "docs", "style", "refactor", "perf", "test", "build", "ci", "chore", "revert"];
 const BY_GIT = /^(?:Merge |Revert "|fixup! |squash! )/;
 const MAX_SUBJECT_CHARS = 120;

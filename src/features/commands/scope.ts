@@ -20,10 +20,13 @@ export function functionAround(
   return found && linesAround(text, { start: startOf(lines, found[0]), end: startOf(lines, found[1]) + 1 });
 }
 
-/** The lines around the span, as far as a blank one and a few at most. On a blank line, that line. */
+/** The lines around the span, as far as a blank one and a few at most. On a blank line, those above it. */
 export function paragraphAround(text: string, span: Span): Span {
   const lines = text.split("\n");
-  const line = lineAt(text, span.start);
+  const own = lineAt(text, span.start);
+  const hasText = (each: string): boolean => each.trim() !== "";
+  const above = lines.slice(0, own + 1).findLastIndex(hasText);
+  const line = above >= 0 ? above : Math.max(own, lines.findIndex(hasText));
   const reach = (step: number): number => {
     let at = line;
     while (Math.abs(at - line) < PARAGRAPH_REACH && lines[at]?.trim() && lines[at + step]?.trim()) at += step;

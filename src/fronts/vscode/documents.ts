@@ -21,6 +21,18 @@ export function rangeOf(document: vscode.TextDocument, { start, end }: Span): vs
   return new vscode.Range(document.positionAt(start), document.positionAt(end));
 }
 
+/** Whole lines that are selected end on the line after them, which this leaves out. */
+export function linesOf(document: vscode.TextDocument, span: Span): vscode.Range {
+  const { start, end } = rangeOf(document, span);
+  const last = end.character === 0 && end.line > start.line ? end.line - 1 : end.line;
+  return new vscode.Range(start.with({ character: 0 }), document.lineAt(last).range.end);
+}
+
+/** For after a click on a link, which takes the keyboard. */
+export function focusEditor(): Thenable<unknown> {
+  return vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");
+}
+
 export function openDocument(uri: string): vscode.TextDocument | undefined {
   return vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri);
 }

@@ -1,24 +1,26 @@
 // A small answer, drawn in the document's own lines as a next edit is.
 import * as vscode from "vscode";
 import type { Proposal } from "../../../session/proposal";
-import { rangeOf } from "../documents";
+import { linesOf, rangeOf } from "../documents";
 import { EditDrawing } from "../editDrawing";
 
 export class InPlace {
   private readonly drawing = new EditDrawing();
+  private readonly selectedAtFirst = vscode.window.activeTextEditor?.selection;
 
   constructor(
     private readonly proposal: Proposal,
     readonly document: vscode.TextDocument,
   ) {}
 
-  /** Elsewhere in the file, Tab and Escape keep their meanings. */
+  /** Elsewhere in the file, and with a new selection, Tab and Escape keep their meanings. */
   get hasCursor(): boolean {
     const { editor, document } = this;
     const span = editor && editor === vscode.window.activeTextEditor && this.proposal.span;
-    if (!span) return false;
-    const [{ start, end }, { line }] = [rangeOf(document, span), editor.selection.active];
-    return start.line <= line && line <= end.line;
+    if (!span || editor.selections.length > 1) return false;
+    const { selection } = editor;
+    if (selection.isEmpty) return linesOf(document, span).contains(selection);
+    return selection.isEqual(rangeOf(document, span)) || !!this.selectedAtFirst?.isEqual(selection);
   }
 
   get isOnScreen(): boolean {

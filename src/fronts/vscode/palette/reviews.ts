@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import type { Proposal } from "../../../session/proposal";
 import { contextKey } from "../contextKey";
+import { focusEditor } from "../documents";
 import type { Landing } from "./apply";
 import { PREVIEW_SCHEME } from "./preview";
 import { Review } from "./review";
@@ -53,14 +54,15 @@ export class Reviews {
   /** A button names its page. A link in a notice does so as text, and has taken the keyboard. */
   async act(page: unknown, action: (review: Review) => unknown): Promise<void> {
     const review = this.meant(page);
-    if (typeof page === "string") await vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");
+    if (typeof page === "string") await focusEditor();
     if (review) await action(review);
     this.update();
   }
 
   /** The editor learns late that the cursor has left the answer, and a Tab meanwhile must still indent. */
   async tab(): Promise<void> {
-    await (this.atCursor()?.accept() ?? vscode.commands.executeCommand("tab"));
+    const review = this.atCursor();
+    await (review?.proposal.smallChanges?.length ? review.accept() : vscode.commands.executeCommand("tab"));
   }
 
   /** Away from an answer, Escape may be meant for anything, and must not cost the user a finished one. */

@@ -1,12 +1,13 @@
 // Draws a conversation as a comment thread under its code.
 import * as vscode from "vscode";
 import { drawTurn, type Conversation, type Turn } from "../../../session/conversation";
-import { rangeOf } from "../documents";
+import { linesOf } from "../documents";
 
 export class Thread {
   private static count = 0;
   readonly id = ++Thread.count;
   readonly widget: vscode.CommentThread;
+  readonly document: vscode.TextDocument;
   /** The editor redraws a comment that is a new object, and so loses the reader's place in it. */
   private readonly comments: vscode.Comment[] = [];
   private readonly codes: (string | undefined)[] = [];
@@ -15,13 +16,12 @@ export class Thread {
   /** The first question has been asked: a thread that starts empty opens its whole reply box. */
   constructor(
     controller: vscode.CommentController,
-    readonly document: vscode.TextDocument,
+    editor: vscode.TextEditor,
     readonly conversation: Conversation,
   ) {
-    const { start, end } = conversation.span;
-    // Whole lines that are selected end on the line after them.
-    const range = rangeOf(document, { start, end: Math.max(start, end - 1) });
-    this.widget = controller.createCommentThread(document.uri, range, this.commentsNow());
+    this.document = editor.document;
+    const range = inView(editor, linesOf(editor.document, conversation.span));
+    this.widget = controller.createCommentThread(editor.document.uri, range, this.commentsNow());
     this.widget.contextValue = "running";
     this.widget.label = "Draftline";
     this.widget.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
@@ -66,6 +66,16 @@ export class Thread {
   }
 }
 
+/** The thread opens under its range's last line, which must leave room for it on the screen. */
+function inView(editor: vscode.TextEditor, code: vscode.Range): vscode.Range {
+  const top = editor.visibleRanges[0]?.start.line ?? 0;
+  const isHigh = ({ line }: vscode.Position): boolean => top <= line && line < top + HIGH_LINES;
+  const { active } = editor.selection;
+  const end = isHigh(code.end) || !code.contains(active) ? code.end : active;
+  if (!isHigh(end)) editor.revealRange(new vscode.Range(end, end), vscode.TextEditorRevealType.AtTop);
+  return code.with({ end });
+}
+
 interface Entry {
   readonly name: string;
   readonly label?: string;
@@ -91,4 +101,5 @@ function entriesOf(turn: Turn): Entry[] {
 }
 
 const ACTIONS = { Copy: "_draftline.copyCode", Apply: "_draftline.applyCode" };
+const HIGH_LINES = 15;
 const DRAW_MS = 100;

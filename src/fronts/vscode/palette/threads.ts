@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import type { Conversation } from "../../../session/conversation";
 import type { Session } from "../../../session/session";
 import { contextKey } from "../contextKey";
-import { spanOf, viewOf } from "../documents";
+import { focusEditor, spanOf, viewOf } from "../documents";
 import { registerCommands, tell } from "../notice";
 import { intoDocument } from "./apply";
 import type { Reviews } from "./reviews";
@@ -20,17 +20,18 @@ export class Threads {
     registerCommands({
       _followUp: ({ thread, text }: vscode.CommentReply) => text.trim() && this.ask(this.of(thread), text.trim()),
       _stopAnswer: (widget?: vscode.CommentThread) => {
-        for (const thread of this.all) if (!widget || thread.widget === widget) thread.conversation.stop();
+        const meant = widget ? this.all.filter((thread) => thread.widget === widget) : this.inActiveFile();
+        for (const { conversation } of meant) conversation.stop();
       },
       _closeThread: (widget: vscode.CommentThread) => this.close((thread) => thread.widget === widget),
       _copyCode: (address: CodeAddress) => this.withCode(address, copy),
       _applyCode: (address: CodeAddress) =>
         this.withCode(address, async (code, { conversation, document }) => {
-          // The link has taken the keyboard.
-          await vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");
+          await focusEditor();
           this.reviews.show(conversation.apply(code), intoDocument(document));
         }),
     }),
+    vscode.window.onDidChangeActiveTextEditor(() => this.update()),
     vscode.workspace.onDidCloseTextDocument(() => this.close(({ document }) => document.isClosed)),
   );
 
@@ -39,7 +40,8 @@ export class Threads {
     private readonly reviews: Reviews,
   ) {}
 
-  async begin({ document, selection }: vscode.TextEditor, question: string): Promise<void> {
+  async begin(editor: vscode.TextEditor, question: string): Promise<void> {
+    const { document, selection } = editor;
     const conversation = await this.session.questions.about(viewOf(document), spanOf(document, selection));
     // A controller brings the Comments panel into the window, so there is none until it is needed.
     this.controller ??= Object.assign(vscode.comments.createCommentController("draftline", "Draftline"), {
@@ -49,7 +51,7 @@ export class Threads {
     this.all.push(
       new Thread(
         this.controller,
-        document,
+        editor,
         conversation.on("change", () => this.update()),
       ),
     );
@@ -91,8 +93,12 @@ export class Threads {
     this.update();
   }
 
+  private inActiveFile(): Thread[] {
+    return this.all.filter(({ document }) => document === vscode.window.activeTextEditor?.document);
+  }
+
   private update(): void {
-    this.setAnswering(this.all.some(({ conversation }) => conversation.isRunning));
+    this.setAnswering(this.inActiveFile().some(({ conversation }) => conversation.isRunning));
   }
 }
 
