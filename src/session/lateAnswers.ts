@@ -1,4 +1,5 @@
 // Brings the editor back for an answer that missed its request, unless the user has moved on or pressed Escape.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Caret } from "./host";
 
 /** A request of the editor's, as far as it matters for asking again. */
@@ -47,6 +48,15 @@ export class LateAnswers {
     if (!(await this.during(comes)) || asked.state !== stateOf(this.hooks.caret()) || this.isDismissed(asked)) return;
     this.repeated = asked;
     this.hooks.askAgain();
+  }
+
+  /** Whether the editor is to ask again, once all that is awaited has settled. */
+  async hasCome(): Promise<boolean> {
+    while (this.awaited.size > 0 && !this.repeated) {
+      await Promise.race(this.awaited);
+      await nextTurn();
+    }
+    return this.repeated !== undefined;
   }
 
   dismiss(): void {

@@ -102,6 +102,13 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
     return answers;
   }
 
+  /** For an editor that cannot be made to ask again: an answer that comes late is waited for. */
+  async eventually(request: SuggestionRequest, signal: AbortSignal): Promise<Answer[]> {
+    const answers = await this.at(request, signal);
+    if (answers.some(({ suggestion }) => suggestion) || !(await this.late.hasCome()) || signal.aborted) return answers;
+    return this.eventually(request, signal);
+  }
+
   /** The editor asks for the next suggestion after Tab, but not after the last of the words. */
   acceptedWhole(): void {
     const { caret } = this;

@@ -1,11 +1,8 @@
-// The `draftline` command installs outside the checkout and runs there, from a tarball and from a git URL.
-import { cpSync, existsSync, readdirSync } from "node:fs";
-import path from "node:path";
-import { pathToFileURL } from "node:url";
+// The `draftline` command installs outside the checkout and runs there, from a tarball.
+import { readdirSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import manifest from "../../package.json";
 import { scratchFolder } from "../fixtures/engine";
-import { COMPLETION, completeWith, succeed } from "./programs";
+import { COMPLETION, completeWith, install, succeed } from "./programs";
 
 const scratch = scratchFolder();
 
@@ -36,23 +33,3 @@ describe("the tarball", () => {
     expect(packages("@node-llama-cpp")).toEqual(["mac-x64"]);
   });
 });
-
-test("a git URL installs a command that completes", async () => {
-  // A repository of the working tree, so that what is not yet committed is tested too.
-  const repository = scratch("repository");
-  const files = await succeed("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
-  for (const file of files.split("\0").filter(existsSync)) cpSync(file, path.join(repository, file));
-  const git = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgSign=false"];
-  for (const args of [["init"], ["add", "."], ["commit", "-m", "Test"]]) {
-    await succeed("git", [...git, ...args], { cwd: repository });
-  }
-  const command = await install(`git+${pathToFileURL(repository)}`, scratch("from-git"));
-  expect(await completeWith([command], scratch())).toBe(COMPLETION);
-  expect(await succeed(command, ["--version"])).toBe(`${manifest.version}\n`);
-});
-
-/** Returns the installed command. */
-async function install(source: string, prefix: string): Promise<string> {
-  await succeed("npm", ["install", "--global", "--prefix", prefix, "--prefer-offline", source], { cwd: scratch() });
-  return path.join(prefix, process.platform === "win32" ? "draftline.cmd" : "bin/draftline");
-}

@@ -31,3 +31,11 @@ export function completeWith([program, ...args]: string[], folder: string): Prom
 }
 
 export const COMPLETION = "(left, right);";
+
+/** Returns the installed command. */
+export async function install(source: string, prefix: string): Promise<string> {
+  await succeed("npm", ["install", "--global", "--prefix", prefix, "--prefer-offline", source], {
+    cwd: path.dirname(prefix),
+  });
+  return path.join(prefix, process.platform === "win32" ? "draftline.cmd" : "bin/draftline");
+}

@@ -10,6 +10,8 @@ export interface NextEdit extends Change {
   /** Counted from 0. */
   readonly line: number;
   readonly changes: readonly Change[];
+  /** For an editor that cannot draw them. */
+  readonly summary: string;
 }
 
 export function offerOf({ file: { uri, path, text }, start, end, before, after }: Candidate): NextEdit {
@@ -29,6 +31,7 @@ export function offerOf({ file: { uri, path, text }, start, end, before, after }
     uri,
     path,
     line: linesBetween(text, 0, from),
+    summary: (after === "" ? `remove ${before}` : after).replace(/\s+/g, " ").trim(),
     changes: pieces.length > MAX_PIECES ? [whole] : pieces,
   };
 }

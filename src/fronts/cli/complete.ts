@@ -1,14 +1,14 @@
 // `draftline complete`: one suggestion for a position in a file.
 import { basename } from "node:path";
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, InvalidArgumentError } from "commander";
 import { formatSummary, uncounted } from "../../metrics/summary";
-import { ANSWER_SOURCES, type AnswerFrom } from "../../protocol/backend";
+import type { AnswerFrom } from "../../protocol/backend";
 import { problemFrom } from "../../protocol/problem";
 import { documentOf } from "../../session/host";
 import type { Session } from "../../session/session";
 import type { Answer } from "../../session/suggestions";
 import { print, warn } from "./output";
-import { warnOfLimits, withModelFlags, withSession, type ModelFlags } from "./session";
+import { warnOfLimits, withAnswerFrom, withModelFlags, withSession, type ModelFlags } from "./session";
 import { offsetOf, readSource } from "./sourceFile";
 
 interface Flags extends ModelFlags {
@@ -23,8 +23,7 @@ export function completeCommand(): Command {
     .description("print the suggestion for a position in a file")
     .argument("<file>")
     .requiredOption("--at <line:column>", "both count from 1, the column in UTF-16 units", parsePosition);
-  return withModelFlags(command)
-    .addOption(new Option("--answer-from <model>", '"auto" is the target').choices(ANSWER_SOURCES).default("auto"))
+  return withAnswerFrom(withModelFlags(command), '"auto" is the target')
     .option("--stop <text>", "end the suggestion before this text; may be repeated", collectStop)
     .option("--json", "print the suggestion and its figures as JSON")
     .action(complete);

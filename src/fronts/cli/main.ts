@@ -5,6 +5,7 @@ import { askCommand } from "./ask";
 import { completeCommand } from "./complete";
 import { doctorCommand } from "./doctor";
 import { generateCommand } from "./generate";
+import { lspCommand } from "./lsp";
 import { modelsCommand } from "./models";
 import { fail, print, watchOutput } from "./output";
 
@@ -14,6 +15,7 @@ const program = new Command("draftline")
   .addCommand(completeCommand())
   .addCommand(generateCommand())
   .addCommand(askCommand())
+  .addCommand(lspCommand())
   .addCommand(modelsCommand())
   .addCommand(doctorCommand());
 

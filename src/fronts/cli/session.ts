@@ -2,7 +2,7 @@
 import { fileURLToPath } from "node:url";
 import { Option, type Command } from "commander";
 import { describeLayoutSetAside } from "../../metrics/engineNotes";
-import { SPECULATION_MODES } from "../../protocol/backend";
+import { ANSWER_SOURCES, SPECULATION_MODES } from "../../protocol/backend";
 import { GPU_CHOICES, LAYOUTS, type EngineInfo } from "../../protocol/engine";
 import { badInput } from "../../protocol/problem";
 import type { Host } from "../../session/host";
@@ -41,6 +41,10 @@ export function withModelFlags(command: Command): Command {
     .option("--allow-http", "send code unencrypted to another computer");
 }
 
+export function withAnswerFrom(command: Command, help: string): Command {
+  return command.addOption(new Option("--answer-from <model>", help).choices(ANSWER_SOURCES).default("auto"));
+}
+
 /** A flag that has a setting's name is that setting. */
 export async function withSession<T>(
   flags: Partial<ModelFlags & Values>,
@@ -59,7 +63,7 @@ export function warnOfLimits(engine: EngineInfo | undefined): void {
   if (layout) warn(layout);
 }
 
-function hostFor(flags: Partial<ModelFlags>): Host {
+export function hostFor(flags: Partial<ModelFlags>): Host {
   const { server, serverModel, serverLayout = "auto", allowHttp } = flags;
   if (server === undefined && (serverModel || serverLayout !== "auto"))
     throw badInput("--server-model and --server-layout need --server.", "Give the server's address too.");

@@ -13,11 +13,11 @@ export const ONE_KEY_FROM_SUM = "function add(left, right) {\n  retur▮\n}\n";
 export const SUM = " left + right;";
 export const SUM_CHAIN = [" ", " return", " left", " +", " right", ";", "<|endoftext|>"];
 
-/** The model is its own draft, so every drafted token is accepted. Returns once it has loaded. */
+/** The model is its own draft, so every drafted token is accepted. Gives its path once it has loaded. */
 export async function useScriptedModel(
   workbench: Workbench,
   { chains = [SUM_CHAIN], settings = {}, ...script }: Script = {},
-): Promise<void> {
+): Promise<string> {
   const model = writeScriptedModel(path.join(workbench.profile.root, `scripted-${randomUUID().slice(0, 8)}.gguf`), {
     chains,
     ...script,
@@ -34,6 +34,7 @@ export async function useScriptedModel(
     ...settings,
   });
   await workbench.waitUntilReady(path.basename(model, ".gguf"), settings["draftline.server.url"] ? "Draft" : "Target");
+  return model;
 }
 
 /** Opens a new file and types until the default script's suggestion shows. */

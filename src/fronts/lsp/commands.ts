@@ -1,0 +1,160 @@
+// Next edits and the commands, as code actions and as what `workspace/executeCommand` runs.
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { InferOutput } from "valibot";
+import { CodeActionKind, CreateFile, TextDocumentEdit, type CodeAction } from "vscode-languageserver/node";
+import { badInput, problemFrom } from "../../protocol/problem";
+import type { Replacement } from "../../session/cursorless";
+import type { Span } from "../../session/host";
+import type { Proposal } from "../../session/proposal";
+import { EXPLAIN } from "../../session/questions";
+import type { Session } from "../../session/session";
+import type { OpenDocument } from "./documents";
+import type { Client } from "./host";
+import { checked, PLACE, type ACTIONS } from "./params";
+
+export interface Running {
+  readonly session: Session;
+  readonly client: Client;
+}
+
+export async function actionsFor(
+  { session, client }: Running,
+  params: InferOutput<typeof ACTIONS>,
+): Promise<CodeAction[]> {
+  const { textDocument, range, context: { diagnostics = [], only } = {} } = params;
+  if (await session.gate.exclusionOf(client.workspace.at(textDocument.uri))) return [];
+  await Promise.race([session.nextEdits.settled, sleep(NEXT_EDIT_MS, undefined, { ref: false })]);
+  const action = (name: keyof typeof COMMANDS, title: string, kind: string, more = {}): CodeAction => ({
+    title: `Draftline: ${title}`,
+    kind,
+    command: { title, command: `draftline.${name}`, arguments: [{ ...textDocument, range, ...more }] },
+  });
+  const { QuickFix, RefactorRewrite } = CodeActionKind;
+  const [next, [problem]] = [session.nextEdits.current, diagnostics];
+  return [
+    ...(next ? [action("takeNextEdit", `Next Edit, ${next.path}:${next.line + 1}: ${next.summary}`, QuickFix)] : []),
+    ...(problem
+      ? [action("fixProblem", "Fix This Problem", QuickFix, { range: problem.range, instruction: problem.message })]
+      : []),
+    ...Object.entries(TITLES).map(([name, title]) => action(name as keyof typeof TITLES, title, RefactorRewrite)),
+  ].filter(({ kind }) => !only || only.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)));
+}
+
+export const COMMANDS = {
+  async takeNextEdit({ session: { nextEdits }, client }: Running) {
+    await Promise.race([nextEdits.settled, sleep(NEXT_EDIT_MS, undefined, { ref: false })]);
+    const document = nextEdits.current && client.workspace.at(nextEdits.current.uri);
+    const edit = document && nextEdits.take(document);
+    if (!edit) return client.tell({ level: "info", text: (await nextEdits.explain()) ?? "There is no next edit." });
+    const selection = document.rangeOf({ start: edit.start, end: edit.start });
+    await replaceIn(client, document, edit);
+    await client.connection.window
+      .showDocument({ uri: document.synced.uri, selection, takeFocus: true })
+      .catch(() => undefined);
+  },
+  editSelection: reviewed((commands, document, span, words) => commands.edit(document, span, required(words))),
+  generateCode: reviewed((commands, document, { end }, words) => commands.generate(document, end, required(words))),
+  fixProblem: reviewed((commands, document, span, words) => commands.fix(document, span, required(words))),
+  writeDocumentation: reviewed((commands, document, span) => commands.document(document, span)),
+  writeTests: reviewed((commands, document, span) => commands.tests(document, span)),
+  ask: (running: Running, place: unknown) => answer(running, place),
+  explain: (running: Running, place: unknown) => answer(running, place, EXPLAIN),
+  whyNoSuggestion: async ({ session, client }: Running) =>
+    client.tell({ level: "info", text: await session.whyNoSuggestion() }),
+  setUp: ({ session }: Running) => session.models.propose(),
+  restartEngine: ({ session }: Running) => session.restart(),
+};
+
+/** The version keeps a client from applying it to text that has changed meanwhile. */
+export async function replaceIn(
+  { connection }: Client,
+  document: OpenDocument,
+  replacement: Replacement,
+): Promise<void> {
+  const { uri, version } = document.synced;
+  const change = TextDocumentEdit.create({ uri, version }, [
+    { range: document.rangeOf(replacement), newText: replacement.text },
+  ]);
+  if (!(await connection.workspace.applyEdit({ documentChanges: [change] })).applied)
+    throw badInput("The editor refused the edit.", "Check that the file is not read-only.");
+}
+
+type Start = (commands: Session["commands"], document: OpenDocument, span: Span, words?: string) => Promise<Proposal>;
+
+/** The protocol has no preview, so the answer is shown in the question. */
+function reviewed(start: Start): (running: Running, place: unknown) => Promise<void> {
+  return async ({ session, client }, place) => {
+    const { uri, range, instruction } = checked(PLACE, place);
+    const document = client.workspace.at(uri);
+    const proposal = await start(session.commands, document, document.spanOf(range), instruction);
+    try {
+      for (;;) {
+        await client.withProgress(proposal.title, async (_report, signal) => {
+          signal.addEventListener("abort", () => proposal.discard());
+          while (proposal.state.kind === "running") await once(proposal, "change");
+        });
+        if (proposal.state.kind === "over") return;
+        const choice = await client.ask({ text: `${proposal.title}:`, detail: proposal.text, choices: CHOICES });
+        if (choice === "Try Again") void proposal.generate();
+        else
+          return choice === "Accept" ? await proposal.accept((result) => write(client, document, result())) : undefined;
+      }
+    } finally {
+      proposal.discard();
+    }
+  };
+}
+
+async function write(
+  client: Client,
+  document: OpenDocument,
+  { text, span }: { text: string; span?: Span },
+): Promise<void> {
+  if (client.workspace.at(document.uri) !== document)
+    throw badInput("The file has been reloaded.", "Run the command again.");
+  if (span) return replaceIn(client, document, { ...span, text });
+  // The protocol has no untitled files. A file of that name keeps what it has.
+  const [folder, name] = document.synced.uri.split(/\/(?=[^/]*$)/) as [string, string];
+  const uri = `${folder}/${document.languageId === "python" ? `test_${name}` : name.replace(/(\.\w+)?$/, ".test$1")}`;
+  const atStart = { range: document.rangeOf({ start: 0, end: 0 }), newText: text };
+  const documentChanges = [
+    CreateFile.create(uri, { ignoreIfExists: true }),
+    TextDocumentEdit.create({ uri, version: null }, [atStart]),
+  ];
+  await client.connection.workspace.applyEdit({ documentChanges });
+  await client.connection.window.showDocument({ uri, takeFocus: true }).catch(() => undefined);
+}
+
+async function answer({ session, client }: Running, place: unknown, question?: string): Promise<string> {
+  const { uri, range, instruction } = checked(PLACE, place);
+  const [document, words] = [client.workspace.at(uri), required(question ?? instruction)];
+  const conversation = await session.questions.about(document, document.spanOf(range));
+  const { answer: text, problem } = await client.withProgress("Answering", (_report, signal) => {
+    signal.addEventListener("abort", () => conversation.stop());
+    return conversation.ask(words);
+  });
+  conversation.close();
+  if (problem) throw problemFrom(problem);
+  client.tell({ level: "info", text });
+  return text;
+}
+
+function required(words = ""): string {
+  if (words.trim() !== "") return words.trim();
+  throw badInput(
+    "The command got no instruction.",
+    'Have the editor ask for one, and add it to the argument as "instruction".',
+  );
+}
+
+const TITLES = {
+  editSelection: "Edit Selection…",
+  generateCode: "Generate Code…",
+  writeDocumentation: "Write Documentation Comment",
+  writeTests: "Write Tests",
+  ask: "Ask About This Code…",
+  explain: "Explain",
+};
+const CHOICES = ["Accept", "Discard", "Try Again"];
+const NEXT_EDIT_MS = 500;

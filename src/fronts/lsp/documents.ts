@@ -1,0 +1,139 @@
+// The client's open documents, and the files beside them, as the session sees them.
+import { readFile, stat } from "node:fs/promises";
+import { basename, join, relative, sep } from "node:path";
+import { unescape } from "node:querystring";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { TextDocument, type Range } from "vscode-languageserver-textdocument";
+import { ErrorCodes, ResponseError } from "vscode-languageserver/node";
+import { documentOf, type Document, type HostWorkspace, type Span } from "../../session/host";
+
+export class OpenDocument implements Document {
+  /** It counts each change, where the client's own counts a batch of them. */
+  version = 0;
+  isDirty = false;
+  textBeforeChange = "";
+  readonly languageId: string;
+
+  constructor(
+    readonly uri: string,
+    readonly path: string,
+    readonly synced: TextDocument,
+  ) {
+    // Editors have names of their own for languages.
+    const { languageId } = documentOf(uri, path, "");
+    this.languageId = ["", "plaintext"].includes(languageId) ? synced.languageId : languageId;
+  }
+
+  get eol(): string {
+    const text = this.slice(0);
+    return text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
+  }
+
+  slice(start: number, end?: number): string {
+    return this.synced.getText().slice(start, end);
+  }
+
+  spanOf({ start, end }: Range): Span {
+    const offsets = [this.synced.offsetAt(start), this.synced.offsetAt(end)];
+    return { start: Math.min(...offsets), end: Math.max(...offsets) };
+  }
+
+  rangeOf({ start, end }: Span): Range {
+    return { start: this.synced.positionAt(start), end: this.synced.positionAt(end) };
+  }
+
+  change(span: Span, text: string, clientVersion: number): void {
+    [this.textBeforeChange, this.isDirty] = [this.slice(0), true];
+    TextDocument.update(this.synced, [{ range: this.rangeOf(span), text }], clientVersion);
+    this.version++;
+  }
+}
+
+export class Documents implements HostWorkspace {
+  private readonly open = new Map<string, OpenDocument>();
+  private readonly folders: string[];
+
+  constructor(
+    folderUris: readonly string[],
+    private readonly globs: () => readonly string[],
+  ) {
+    this.folders = folderUris.map(pathOf);
+  }
+
+  add({
+    uri,
+    languageId,
+    version,
+    text,
+  }: {
+    uri: string;
+    languageId: string;
+    version: number;
+    text: string;
+  }): OpenDocument {
+    const document = new OpenDocument(
+      keyOf(uri),
+      this.projectPath(uri),
+      TextDocument.create(uri, languageId, version, text),
+    );
+    this.open.set(document.uri, document);
+    return document;
+  }
+
+  remove(uri: string): void {
+    this.open.delete(keyOf(uri));
+  }
+
+  at(uri: string): OpenDocument {
+    const document = this.open.get(uri) ?? this.open.get(keyOf(uri));
+    if (document) return document;
+    throw new ResponseError(ErrorCodes.InvalidParams, "The document is not open.");
+  }
+
+  whereabouts: HostWorkspace["whereabouts"] = (uri) => ({
+    path: pathOf(uri),
+    folders: this.folders.length > 0 ? this.folders : undefined,
+    globsOf: this.globs,
+  });
+
+  async document(uri: string, maxChars: number): Promise<Document | undefined> {
+    const open = this.open.get(uri);
+    if (open) return open.slice(0).length > maxChars ? undefined : open;
+    try {
+      const entry = await stat(pathOf(uri));
+      if (!entry.isFile() || entry.size > maxChars) return undefined;
+      return documentOf(uri, this.projectPath(uri), new TextDecoder().decode(await readFile(pathOf(uri))));
+    } catch {
+      return undefined;
+    }
+  }
+
+  openUris(): string[] {
+    return [...this.open.keys()];
+  }
+
+  uriOf(path: string, { uri }: Document): string | undefined {
+    const folder = this.folderOf(uri);
+    return folder && pathToFileURL(join(folder, path)).href;
+  }
+
+  private folderOf(uri: string): string | undefined {
+    return this.folders.find((folder) => pathOf(uri).startsWith(join(folder, sep)));
+  }
+
+  private projectPath(uri: string): string {
+    const folder = this.folderOf(uri);
+    return folder ? relative(folder, pathOf(uri)).replaceAll(sep, "/") : basename(pathOf(uri));
+  }
+}
+
+/** A document that is no file here, such as an old version or a remote one, is still judged by its name. */
+function pathOf(uri: string): string {
+  const { protocol, host, pathname } = new URL(uri);
+  return protocol === "file:" && (host === "" || sep !== "/") ? fileURLToPath(uri) : unescape(pathname);
+}
+
+/** Clients differ in what they escape. */
+function keyOf(uri: string): string {
+  return uri.startsWith("file:///") ? pathToFileURL(pathOf(uri)).href : uri;
+}

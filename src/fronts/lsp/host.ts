@@ -1,0 +1,89 @@
+// The client as a session's host.
+import { MessageType, ShowMessageNotification, type Connection } from "vscode-languageserver/node";
+import { percentOf, PHASES } from "../../session/downloads";
+import type { Host } from "../../session/host";
+import { Documents } from "./documents";
+
+export class Client implements Host {
+  readonly distFolder: string;
+  readonly memory: Host["memory"];
+  readonly secrets: Host["secrets"];
+  readonly workspace: Documents;
+  /** The client's `draftline` section. */
+  values: unknown;
+  onWrite = (): void => undefined;
+  private readonly written = new Map<string, unknown>();
+
+  /** `flags` is the command line's host, whose settings count where the client has none. */
+  constructor(
+    readonly connection: Connection,
+    private readonly flags: Host,
+    folderUris: readonly string[],
+  ) {
+    ({ distFolder: this.distFolder, memory: this.memory, secrets: this.secrets } = flags);
+    const globs = (): string[] => [valueAt(this.values, "exclude")].flat().filter((glob) => typeof glob === "string");
+    this.workspace = new Documents(folderUris, globs);
+  }
+
+  readonly settings: Host["settings"] = {
+    reader: (scope) => (name) => {
+      // The key and the way past a proxy belong to the server that the flags name.
+      const sections = name.startsWith("server.") ? [] : [valueAt(this.values, `[${scope?.languageId}]`), this.values];
+      const own = sections.map((section) => valueAt(section, name)).find((value) => value !== undefined);
+      return this.written.get(name) ?? own ?? this.flags.settings.reader()(name);
+    },
+    isSetByUser: () => true,
+    languagesOverriding: (name) =>
+      Object.entries(Object(this.values) as object).flatMap(([key, section]) =>
+        key.startsWith("[") && valueAt(section, name) !== undefined ? key.slice(1, -1) : [],
+      ),
+    write: (name, value) => {
+      this.written.set(name, value);
+      this.onWrite();
+      const text = `To keep this after a restart, set ${name} to ${JSON.stringify(value)} in Draftline's settings.`;
+      return Promise.resolve(this.tell({ level: "info", text }));
+    },
+  };
+
+  hasFocus = (): boolean => true;
+
+  log: Host["log"] = (level, line) => {
+    if (level !== "debug") this.connection.console[level](line);
+  };
+
+  tell: Host["tell"] = ({ level, text }) =>
+    void this.connection.sendNotification(ShowMessageNotification.type, { type: TYPES[level], message: text });
+
+  ask: Host["ask"] = async (question) => {
+    const { text, detail, choices, consentTo } = question;
+    if (consentTo) return this.flags.ask(question);
+    const message = [text, detail].filter(Boolean).join("\n");
+    const asked = this.connection.window.showInformationMessage(message, ...choices.map((title) => ({ title })));
+    return (await asked.catch(() => undefined))?.title;
+  };
+
+  showDownload: Host["showDownload"] = (name, work) =>
+    this.withProgress(name, (report, signal) =>
+      work((progress) => report(PHASES[progress.phase], percentOf(progress)), signal),
+    );
+
+  async withProgress<T>(
+    title: string,
+    work: (report: (message: string, percent?: number) => void, signal: AbortSignal) => Promise<T>,
+  ): Promise<T> {
+    const [bar, abort] = [await this.connection.window.createWorkDoneProgress(), new AbortController()];
+    bar.token.onCancellationRequested(() => abort.abort());
+    bar.begin(title, undefined, undefined, true);
+    const report = (message: string, percent?: number): void =>
+      percent === undefined ? bar.report(message) : bar.report(percent, message);
+    return work(report, abort.signal).finally(() => bar.done());
+  }
+}
+
+/** A name with a dot may be one key, or two that are nested. */
+function valueAt(section: unknown, name: string): unknown {
+  const get = (from: unknown, key: string): unknown => Reflect.get(Object(from) as object, key) ?? undefined;
+  return get(section, name) ?? name.split(".").reduce(get, section);
+}
+
+const TYPES = { info: MessageType.Info, warn: MessageType.Warning, error: MessageType.Error } as const;

@@ -1,0 +1,182 @@
+// `draftline lsp`, as built, with a client that speaks the protocol.
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { StatisticsStore } from "../../src/storage/statisticsStore";
+import { writeScriptedModel } from "../fixtures/gguf";
+import { framed, startLsp } from "../fixtures/lspClient";
+import { Desk } from "../fixtures/sharing";
+import { chain, mockServer } from "../remote/mockServer";
+import { loopbackHub, scratchFolder } from "../storage/loopbackHub";
+
+const SUM = " left + right";
+const SCRIPT = { chains: [[";", " return", " left", " +", " right", "<|endoftext|>"]] };
+const ADD = "def add(a, b):\r\n    return a - b\r\n";
+
+async function serving(flagsOf = (model: string) => ["--model", model], options = {}) {
+  const desk = new Desk();
+  const model = writeScriptedModel(join(desk.root, "model.gguf"), SCRIPT);
+  const settings = { latencyBudgetMs: 30_000, ...options.settings };
+  const client = await startLsp(desk.root, flagsOf(model), { ...options, settings });
+  onTestFinished(async () => {
+    await client.close();
+    // It would wait ten seconds for another editor.
+    desk.signal("supervisor", "SIGTERM");
+    await desk.close();
+  });
+  return Object.assign(client, { root: desk.root });
+}
+
+async function onServer(next, settings = {}) {
+  const mock = await mockServer({ models: ["coder-instruct"], next });
+  const client = await serving(() => ["--server", mock.url, "--draft-model", "none"], { settings });
+  await expect.poll(() => client.status().kind).toBe("on-server");
+  return Object.assign(client, { mock });
+}
+
+const commandIn = (actions, title: string, more = {}) => {
+  const { command } = actions.find((action) => action.title.includes(title));
+  return { ...command, arguments: [{ ...command.arguments[0], ...more }] };
+};
+
+test("a request that comes before the models waits for them, and its acceptance is counted and saved", async () => {
+  const client = await serving();
+  const file = client.open("ä b.js", "/* 😀 */\r\nf('😀'); return");
+  const [item] = await file.suggest(file.text().length);
+  expect(item).toMatchObject({ insertText: SUM, range: { start: { line: 1, character: 15 } } });
+  await file.accept(item);
+  await expect.poll(() => client.status().details.join()).toContain("you accepted: 1 of 1 (100%); 1 whole");
+  expect(client.sent("workspace/applyEdit")).toEqual([]);
+  expect(JSON.stringify(client.sent("window/logMessage"))).toMatch(/Generated: 3 tokens/);
+  expect(await client.close()).toBe(0);
+  const saved = new StatisticsStore(join(client.root, "home"));
+  expect(JSON.stringify(await saved.days())).toMatch(/"javascript".*"accepted":1/);
+  await saved.close();
+});
+
+test("a stale suggestion doubles nothing, and a request that a change overtakes gets no items", async () => {
+  const client = await serving();
+  for (const [typed, wanted] of [
+    [" le", SUM],
+    [SUM, SUM],
+    [" 0", " 0"],
+  ]) {
+    const file = client.open(`${typed.length}.js`, "a; return\nend");
+    const [item] = await file.suggest(9);
+    for (const [i, key] of [...typed].entries()) file.edit(9 + i, 9 + i, key);
+    await file.accept(item);
+    expect(file.text()).toBe(`a; return${wanted}\nend`);
+  }
+  const file = client.open("late.js", "b; return");
+  const overtaken = file.suggest(9);
+  file.edit(9, 9, " ");
+  expect(await overtaken).toEqual([]);
+});
+
+test("a malformed message gets an error that does not quote it, and the server goes on", async () => {
+  const client = await serving();
+  const request = (id, method, params) => framed(JSON.stringify({ jsonrpc: "2.0", id, method, params }));
+  const cases = [
+    [framed("{hidden"), null, -32700],
+    ['Content-Type: x\r\n\r\n{"hidden":1}', null, -32700],
+    ["Content-Length: 999999999999\r\n\r\n", null, -32700],
+    [framed("null"), null, -32600],
+    [framed('{"id":"a","hidden":1}'), "a", -32600],
+    [framed('{"method":"$/cancelRequest"}'), null, -32600],
+    [request("b", "textDocument/inlineCompletion", { textDocument: "hidden" }), "b", -32602],
+    [request("c", "textDocument/codeAction"), "c", -32602],
+    [request("d", "workspace/executeCommand", { command: "draftline.explain", arguments: ["hidden"] }), "d", -32602],
+    [request("e", "no/such"), "e", -32601],
+    [request("f", "initialize", { capabilities: {} }), "f", -32600],
+  ];
+  await expect.poll(() => client.status().kind).toBe("ready");
+  const errors = () => client.seen.flatMap(({ id, error }) => (error ? [[id, error.code]] : []));
+  for (const [i, [bytes, id, code]] of cases.entries()) {
+    client.child.stdin.write(bytes);
+    await expect.poll(() => errors().slice(i), { interval: 5 }).toEqual([[id, code]]);
+  }
+  client.child.stdin.write(request(undefined, "textDocument/didChange", { contentChanges: "hidden" }));
+  expect(await client.open("a.js", "a; return").suggest(9)).toMatchObject([{ insertText: SUM }]);
+  expect(JSON.stringify(client.sent("window/logMessage"))).toContain("Missing or malformed: textDocument");
+  expect(JSON.stringify(client.seen)).not.toContain("hidden");
+});
+
+test("exclusions and settings hold, and no setting names a server", async () => {
+  const other = await mockServer({ next: {} });
+  const settings = { exclude: ["private"], "[python]": { enabled: false }, server: { url: other.url } };
+  const client = await onServer(chain(";", " return", " 1"), settings);
+  writeFileSync(join(client.root, ".gitignore"), "made.js");
+  client.open("made.js", "export function total(hiddenByGit) {}");
+  for (const name of [".env", "private/a.js", "a.py"])
+    expect(await client.open(name, "hidden; return").suggest(14)).toEqual([]);
+  const file = client.open("a.js", 'import { total } from "./made";\ntotal; return');
+  expect(await client.open(".env", "hidden").actions(0)).toEqual([]);
+  expect(await file.suggest(file.text().length)).not.toEqual([]);
+  client.settings = { exclude: ["a.js"] };
+  await client.connection.sendNotification("workspace/didChangeConfiguration", { settings: null });
+  await expect.poll(() => client.status().kind).toBe("off-here");
+  expect(await file.suggest(file.text().length)).toEqual([]);
+  expect([JSON.stringify(client.mock.requests).includes("hidden"), other.requests]).toEqual([false, []]);
+});
+
+test("a rename's next edits are code actions, one after another", async () => {
+  const client = await onServer({});
+  const file = client.open("a.py", "def f(xs):\r\n    g('😀', xs)\r\n    return xs\r\n");
+  file.edit(6, 8, "");
+  for (const [i, key] of [..."all"].entries()) file.edit(6 + i, 6 + i, key);
+  for (const title of ["a.py:2: g('😀', all)", "a.py:3: return all"])
+    await client.run(commandIn(await file.actions(0), title));
+  expect(file.text()).toBe("def f(all):\r\n    g('😀', all)\r\n    return all\r\n");
+  await expect.poll(() => client.status().details.join()).toContain("Next edits that you took: 2 of 2");
+});
+
+test("a command shows its answer, and changes the file only on Accept and only if its code is as it was", async () => {
+  const client = await onServer(chain("```python", "\n", "def add(a, b):\n    return a + b", "\n```\n"), {
+    trigger: "manual",
+  });
+  const file = client.open("add.py", ADD);
+  const actions = await file.actions(20);
+  await expect(client.run(commandIn(actions, "Edit Selection"))).rejects.toThrow("got no instruction");
+  const edit = commandIn(actions, "Edit Selection", { instruction: "fix" });
+  await client.run(edit);
+  expect([file.text(), client.sent("window/showMessageRequest")[0].message]).toEqual([
+    ADD,
+    expect.stringContaining("a + b"),
+  ]);
+  client.choose = () => (file.edit(29, 30, "*"), "Accept");
+  await expect(client.run(edit)).rejects.toThrow("Nothing was overwritten");
+  const choices = ["Try Again", "Accept"];
+  client.choose = () => choices.shift();
+  await client.run(edit);
+  expect([file.text(), choices]).toEqual([ADD.replace("-", "+"), []]);
+
+  client.mock.next = chain("def", " test", "_add(): pass");
+  client.choose = () => "Accept";
+  await client.run(commandIn(actions, "Write Tests"));
+  expect(client.sent("workspace/applyEdit").at(-1).edit.documentChanges).toMatchObject([
+    { kind: "create", uri: expect.stringMatching(/\/test_add\.py$/) },
+    { edits: [{ newText: expect.stringContaining("def test_add") }] },
+  ]);
+});
+
+test("a missing model is downloaded once the user agrees, with progress", async () => {
+  const hub = await loopbackHub({
+    "tiny.gguf": readFileSync(writeScriptedModel(join(scratchFolder(), "m.gguf"), SCRIPT)),
+  });
+  const client = await serving(() => ["--model", "hf:acme/tiny"], { env: { HF_ENDPOINT: hub.endpoint } });
+  client.choose = () => "Download";
+  await expect.poll(() => client.status().kind).toBe("ready");
+  const steps = client.sent("$/progress").map(({ value }) => value);
+  expect([steps[0].kind, steps.at(-1).kind, steps.some(({ percentage }) => percentage === 100)]).toEqual([
+    "begin",
+    "end",
+    true,
+  ]);
+});
+
+test("it ends when its editor has gone without a word", async () => {
+  const client = await serving();
+  client.child.stdin.end();
+  expect(await once(client.child, "exit")).toEqual([0, null]);
+});

@@ -1,0 +1,115 @@
+// The `draftline` command from a git URL, outside the checkout: by itself, and as Neovim's language server.
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import manifest from "../../package.json";
+import { ModelStore } from "../../src/storage/modelStore";
+import { scratchFolder } from "../fixtures/engine";
+import { startNeovim } from "../fixtures/neovim";
+import { Desk } from "../fixtures/sharing";
+import { chain, mockServer } from "../remote/mockServer";
+import { COMPLETION, completeWith, install, succeed } from "./programs";
+
+const scratch = scratchFolder();
+let command: string;
+
+beforeAll(async () => {
+  // A repository of the working tree, so that what is not yet committed is tested too.
+  const repository = scratch("repository");
+  const files = await succeed("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+  for (const file of files.split("\0").filter(existsSync)) cpSync(file, path.join(repository, file));
+  const git = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgSign=false"];
+  for (const args of [["init"], ["add", "."], ["commit", "-m", "Test"]]) {
+    await succeed("git", [...git, ...args], { cwd: repository });
+  }
+  command = await install(`git+${pathToFileURL(repository)}`, scratch("from-git"));
+});
+
+test("it completes", async () => {
+  expect(await completeWith([command], scratch())).toBe(COMPLETION);
+  expect(await succeed(command, ["--version"])).toBe(`${manifest.version}\n`);
+});
+
+describe.runIf(process.platform !== "win32")("in Neovim", () => {
+  const until = (read) => expect.poll(read, { timeout: 60_000 });
+
+  async function editing(moreLua: string) {
+    const desk = new Desk();
+    const { root } = desk;
+    mkdirSync(path.join(root, ".git"));
+    onTestFinished(async () => void (desk.signal("supervisor", "SIGTERM"), await desk.close()));
+    const PATH = path.dirname(command) + path.delimiter + process.env.PATH;
+    const nvim = await startNeovim(root, moreLua, {
+      PATH,
+      DRAFTLINE_HOME: path.join(root, "home"),
+      XDG_RUNTIME_DIR: root,
+    });
+    return {
+      ...nvim,
+      async open(name: string, text: string) {
+        writeFileSync(path.join(root, name), text);
+        await nvim.keys(`<Esc>:edit! ${name}<CR>`);
+        await until(() => nvim.lua('vim.fn.expand("%") .. #vim.lsp.get_clients({ bufnr = 0 })')).toBe(`${name}1`);
+        await until(nvim.status).toMatch(/ready|tokens/);
+      },
+      async saved(name: string) {
+        await nvim.keys("<Esc>:write<CR>");
+        await until(() => nvim.lua("vim.bo.modified and 1 or 0")).toBe("0");
+        return readFileSync(path.join(root, name), "utf8");
+      },
+    };
+  }
+
+  test("the small starter model's suggestion shows and is accepted, and a stale one doubles nothing", async () => {
+    const model = await new ModelStore().obtain("smollm2-135m");
+    const settings = `model = [[${model}]], gpu = 'off', latencyBudgetMs = 30000, projectContext = false`;
+    const nvim = await editing(`vim.lsp.config('draftline', { settings = { draftline = { ${settings} } } })`);
+    const line = (n: number) => `print("😀 step ${n}", results[${n}])`;
+    for (const [i, eol] of ["\n", "\r\n", "\r\n"].entries()) {
+      const head = [1, 2, 3].map((n) => line(n) + eol).join("");
+      await nvim.open(`steps${i}.py`, `${head}print("😀 step 4"${eol}`);
+      await nvim.keys("GA, re");
+      await until(nvim.ghostText).toMatch(/^sults\[4\]\)/);
+      const wanted = `${head}print("😀 step 4", re${(await nvim.ghostText()).replaceAll("\n", eol)}${eol}`;
+      // The last time, the user types on, and accepts before Neovim has asked again.
+      await nvim.keys(i === 2 ? "sul<Tab>" : "<Tab>");
+      await until(nvim.text).toBe(wanted.replaceAll("\r", "").slice(0, -1));
+      await until(nvim.status).toMatch(/you took [1-9]/);
+      expect(await nvim.saved(`steps${i}.py`)).toBe(wanted);
+    }
+    await nvim.quit();
+  });
+
+  test("code actions take a next edit, an instruction and another server's problem", async () => {
+    const answer = (sign: string) =>
+      chain("```python", "\n", `def add(left, b):\n    return left ${sign} b`, "\n```\n");
+    const mock = await mockServer({ models: ["coder-instruct"], next: answer("+") });
+    const nvim = await editing(`
+      vim.lsp.config('draftline', {
+        cmd = { 'draftline', 'lsp', '--server', '${mock.url}', '--draft-model', 'none' },
+      })
+      vim.ui.select = function(items, options, choose)
+        local label = options.format_item or tostring
+        choose(vim.iter(items):find(function(item) return label(item):find(Wanted) or label(item) == 'Accept' end))
+      end`);
+    const act = (title: string, keys = "gra") => nvim.keys(`<Esc>:lua Wanted = "${title}"<CR>${keys}`);
+    await nvim.open("add.py", "def add(a, b):\r\n    return a - b\r\n");
+    await nvim.keys("f(lcwleft");
+    await act("Next Edit");
+    await until(nvim.text).toBe("def add(left, b):\n    return left - b");
+    await act("Edit Selection");
+    await until(() => nvim.lua("vim.fn.getcmdtype()")).toBe("@");
+    await nvim.keys("add them<CR>");
+    await until(nvim.text).toContain("left + b");
+    expect(JSON.stringify(mock.completions)).toContain("change: add them");
+    mock.next = answer("*");
+    await nvim.lua(
+      'vim.diagnostic.set(vim.api.nvim_create_namespace("x"), 0, {{ lnum = 1, col = 4, message = "No product" }})',
+    );
+    await act("Fix This", "2Ggrf");
+    await until(nvim.text).toContain("left * b");
+    expect(await nvim.saved("add.py")).toBe("def add(left, b):\r\n    return left * b\r\n");
+    await nvim.quit();
+  });
+});
