@@ -66,7 +66,7 @@ test("a stale suggestion doubles nothing, and a request that a change overtakes 
     const [item] = await file.suggest(9);
     for (const [i, key] of [...typed].entries()) file.edit(9 + i, 9 + i, key);
     await file.accept(item);
-    expect(file.text()).toBe(`a; return${wanted}\nend`);
+    await expect.poll(file.text, { interval: 5 }).toBe(`a; return${wanted}\nend`);
   }
   const file = client.open("late.js", "b; return");
   const overtaken = file.suggest(9);
@@ -84,6 +84,7 @@ test("a malformed message gets an error that does not quote it, and the server g
     [framed("null"), null, -32600],
     [framed('{"id":"a","hidden":1}'), "a", -32600],
     [framed('{"method":"$/cancelRequest"}'), null, -32600],
+    [framed('{"method":"$/cancelRequest","params":{}}'), null, -32600],
     [request("b", "textDocument/inlineCompletion", { textDocument: "hidden" }), "b", -32602],
     [request("c", "textDocument/codeAction"), "c", -32602],
     [request("d", "workspace/executeCommand", { command: "draftline.explain", arguments: ["hidden"] }), "d", -32602],
@@ -160,12 +161,15 @@ test("a command shows its answer, and changes the file only on Accept and only i
   ]);
 });
 
-test("a missing model is downloaded once the user agrees, with progress", async () => {
+test("a missing model is downloaded once the user asks and agrees, with progress", async () => {
   const hub = await loopbackHub({
     "tiny.gguf": readFileSync(writeScriptedModel(join(scratchFolder(), "m.gguf"), SCRIPT)),
   });
   const client = await serving(() => ["--model", "hf:acme/tiny"], { env: { HF_ENDPOINT: hub.endpoint } });
+  await expect.poll(() => JSON.stringify(client.sent("window/showMessage"))).toContain("Set Up");
+  expect([client.sent("window/showMessageRequest"), hub.downloads]).toEqual([[], []]);
   client.choose = () => "Download";
+  await client.run(commandIn(await client.open("a.js", "").actions(0), "Set Up"));
   await expect.poll(() => client.status().kind).toBe("ready");
   const steps = client.sent("$/progress").map(({ value }) => value);
   expect([steps[0].kind, steps.at(-1).kind, steps.some(({ percentage }) => percentage === 100)]).toEqual([

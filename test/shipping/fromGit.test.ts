@@ -6,6 +6,7 @@ import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import manifest from "../../package.json";
 import { ModelStore } from "../../src/storage/modelStore";
 import { scratchFolder } from "../fixtures/engine";
+import { writeScriptedModel } from "../fixtures/gguf";
 import { startNeovim } from "../fixtures/neovim";
 import { Desk } from "../fixtures/sharing";
 import { chain, mockServer } from "../remote/mockServer";
@@ -78,6 +79,42 @@ describe.runIf(process.platform !== "win32")("in Neovim", () => {
       await until(nvim.status).toMatch(/you took [1-9]/);
       expect(await nvim.saved(`steps${i}.py`)).toBe(wanted);
     }
+    await nvim.quit();
+  });
+
+  test("keys around a stale Tab end as they would with a fresh one, and an unnamed buffer gets nothing", async () => {
+    const model = writeScriptedModel(scratch("sum.gguf"), {
+      chains: [[";", " return", " left", " +", " right", "<|endoftext|>"]],
+    });
+    const settings = `model = [[${model}]], gpu = 'off', latencyBudgetMs = 30000, projectContext = false`;
+    // The last key comes in the very moment of the insertion, before any repair can.
+    const nvim = await editing(`
+      vim.lsp.config('draftline', { settings = { draftline = { ${settings} } } })
+      vim.keymap.set('i', '<F2>', function()
+        vim.lsp.inline_completion.get()
+        vim.schedule(function() vim.api.nvim_put({ '!' }, 'c', false, true) end)
+      end)`);
+    const cases = [
+      [" le<F2>", " left + right!", 3],
+      [" 0<Tab>", " 0", 3],
+      ["<CR><Tab>", "\n\t", 2],
+    ];
+    for (const [i, [keys, wanted, changes]] of cases.entries()) {
+      await nvim.open(`${i}.txt.js`, "a;\n");
+      await nvim.keys("A return");
+      await until(nvim.ghostText).toBe(" left + right");
+      const tick = Number(await nvim.lua("vim.b.changedtick"));
+      await nvim.keys(keys);
+      await until(async () => Number(await nvim.lua("vim.b.changedtick")) - tick).toBeGreaterThanOrEqual(changes);
+      await until(nvim.text).toBe(`a; return${wanted}`);
+      await nvim.keys("?");
+      await until(nvim.text).toBe(`a; return${wanted}?`);
+    }
+    await nvim.keys("<Esc>:enew!<CR>:set filetype=javascript<CR>ia; return");
+    await nvim.lua("vim.wait(5000, function() return #vim.lsp.get_clients({ bufnr = 0 }) > 0 end)");
+    const asked =
+      'vim.lsp.buf_request_sync(0, "textDocument/inlineCompletion", vim.lsp.util.make_position_params(0, "utf-16"), 30000)';
+    expect(await nvim.lua(`#select(2, next(${asked})).result.items`)).toBe("0");
     await nvim.quit();
   });
 

@@ -23,14 +23,15 @@ export async function actionsFor(
   params: InferOutput<typeof ACTIONS>,
 ): Promise<CodeAction[]> {
   const { textDocument, range, context: { diagnostics = [], only } = {} } = params;
-  if (await session.gate.exclusionOf(client.workspace.at(textDocument.uri))) return [];
+  const document = client.workspace.at(textDocument.uri);
+  if (document.obstacle || (await session.gate.exclusionOf(document))) return [];
   await Promise.race([session.nextEdits.settled, sleep(NEXT_EDIT_MS, undefined, { ref: false })]);
   const action = (name: keyof typeof COMMANDS, title: string, kind: string, more = {}): CodeAction => ({
     title: `Draftline: ${title}`,
     kind,
     command: { title, command: `draftline.${name}`, arguments: [{ ...textDocument, range, ...more }] },
   });
-  const { QuickFix, RefactorRewrite } = CodeActionKind;
+  const { Empty, QuickFix, RefactorRewrite } = CodeActionKind;
   const [next, [problem]] = [session.nextEdits.current, diagnostics];
   return [
     ...(next ? [action("takeNextEdit", `Next Edit, ${next.path}:${next.line + 1}: ${next.summary}`, QuickFix)] : []),
@@ -38,20 +39,19 @@ export async function actionsFor(
       ? [action("fixProblem", "Fix This Problem", QuickFix, { range: problem.range, instruction: problem.message })]
       : []),
     ...Object.entries(TITLES).map(([name, title]) => action(name as keyof typeof TITLES, title, RefactorRewrite)),
+    action("whyNoSuggestion", "Why No Suggestion?", Empty),
+    session.models.lacksDownloads ? action("setUp", "Set Up", Empty) : action("restartEngine", "Restart Engine", Empty),
   ].filter(({ kind }) => !only || only.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)));
 }
 
 export const COMMANDS = {
   async takeNextEdit({ session: { nextEdits }, client }: Running) {
-    await Promise.race([nextEdits.settled, sleep(NEXT_EDIT_MS, undefined, { ref: false })]);
     const document = nextEdits.current && client.workspace.at(nextEdits.current.uri);
     const edit = document && nextEdits.take(document);
     if (!edit) return client.tell({ level: "info", text: (await nextEdits.explain()) ?? "There is no next edit." });
     const selection = document.rangeOf({ start: edit.start, end: edit.start });
     await replaceIn(client, document, edit);
-    await client.connection.window
-      .showDocument({ uri: document.synced.uri, selection, takeFocus: true })
-      .catch(() => undefined);
+    await client.show(document.synced.uri, selection);
   },
   editSelection: reviewed((commands, document, span, words) => commands.edit(document, span, required(words))),
   generateCode: reviewed((commands, document, { end }, words) => commands.generate(document, end, required(words))),
@@ -123,7 +123,7 @@ async function write(
     TextDocumentEdit.create({ uri, version: null }, [atStart]),
   ];
   await client.connection.workspace.applyEdit({ documentChanges });
-  await client.connection.window.showDocument({ uri, takeFocus: true }).catch(() => undefined);
+  await client.show(uri);
 }
 
 async function answer({ session, client }: Running, place: unknown, question?: string): Promise<string> {

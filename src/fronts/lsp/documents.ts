@@ -13,12 +13,15 @@ export class OpenDocument implements Document {
   isDirty = false;
   textBeforeChange = "";
   readonly languageId: string;
+  readonly obstacle: Document["obstacle"];
 
   constructor(
     readonly uri: string,
     readonly path: string,
     readonly synced: TextDocument,
   ) {
+    // Neovim gives all unnamed buffers one address, so nothing could be said of any, or done to it.
+    if (path === "") this.obstacle = "pane";
     // Editors have names of their own for languages.
     const { languageId } = documentOf(uri, path, "");
     this.languageId = ["", "plaintext"].includes(languageId) ? synced.languageId : languageId;

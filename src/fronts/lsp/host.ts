@@ -1,5 +1,5 @@
 // The client as a session's host.
-import { MessageType, ShowMessageNotification, type Connection } from "vscode-languageserver/node";
+import { MessageType, ShowMessageNotification, type Connection, type Range } from "vscode-languageserver/node";
 import { percentOf, PHASES } from "../../session/downloads";
 import type { Host } from "../../session/host";
 import { Documents } from "./documents";
@@ -55,8 +55,10 @@ export class Client implements Host {
     void this.connection.sendNotification(ShowMessageNotification.type, { type: TYPES[level], message: text });
 
   ask: Host["ask"] = async (question) => {
-    const { text, detail, choices, consentTo } = question;
+    const { text, detail, choices, consentTo, canWait, level = "info" } = question;
     if (consentTo) return this.flags.ask(question);
+    // A question takes the keys that are meant for the file, so one that nobody has asked for is only told.
+    if (canWait) return void this.tell({ level, text: `${text} "Draftline: Set Up" is among the code actions.` });
     const message = [text, detail].filter(Boolean).join("\n");
     const asked = this.connection.window.showInformationMessage(message, ...choices.map((title) => ({ title })));
     return (await asked.catch(() => undefined))?.title;
@@ -66,6 +68,11 @@ export class Client implements Host {
     this.withProgress(name, (report, signal) =>
       work((progress) => report(PHASES[progress.phase], percentOf(progress)), signal),
     );
+
+  /** Not every client can. */
+  async show(uri: string, selection?: Range): Promise<void> {
+    await this.connection.window.showDocument({ uri, selection, takeFocus: true }).catch(() => undefined);
+  }
 
   async withProgress<T>(
     title: string,

@@ -17,6 +17,7 @@ import { CursorlessTyping, replacementBetween } from "../../session/cursorless";
 import type { Host } from "../../session/host";
 import { Session } from "../../session/session";
 import { actionsFor, COMMANDS, replaceIn, type Running } from "./commands";
+import type { OpenDocument } from "./documents";
 import { Client } from "./host";
 import { ACTIONS, CHANGED, checked, COMMAND, COMPLETION, NAMED, OPENED } from "./params";
 import { ForgivingReader, WholeWriter } from "./wire";
@@ -93,6 +94,7 @@ class Server {
         if (this.running) this.running.typing.change(document, replacement, apply);
         else apply();
       }
+      this.repair(document);
     });
 
     connection.languages.inlineCompletion.on(async (params, token) => {
@@ -131,8 +133,13 @@ class Server {
     if (run) return run(running, first);
     if (command !== ACCEPTED) throw new ResponseError(ErrorCodes.InvalidParams, "There is no such command.");
     const document = this.client.workspace.at(checked(NAMED, { textDocument: { uri: first } }).textDocument.uri);
-    const repair = running.typing.accepted(Number(second), document, document.textBeforeChange);
-    return repair && replaceIn(this.client, document, repair);
+    running.typing.accepted(Number(second), document, document.textBeforeChange);
+    return this.repair(document);
+  }
+
+  private repair(document: OpenDocument): void {
+    const repair = this.running?.typing.repairFor(document);
+    if (repair) replaceIn(this.client, document, repair).catch(() => undefined);
   }
 
   /** Some clients only log a command's error, so the user is told too. */
@@ -147,6 +154,8 @@ class Server {
 function start(client: Client): Running & { typing: CursorlessTyping } {
   const session = new Session(client);
   client.onWrite = () => session.settingsChanged();
+  session.models.onOtherModels = () =>
+    client.tell({ level: "info", text: '"draftline models list" has them. Name one with --model.' });
   let sent = "";
   let reporting: NodeJS.Timeout | undefined;
   const report = (): void => {

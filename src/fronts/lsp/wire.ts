@@ -50,17 +50,20 @@ export class ForgivingReader extends AbstractMessageReader {
 
   /** No error quotes the message, which may hold the user's text. */
   private parse(body: string, deliver: DataCallback): void {
-    let message: (Message & { id?: unknown; method?: unknown; params?: unknown }) | undefined;
+    let message: (Message & { id?: unknown }) | undefined;
     try {
       message = JSON.parse(body) as Message;
     } catch {
       return this.refuse(null, ErrorCodes.ParseError, "The message is not JSON.");
     }
     const id = typeof message?.id === "number" || typeof message?.id === "string" ? message.id : null;
-    const isCall = Message.isRequest(message) || Message.isNotification(message);
-    const lacksParams = message?.method === "$/cancelRequest" && !message.params;
-    if ((isCall && !lacksParams) || Message.isResponse(message)) deliver(message);
-    else this.refuse(id, ErrorCodes.InvalidRequest, "The message is no request, notification or response.");
+    try {
+      if (Message.isRequest(message) || Message.isNotification(message) || Message.isResponse(message))
+        return deliver(message);
+    } catch {
+      // The library reads a cancel at once, and trusts its shape.
+    }
+    this.refuse(id, ErrorCodes.InvalidRequest, "The message is no sound request, notification or response.");
   }
 }
 
