@@ -31,6 +31,7 @@ test("a file beyond 4,096 tokens is read whole, and one beyond the model's conte
 
 test.each([
   ["an empty question", [" "], "The question is empty."],
+  ["an empty file", ["What?", fileOf("empty.js", "\n")], "There is no code in"],
   ["a secret", ["What?", fileOf(".env", "KEY=1")], "holds secrets"],
   ["lines with no file", ["What?", "--lines", "1"], "--lines needs a file."],
   ["a huge file", ["What?", fileOf("huge.js", "a();\n".repeat(50_000))], "the limit is 200000."],

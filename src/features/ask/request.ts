@@ -7,7 +7,6 @@ import type { GenerationOptions } from "../commands/plan";
 export const EXPLAIN = "Explain what this code does.";
 
 export interface Topic {
-  readonly path: string;
   readonly languageId: string;
   readonly code: string;
   /** What is selected, where that is only a part of a line. */
@@ -15,11 +14,11 @@ export interface Topic {
 }
 
 /** A small model keeps to a question better when it comes after the code. */
-export function questionAbout({ path, languageId, code, part }: Topic, question: string, hasChanged = false): string {
+export function questionAbout({ languageId, code, part }: Topic, question: string, hasChanged = false): string {
   if (code === "") return question;
   const fence = fenceFor(code, languageId);
-  const lead = hasChanged ? "The code is now:" : `From ${path}:`;
-  return `${lead}\n${fence}${languageId}\n${code}\n${fence}\n\n${part ? `About ${part} in it: ` : ""}${question}`;
+  const lead = hasChanged ? "The code is now:\n" : "";
+  return `${lead}${fence}${languageId}\n${code}\n${fence}\n\n${part ? `About ${part} in it: ` : ""}${question}`;
 }
 
 /** Without an instruct model, the completion model goes on with a page of questions and answers. */
@@ -72,6 +71,6 @@ export const MAX_ANSWER_TOKENS = 1024;
 const TURN = { subject: "", isRewrite: false, isConversation: true, maxTokens: MAX_ANSWER_TOKENS, minConfidence: 0 };
 const SYSTEM = "You are a careful programmer. Answer briefly, in Markdown, with any code in a fenced block.";
 const EXAMPLE = {
-  user: questionAbout({ path: "names.py", languageId: "python", code: "names.sort(key=len)" }, "What does this do?"),
+  user: questionAbout({ languageId: "python", code: "names.sort(key=len)" }, "What does this do?"),
   answer: "It sorts the list `names` in place, from the shortest name to the longest.",
 };

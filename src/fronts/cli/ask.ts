@@ -14,6 +14,11 @@ export function askCommand(): Command {
 async function ask(question: string, file: string | undefined, flags: InstructFlags): Promise<void> {
   if (question.trim() === "") throw badInput("The question is empty.", "Say what you want to know.");
   const [document, span] = await readLines(file, flags);
+  if (file !== undefined && document.slice(span.start, span.end).trim() === "")
+    throw badInput(
+      `There is no code ${flags.lines ? "on those lines" : `in ${file}`}.`,
+      "Name some, or ask without a file.",
+    );
   let printed = "";
   const printUpTo = (answer: string): void => {
     // A terminal would obey control characters.
