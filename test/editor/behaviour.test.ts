@@ -74,7 +74,9 @@ scenario("partial and whole accepts are counted, apart from draft acceptance", a
   await workbench.command("Draftline: Print Session Summary");
   await expect
     .poll(() => workbench.log.text())
-    .toMatch(/Suggestions that you accepted: [1-9].*\n.*\nTokens guessed ahead, for speed, that the model kept: [1-9]/);
+    .toMatch(
+      /Suggestions that you accepted: [1-9].*\n.*\n.*\nTokens guessed ahead, for speed, that the model kept: [1-9]/,
+    );
 });
 
 scenario("in manual mode only an explicit trigger suggests, and a language can override it", async ({ workbench }) => {

@@ -49,5 +49,5 @@ scenario("a generation is reported in the status bar, its tooltip and the log", 
   await expect.poll(() => workbench.status()).toMatch(/^Draftline.*\d tokens\/s · you took \d+%/);
   const tooltip = await workbench.tooltip();
   expect(tooltip).toContain("CPU");
-  expect(tooltip).toMatch(summary);
+  expect(tooltip).toMatch(/that the model kept: [1-9]/);
 });

@@ -50,7 +50,7 @@ scenario("one click downloads the draft, which completes while the target is sti
     "draftline.model": `hf:acme/m${id}/target.gguf`,
     "draftline.draftModel": `hf:acme/m${id}/draft.gguf`,
   });
-  await notified(workbench, /Draftline needs hf:acme.*target\.gguf and its draft/);
+  await notified(workbench, /Draftline needs hf:acme.*target\.gguf and its small helper/);
   await workbench.picture("offer");
   await workbench.answerNotification("Download");
   await workbench.waitUntilReady("draft.gguf", "Draft");
@@ -98,7 +98,7 @@ scenario(
     await workbench.choose("Delete");
     expect(await workbench.dialog()).toContain("Your settings use this model.");
     await workbench.answerDialog("Delete");
-    await expect.poll(() => workbench.log.text()).toContain("The target answers alone.");
+    await expect.poll(() => workbench.log.text()).toContain("The main model answers alone.");
     await bringUpSum(workbench);
     expect(existsSync(local)).toBe(true);
   },

@@ -17,6 +17,9 @@ async function renameTo(workbench, name: string) {
 
 scenario("a rename is drawn in place, quick Tabs finish it, and one undo takes back one", async ({ workbench }) => {
   await useScriptedModel(workbench, SILENT);
+  // The window's counts include earlier scenarios.
+  const counts = async () => /Next edits that you took: (\d+) of (\d+)/.exec(await workbench.tooltip()).slice(1);
+  const before = await counts();
   const text = CART.replaceAll("\n", "\r\n");
   await workbench.open("cart.js", text.replace("let sum", "let sum▮"));
   await renameTo(workbench, "total");
@@ -28,7 +31,7 @@ scenario("a rename is drawn in place, quick Tabs finish it, and one undo takes b
   await workbench.press("ControlOrMeta+Z");
   expect(await workbench.save("cart.js")).toBe(text.replaceAll("sum", "total").replace("round(total", "round(sum"));
   expect(await workbench.drawing()).toEqual([]);
-  expect(await workbench.tooltip()).toMatch(/Next edits that you took: 3 of 3\b/);
+  expect((await counts()).map((count, i) => count - before[i])).toEqual([3, 3]);
 });
 
 scenario("Tab jumps down the file and into another, and after Escape it indents", async ({ workbench }) => {

@@ -100,7 +100,7 @@ scenario("a command runs on the server, and an excluded file never reaches it", 
   await workbench.open("b.js", "let old;");
   await workbench.press("ControlOrMeta+A");
   await workbench.instruct("Draftline: Edit Selection…", "Rename it.");
-  await workbench.waitForAnswer();
+  await workbench.showDiff();
   await expect.poll(() => workbench.previewText()).toBe("let renamed;");
   await workbench.review("Discard");
   expect(workbench.log.text()).toMatch(/Command answered by the target\n.*Generated: \d+ tokens, finish=stop/);
