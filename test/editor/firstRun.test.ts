@@ -60,7 +60,7 @@ scenario("one click downloads the draft, which completes while the target is sti
   await workbench.picture("draft-first");
 
   await workbench.answerNotification("Cancel");
-  expect(await workbench.tooltip()).toContain("target.gguf has not been downloaded. The draft answers alone.");
+  expect(await workbench.tooltip()).toContain("target.gguf has not been downloaded. The small model answers alone.");
   await workbench.command("Draftline: Download Models");
   await workbench.waitUntilReady("target.gguf");
   expect(hub.downloads.at(-1).headers.range).toBe(`bytes=${target.length / 2}-`);
