@@ -56,6 +56,19 @@ scenario("Tab jumps down the file and into another, and after Escape it indents"
   expect(await workbench.whyNoSuggestion()).toContain("No next edit:");
 });
 
+scenario("Tab right after a letter takes the edit that follows from that letter", async ({ workbench }) => {
+  await useScriptedModel(workbench, SILENT);
+  await workbench.open("quick.py", "def fetch▮(id):\n    return id\n\nprint(fetch(1))\n");
+  await renameTo(workbench, "loa");
+  await expect.poll(() => workbench.drawing()).toContain("+loa");
+  // The first search after a save is the slowest to answer, so Tab comes while there is no prediction.
+  await workbench.save("quick.py");
+  await workbench.glance();
+  await workbench.page.keyboard.press("d", { delay: 50 });
+  await workbench.press("Tab");
+  await expect.poll(() => workbench.text()).toBe("def load(id):\n    return id\n\nprint(load(1))\n");
+});
+
 scenario("a quick second Tab goes on to another file", async ({ workbench }) => {
   await useScriptedModel(workbench, { ...SILENT, settings: { ...NO_LIST, "workbench.editor.enablePreview": false } });
   await workbench.open("app.py", "from store import save\n");

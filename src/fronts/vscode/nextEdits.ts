@@ -12,19 +12,30 @@ export function offerNextEdits({ nextEdits, suggestions }: Session): vscode.Disp
   const drawing = new EditDrawing();
   const setVisible = contextKey("nextEditIsVisible");
   let shown: Drawing | undefined;
-  let erasing: NodeJS.Timeout | undefined;
+  let drawings = 0;
   let steps = Promise.resolve();
   let stepsLeft = 0;
+  /** A taken edit is on offer until it lands, and must not be drawn again meanwhile. */
+  let isTaking = false;
 
   function draw(): void {
     const [edit, editor] = [nextEdits.current, vscode.window.activeTextEditor];
-    shown = edit && editor && drawingOf(edit, editor);
-    clearTimeout(erasing);
-    // Each key withdraws the prediction for a moment, which would flicker.
-    if (shown) drawing.draw(shown);
-    else erasing = setTimeout(() => drawing.draw(), ERASE_MS);
+    shown = edit && editor && !isTaking ? drawingOf(edit, editor) : undefined;
+    drawings++;
+    if (!shown) return void erase(drawings);
+    setVisible(true);
+    drawing.draw(shown);
+  }
+
+  /** Each key withdraws the prediction for a moment. It stays drawn meanwhile, and keeps Tab for as long as it is. */
+  async function erase(number: number): Promise<void> {
+    await sleep(ERASE_MS);
+    let search: Promise<void> | undefined;
+    while (search !== nextEdits.searched) await (search = nextEdits.searched);
+    if (number !== drawings) return;
+    drawing.draw();
     // Between one edit and the next, a quick second Tab must still be ours.
-    setVisible(shown !== undefined || stepsLeft > 0);
+    if (stepsLeft === 0) setVisible(false);
   }
 
   async function step(otherwise?: string): Promise<void> {
@@ -34,6 +45,7 @@ export function offerNextEdits({ nextEdits, suggestions }: Session): vscode.Disp
     if (shown.changes.length === 0) return jumpTo(edit);
     const { document } = editor;
     if (!nextEdits.take(viewOf(document))) return;
+    isTaking = true;
     const range = rangeOf(document, edit);
     // The cursor goes first, so that undo brings it back to the edit.
     editor.selection = new vscode.Selection(range.end, range.end);
@@ -49,7 +61,13 @@ export function offerNextEdits({ nextEdits, suggestions }: Session): vscode.Disp
   function inTurn(otherwise?: string): Promise<void> {
     // One Tab too many in a quick row must not put blanks into the code.
     const isInRow = stepsLeft++ > 0;
-    const done = steps.then(() => step(isInRow ? undefined : otherwise)).finally(() => (stepsLeft--, draw()));
+    const done = steps
+      .then(() => step(isInRow ? undefined : otherwise))
+      .finally(() => {
+        stepsLeft--;
+        isTaking = false;
+        draw();
+      });
     steps = done.catch(() => undefined);
     return done;
   }
@@ -58,7 +76,7 @@ export function offerNextEdits({ nextEdits, suggestions }: Session): vscode.Disp
   return vscode.Disposable.from(
     registerCommands({
       takeNextEdit: () => inTurn(),
-      // The editor learns late that a prediction has gone, and a Tab meanwhile must still indent.
+      // The key is given back some time after a prediction has gone, and a Tab meanwhile must still indent.
       _tab: () => inTurn("tab"),
       dismissNextEdit() {
         suggestions.dismiss();
