@@ -15,6 +15,13 @@ async function renameTo(workbench, name: string) {
   await workbench.type(name);
 }
 
+/** The editor's list holds the words of the moment when it opens, so it opens at the first letter. */
+async function renameUnderList(workbench, name: string, listed: string) {
+  await renameTo(workbench, name[0]);
+  await workbench.suggestList.getByText(listed).first().waitFor();
+  await workbench.type(name.slice(1));
+}
+
 scenario("a rename is drawn in place, quick Tabs finish it, and one undo takes back one", async ({ workbench }) => {
   await useScriptedModel(workbench, SILENT);
   // The window's counts include earlier scenarios.
@@ -84,16 +91,14 @@ scenario("a quick second Tab goes on to another file", async ({ workbench }) => 
 scenario("the IntelliSense list and ghost text keep Tab, and a reload predicts nothing", async ({ workbench }) => {
   await useScriptedModel(workbench, { chains: [["t", " paid", "Up", "<|endoftext|>"]] });
   await workbench.open("list.py", "# quantity\nprice▮ = 1\nprint(price)\n");
-  await renameTo(workbench, "quan");
-  await workbench.suggestList.getByText("quantity").first().waitFor();
+  await renameUnderList(workbench, "quan", "quantity");
   await expect.poll(() => workbench.drawing()).toContain("+quan");
   await workbench.press("Tab");
   await expect.poll(() => workbench.drawing()).toContain("+quantity");
   expect(await workbench.text()).toBe("# quantity\nquantity = 1\nprint(price)\n");
 
   await workbench.open("typed.py", "# wage\nprice▮ = 1\nprint(price)\n");
-  await renameTo(workbench, "wage");
-  await workbench.suggestList.getByText("wage").first().waitFor();
+  await renameUnderList(workbench, "wage", "wage");
   await expect.poll(() => workbench.drawing()).toContain("+wage");
   await workbench.glance();
   await workbench.press("Tab");
