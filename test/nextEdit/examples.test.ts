@@ -1,9 +1,11 @@
 // What follows from an edit by example alone, with a model that has no preference.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { collect } from "../../src/engine/garbage";
 import { EditHistory } from "../../src/features/nextEdit/history";
 import { derivation, partsOf, renameWithin } from "../../src/features/nextEdit/names";
 import { offerOf } from "../../src/features/nextEdit/offer";
+import { blockOf } from "../../src/features/nextEdit/rule";
 import { textAfter } from "../fixtures/rewriting";
 import { rewritingSession } from "../fixtures/session";
 import { CART, CASES } from "./cases";
@@ -188,4 +190,12 @@ test("the edits of a file that Git has come to ignore are no examples in another
   await user.predicted();
   expect(user.asked).not.toEqual([]);
   expect(JSON.stringify(user.asked)).not.toContain("hunter2");
+});
+
+test("a remembered line does not keep its version of the document", () => {
+  const heapBytes = () => (collect(), process.memoryUsage().heapUsed);
+  const [rest, before] = ["x".repeat(1_000_000), heapBytes()];
+  for (let version = 0; version < 100; version++) blockOf(`const version = load(${version});\n${rest}`.slice(0, 25));
+  const versionsKept = (heapBytes() - before) / rest.length;
+  expect(versionsKept).toBeLessThan(10);
 });

@@ -40,8 +40,12 @@ export interface Block {
 }
 
 export function blockOf(text: string): Block {
-  const block = blocks.get(text) ?? blockAt(text, sharedIndent(text));
-  blocks.set(text, block);
+  const known = blocks.get(text);
+  if (known) return known;
+  // A slice would keep its whole version of the document in memory.
+  const copy = structuredClone(text);
+  const block = blockAt(copy, sharedIndent(copy));
+  blocks.set(copy, block);
   return block;
 }
 
