@@ -1,5 +1,5 @@
 // One search for the next edit: what it may read, and when it may ask a model.
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Router } from "../backends/router";
 import type { Reason } from "../features/completion/reasons";
 import type { Diagnostic } from "../features/nextEdit/byModel";
@@ -50,8 +50,8 @@ export class EditSearch {
 
   /** Examples need no model, so only the user's own choices and the privacy rules stand in the way. */
   async refusal({ document, offset }: Caret): Promise<Silence | undefined> {
-    if (!this.parts.settings.of(document).nextEdits) return "off";
-    const refusal = await this.parts.gate.userRefusal({ document, offset }, false);
+    const { settings, gate } = this.parts;
+    const refusal = settings.of(document).nextEdits ? await gate.userRefusal({ document, offset }, false) : "off";
     if (refusal) this.watch.history.forget(document.uri);
     return refusal ?? (this.watch.fileOf(document) ? undefined : "too-large");
   }
@@ -66,6 +66,8 @@ export class EditSearch {
       onPause();
       return (paused ??= sleep(origin.isTaken ? 0 : (tuning?.editPauseMs ?? PAUSE_MS), undefined, { signal }));
     };
+    // The same key's suggestion is asked for first.
+    await nextTurn(undefined, { signal });
     // The editor reports a document's first edit before it reports that the document is dirty. A reload leaves it clean.
     if (!document.isDirty) await sleep(DIRTY_MS, undefined, { signal });
     const refusal = document.isDirty ? await this.refusal(origin) : (history.forget(document.uri), "not-yours");
@@ -109,7 +111,9 @@ export class EditSearch {
   /** Notes whether the document's edits may be examples elsewhere. */
   async review(document: Document): Promise<boolean> {
     this.shareable.delete(document.uri);
-    const isShareable = await this.parts.gate.mayBeContext(document);
+    // The user may have left before any search had looked at the rules.
+    const isShareable =
+      !(await this.refusal({ document, offset: 0 })) && (await this.parts.gate.mayBeContext(document));
     if (isShareable) this.shareable.set(document.uri, document);
     return isShareable;
   }

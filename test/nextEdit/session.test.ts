@@ -145,6 +145,23 @@ test.each([
   expect(JSON.stringify([user.asked, user.host.lines])).not.toContain("hunter2");
 });
 
+test.each([{ exclude: ["cart.js"] }, { "[javascript]": { nextEdits: false } }, { "[javascript]": { enabled: false } }])(
+  "with %j the edits of a file that is left at once reach no model either",
+  async (values) => {
+    const user = await rewritingSession(values);
+    user.open("cart.js", CART);
+    user.retype("let ⟦sum⟧", "hunter2");
+    user.open("other.py", "a = 1\nb = 2\nc = 3\n");
+    // By the second, the file that was left has been looked at.
+    for (const marked of ["a = ⟦1⟧", "b = ⟦2⟧"]) {
+      user.retype(marked, "5");
+      await user.predicted();
+    }
+    expect(user.asked).not.toEqual([]);
+    expect(JSON.stringify(user.asked)).not.toContain("hunter2");
+  },
+);
+
 test("a file of over a million characters gets none, and says so", async () => {
   const user = await rewritingSession();
   user.open("cart.js", CART + "// padding\n".repeat(100_000));
