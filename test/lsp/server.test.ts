@@ -114,6 +114,8 @@ test("exclusions and settings hold, and no setting names a server", async () => 
   const file = client.open("a.js", 'import { total } from "./made";\ntotal; return');
   expect(await client.open(".env", "hidden").actions(0)).toEqual([]);
   expect(await file.suggest(file.text().length)).not.toEqual([]);
+  // Or the status of ".env" could pass for that of the new settings.
+  await expect.poll(() => client.status().kind).toBe("on-server");
   client.settings = { exclude: ["a.js"] };
   await client.connection.sendNotification("workspace/didChangeConfiguration", { settings: null });
   await expect.poll(() => client.status().kind).toBe("off-here");
