@@ -66,7 +66,7 @@ export class EditSearch {
       onPause();
       return (paused ??= sleep(origin.isTaken ? 0 : (tuning?.editPauseMs ?? PAUSE_MS), undefined, { signal }));
     };
-    // The same key's suggestion is asked for first.
+    // A request for a suggestion that came with this change goes first.
     await nextTurn(undefined, { signal });
     // The editor reports a document's first edit before it reports that the document is dirty. A reload leaves it clean.
     if (!document.isDirty) await sleep(DIRTY_MS, undefined, { signal });
