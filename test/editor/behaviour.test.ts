@@ -20,6 +20,7 @@ scenario("several lines take the file's CRLF", async ({ workbench }) => {
   await workbench.type(" let");
   await expect.poll(() => workbench.ghostText()).toBe(" a;\nrun()");
   await workbench.press("Tab");
+  await expect.poll(() => workbench.text()).toContain("run()");
   expect(await workbench.save("windows.js")).toBe("// one\r\n/**/ let a;\r\nrun()\r\n");
 });
 

@@ -59,6 +59,7 @@ scenario("Tab jumps down the file and into another, and after Escape it indents"
   await workbench.press("Escape");
   await expect.poll(() => workbench.drawing()).toEqual([]);
   await workbench.press("Tab");
+  await expect.poll(() => workbench.text()).toMatch(/load +\n/);
   expect(await workbench.save("page.py")).toMatch(/^from users import load[ \t]+\n\nshow\(fetch\(7\)\)\n$/);
   expect(await workbench.whyNoSuggestion()).toContain("No next edit:");
 });
@@ -100,7 +101,6 @@ scenario("the IntelliSense list and ghost text keep Tab, and a reload predicts n
   await workbench.open("typed.py", "# wage\nprice▮ = 1\nprint(price)\n");
   await renameUnderList(workbench, "wage", "wage");
   await expect.poll(() => workbench.drawing()).toContain("+wage");
-  await workbench.glance();
   await workbench.press("Tab");
   await expect.poll(() => workbench.text()).toBe("# wage\nwage = 1\nprint(wage)\n");
 

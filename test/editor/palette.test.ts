@@ -57,6 +57,7 @@ scenario(
     await answering(workbench, `${REWRITTEN.replace("add", "plus")}\n\`\`\`\n`);
     await edit("call it plus", "-add", "--", "+plus", "++");
     await workbench.press("Tab");
+    await expect.poll(() => workbench.text()).toContain("function plus");
     await expect.poll(() => workbench.notifications()).toEqual([]);
     expect(await workbench.tabs()).toEqual(["add.js"]);
     expect(await workbench.save("add.js")).toBe(`// top\n${REWRITTEN.replace("add", "plus")}\n`);

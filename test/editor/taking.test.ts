@@ -93,6 +93,29 @@ scenario("when the list's item is typed out already, one Tab takes the suggestio
     .toMatchObject({ whole: before.whole + 1, inserted: before.inserted + SUM.length });
 });
 
+scenario("a Tab that comes before Draftline has heard of the item's last key means the same", async ({ workbench }) => {
+  await useScriptedModel(workbench, { chains: [["e", " zebra", " runs", "<|endoftext|>"]] });
+  const tabAfter = async (name, lastKeys, ghostText) => {
+    await workbench.open(name, "zebra\nthe ▮");
+    await workbench.type("zeb");
+    await workbench.suggestList.waitFor();
+    await expect.poll(() => workbench.ghostText()).toBe("ra runs");
+    await workbench.whileHostIsBusy(async () => {
+      await workbench.type(lastKeys);
+      await expect.poll(() => workbench.ghostText()).toBe(ghostText);
+      await workbench.press("Tab");
+    });
+  };
+  const before = await workbench.acceptance();
+  await tabAfter("whole.txt", "ra", " runs");
+  await expect.poll(() => workbench.text()).toBe("zebra\nthe zebra runs");
+  await expect.poll(() => workbench.acceptance()).toMatchObject({ whole: before.whole + 1 });
+
+  await tabAfter("part.txt", "r", "a runs");
+  await workbench.glance();
+  expect([await workbench.text(), await workbench.ghostText()]).toEqual(["zebra\nthe zebra", " runs"]);
+});
+
 scenario("undo and redo are no accept", async ({ workbench }) => {
   await useScriptedModel(workbench);
   await bringUpSum(workbench);

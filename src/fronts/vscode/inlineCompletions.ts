@@ -5,12 +5,12 @@ import { contextKey } from "./contextKey";
 import { caretIn, spanOf, viewOf, writableSchemes } from "./documents";
 import { signalOf } from "./host";
 import { registerCommands } from "./notice";
+import { TypedListItem } from "./typedListItem";
 
 export function offerCompletions(session: Session): vscode.Disposable {
   const { suggestions } = session;
   const setOffering = contextKey("isOffering");
-  // Tab on a list item that is typed out already would seem to do nothing, so there it takes what we offer too.
-  const setListItemIsTyped = contextKey("listItemIsTyped");
+  const typedItem = new TypedListItem();
 
   const provider: vscode.InlineCompletionItemProvider = {
     async provideInlineCompletionItems(document, position, { triggerKind, selectedCompletionInfo: item }, token) {
@@ -22,9 +22,9 @@ export function offerCompletions(session: Session): vscode.Disposable {
         isExplicit: triggerKind === vscode.InlineCompletionTriggerKind.Invoke,
         listItem: item && { ...spanOf(document, item.range), text: item.text },
       };
-      if (item) setListItemIsTyped(document.getText(item.range) === item.text);
+      if (item) typedItem.select(document, item);
       const offered = (await suggestions.at(request, signalOf(token))).flatMap(({ suggestion }) => suggestion ?? []);
-      if (offered.length > 0 && !item) setListItemIsTyped(false);
+      if (offered.length > 0 && !item) typedItem.select(document, undefined);
       const command = { title: "Count the accepted suggestion", command: "_draftline.accepted" };
       return offered.flatMap(({ text, replaceAfter }) => {
         // With the list open, the editor shows only a text that starts with the list's item and has exactly its range.
@@ -68,9 +68,7 @@ export function offerCompletions(session: Session): vscode.Disposable {
       _dismiss: () => suggestions.dismiss(),
       tryHarder: askAnew,
     }),
-    vscode.workspace.onDidChangeTextDocument(({ document }) => {
-      if (document === vscode.window.activeTextEditor?.document) setListItemIsTyped(false);
-    }),
+    typedItem,
     new vscode.Disposable(() => void registered?.registration?.dispose()),
   );
 }

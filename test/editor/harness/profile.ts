@@ -20,14 +20,21 @@ export async function privateHome({ root }: Profile) {
 }
 
 /** Another extension, which talks to Draftline's model through `vscode.lm` and writes down what it got. */
-export async function installChatClient({ extensions }: Profile): Promise<void> {
-  const folder = path.join(extensions, "test.chat-client-0.0.0");
-  const contributes = { commands: [{ command: "test.chat", title: "Test: Chat" }] };
-  const manifest = { publisher: "test", name: "chat-client", version: "0.0.0", engines: { vscode: "^1.104.0" } };
-  await mkdir(folder, { recursive: true });
-  await writeFile(path.join(folder, "package.json"), JSON.stringify({ ...manifest, main: "main.cjs", contributes }));
-  await copyFile(path.join(import.meta.dirname, "chatClient.cjs"), path.join(folder, "main.cjs"));
+export function installChatClient(profile: Profile): Promise<void> {
+  return install(profile, "chat-client", "chatClient.cjs", {
+    commands: [{ command: "test.chat", title: "Test: Chat" }],
+  });
 }
+
+/** Another extension, which keeps the extension host from doing anything else. */
+export function installBusyNeighbour(profile: Profile): Promise<void> {
+  return install(profile, "busy-neighbour", "busyNeighbour.cjs", {
+    commands: [{ command: "test.beBusy", title: "Test: Be Busy" }],
+    keybindings: [{ command: "test.beBusy", key: BUSY_KEY }],
+  });
+}
+
+export const BUSY_KEY = "F10";
 
 /** An extension with no code, under the id of another completion extension. */
 export async function installStandInRival({ extensions }: Profile): Promise<void> {
@@ -36,4 +43,12 @@ export async function installStandInRival({ extensions }: Profile): Promise<void
   const manifest = { publisher: "Continue", name: "continue", version: "0.0.0", engines: { vscode: "^1.0.0" } };
   await mkdir(folder, { recursive: true });
   await writeFile(path.join(folder, "package.json"), JSON.stringify({ ...manifest, contributes: { configuration } }));
+}
+
+async function install({ extensions }: Profile, name: string, code: string, contributes: object): Promise<void> {
+  const folder = path.join(extensions, `test.${name}-0.0.0`);
+  const manifest = { publisher: "test", name, version: "0.0.0", engines: { vscode: "^1.104.0" } };
+  await mkdir(folder, { recursive: true });
+  await writeFile(path.join(folder, "package.json"), JSON.stringify({ ...manifest, main: "main.cjs", contributes }));
+  await copyFile(path.join(import.meta.dirname, code), path.join(folder, "main.cjs"));
 }

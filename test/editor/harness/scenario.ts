@@ -10,7 +10,7 @@ import { PROJECT_ROOT, VSIX_PATH } from "../../../scripts/vsix";
 import { launchCodeServer } from "./codeServer";
 import { launchDesktop } from "./desktop";
 import type { Launcher, Profile } from "./launcher";
-import { installChatClient, installStandInRival, privateHome } from "./profile";
+import { installBusyNeighbour, installChatClient, installStandInRival, privateHome } from "./profile";
 import { writeKeybindings, writeSettings } from "./settings";
 import { Workbench } from "./workbench";
 
@@ -34,6 +34,7 @@ export const scenario = test
     await writeKeybindings(profile);
     await installStandInRival(profile);
     await installChatClient(profile);
+    await installBusyNeighbour(profile);
     const env = { ...process.env, ...(await privateHome(profile)), HF_ENDPOINT: refusingHub };
     const editor = await chosenLauncher()(profile, VSIX_PATH, env);
     onCleanup(() => editor.close());

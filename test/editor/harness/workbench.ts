@@ -1,11 +1,13 @@
 // Drives a VS Code window as a user would, and reads what it shows. Every selector lives here.
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import type { Locator, Page } from "playwright-core";
 import { expect, vi } from "vitest";
 import { START_TIMEOUT_MS, type Profile } from "./launcher";
 import { ExtensionLog } from "./log";
+import { BUSY_KEY } from "./profile";
 import { NEXT_LINE_KEY, writeSettings, type Settings } from "./settings";
 
 export class Workbench {
@@ -124,6 +126,14 @@ export class Workbench {
   /** Takes Playwright's key names, such as "Tab" or "ControlOrMeta+ArrowRight". */
   async press(key: string): Promise<void> {
     await this.page.keyboard.press(key);
+  }
+
+  /** Draftline hears of what `act` does only afterwards, as when another extension is at work. */
+  async whileHostIsBusy(act: () => Promise<void>): Promise<void> {
+    const file = path.join(this.profile.root, "busy");
+    await this.press(BUSY_KEY);
+    await expect.poll(() => existsSync(file)).toBe(true);
+    await act().finally(() => rm(file));
   }
 
   /** Runs a command by its title in the palette. */

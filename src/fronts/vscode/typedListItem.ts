@@ -1,0 +1,34 @@
+// Tab on a list item that is typed out already would seem to do nothing, so there it takes what we offer too.
+import * as vscode from "vscode";
+import { contextKey } from "./contextKey";
+import { registerCommands } from "./notice";
+
+export class TypedListItem implements vscode.Disposable {
+  /** With it the window needs no answer from us, and a key that follows Tab at once cannot get in between. */
+  private readonly setIsTyped = contextKey("listItemIsTyped");
+  private lastChangedLine: vscode.TextLine | undefined;
+  private wasRewritten = false;
+  private readonly subscriptions = vscode.Disposable.from(
+    vscode.workspace.onDidChangeTextDocument((event) => this.followChange(event)),
+    // The flag is set 50 ms or more after a key. A Tab that comes sooner takes the item, and then asks here.
+    registerCommands({ _ifItemWasTyped: (id: string) => this.wasRewritten && vscode.commands.executeCommand(id) }),
+  );
+
+  /** The editor names the selected item only when it asks for a suggestion. */
+  select(document: vscode.TextDocument, item: vscode.SelectedCompletionInfo | undefined): void {
+    this.setIsTyped(item !== undefined && document.getText(item.range) === item.text);
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private followChange({ document, contentChanges: [change] }: vscode.TextDocumentChangeEvent): void {
+    if (!change || document !== vscode.window.activeTextEditor?.document) return;
+    const [before, line] = [this.lastChangedLine, document.lineAt(change.range.start.line)];
+    this.wasRewritten =
+      change.rangeLength === change.text.length && line.lineNumber === before?.lineNumber && line.text === before.text;
+    this.lastChangedLine = line;
+    this.setIsTyped(false);
+  }
+}
