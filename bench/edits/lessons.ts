@@ -45,7 +45,7 @@ export function* lessons(): Generator<Lesson> {
           const edit = script.editFor(step);
           history.note(fileOf(script), edit, "user");
           script.finish(step);
-          if (count >= MAX_LESSONS_A_FILE || !history.isLatestAnExample) continue;
+          if (count >= MAX_LESSONS_A_FILE || history.latestExamples.length === 0) continue;
           const { examples } = history;
           const matches = [script, ...tabsBeside(script, scripts)].flatMap((each) =>
             matchesIn(fileOf(each), each === script ? edit.offset + edit.text.length : undefined, examples).map(

@@ -1,5 +1,5 @@
 // One search for the next edit: what it may read, and when it may ask a model.
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Router } from "../backends/router";
 import type { Reason } from "../features/completion/reasons";
 import type { Diagnostic } from "../features/nextEdit/byModel";
@@ -25,8 +25,8 @@ export interface SearchParts {
 
 /** Where the user's last edit ended. */
 export interface Origin extends Caret {
-  /** A word that a key has shortened is likely to be typed anew, so even a sure edit waits for a pause. */
-  readonly isShortened: boolean;
+  /** A shortened word will be typed anew, and a new line goes on. Nothing is looked for until a pause. */
+  readonly isUnfinished: boolean;
   readonly isTaken: boolean;
 }
 
@@ -48,10 +48,9 @@ export class EditSearch {
     private readonly watch: EditWatch,
   ) {}
 
-  /** Examples need no model, so only the user's own choices and the privacy rules stand in the way. */
-  async refusal({ document, offset }: Caret): Promise<Silence | undefined> {
-    const { settings, gate } = this.parts;
-    const refusal = settings.of(document).nextEdits ? await gate.userRefusal({ document, offset }, false) : "off";
+  /** Edits that were made where next edits are ruled out are forgotten. */
+  async refusal(document: Document): Promise<Silence | undefined> {
+    const refusal = await this.ruleAgainst(document);
     if (refusal) this.watch.history.forget(document.uri);
     return refusal ?? (this.watch.fileOf(document) ? undefined : "too-large");
   }
@@ -66,13 +65,15 @@ export class EditSearch {
       onPause();
       return (paused ??= sleep(origin.isTaken ? 0 : (tuning?.editPauseMs ?? PAUSE_MS), undefined, { signal }));
     };
-    // A request for a suggestion that came with this change goes first.
-    await nextTurn(undefined, { signal });
     // The editor reports a document's first edit before it reports that the document is dirty. A reload leaves it clean.
     if (!document.isDirty) await sleep(DIRTY_MS, undefined, { signal });
-    const refusal = document.isDirty ? await this.refusal(origin) : (history.forget(document.uri), "not-yours");
+    if (!document.isDirty) {
+      history.forget(document.uri);
+      return "not-yours";
+    }
+    if (origin.isUnfinished) await pause();
+    const refusal = await this.refusal(document);
     const { predict, SOURCES } = await import("../features/nextEdit/predictor");
-    if (origin.isShortened) await pause();
     // One of them may have been excluded, or ignored by Git, since it was left.
     for (const other of [...this.shareable.values()].filter((each) => each !== document))
       if (
@@ -112,8 +113,7 @@ export class EditSearch {
   async review(document: Document): Promise<boolean> {
     this.shareable.delete(document.uri);
     // The user may have left before any search had looked at the rules.
-    const isShareable =
-      !(await this.refusal({ document, offset: 0 })) && (await this.parts.gate.mayBeContext(document));
+    const isShareable = !(await this.refusal(document)) && (await this.parts.gate.mayBeContext(document));
     if (isShareable) this.shareable.set(document.uri, document);
     return isShareable;
   }
@@ -135,16 +135,21 @@ export class EditSearch {
       .sort((a, b) => Math.abs(a.offset - offset) - Math.abs(b.offset - offset));
   }
 
+  /** Examples need no model, so only the user's own choices and the privacy rules stand in the way. */
+  private async ruleAgainst(document: Document): Promise<Silence | undefined> {
+    const { settings, gate } = this.parts;
+    return settings.of(document).nextEdits ? gate.userRefusal({ document, offset: 0 }, false) : "off";
+  }
+
   private problemsIn(document: Document): Diagnostic[] {
     return this.parts.host.workspace.errorsIn?.(document) ?? [];
   }
 
   private async filesBeside(document: Document): Promise<File[]> {
-    const { host, gate, settings } = this.parts;
+    const { host, gate } = this.parts;
     const read = async (uri: string): Promise<File | []> => {
       const other = await host.workspace.document?.(uri, MAX_OTHER_CHARS);
-      const isOn = other && !other.obstacle && settings.of(other).enabled && settings.of(other).nextEdits;
-      return isOn && (await gate.mayBeContext(other))
+      return other && !(await this.ruleAgainst(other)) && (await gate.mayBeContext(other))
         ? { uri, path: other.path, languageId: other.languageId, text: other.slice(0) }
         : [];
     };

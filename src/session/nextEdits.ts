@@ -88,8 +88,9 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
     const offset = isTaken ? edit.offset + edit.text.length : (watch.caret?.offset ?? 0);
     this.search.noteEdit(document);
     this.problemsSeen = "";
-    if (watch.history.isLatestAnExample)
-      this.predict({ document, offset, isTaken, isShortened: !isTaken && edit.text === "" });
+    const { latestExamples } = watch.history;
+    const isUnfinished = !isTaken && (edit.text === "" || latestExamples.every(({ before }) => before.trim() === ""));
+    if (latestExamples.length > 0) this.predict({ document, offset, isTaken, isUnfinished });
   }
 
   moved(caret: Caret | undefined): void {
@@ -133,7 +134,7 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
   async explain(): Promise<string | undefined> {
     const { caret } = this.watch;
     const own = caret?.document.uri === this.editedUri ? this.silence : undefined;
-    const silence = caret && ((await this.search.refusal(caret)) ?? own);
+    const silence = caret && ((await this.search.refusal(caret.document)) ?? own);
     if (this.offer) return `A next edit is on offer, in line ${this.offer.edit.line + 1}.`;
     const reason = Object.entries(NEXT_EDIT_SILENCES).find(([name]) => name === silence)?.[1];
     return reason && `No next edit: ${reason}`;

@@ -59,6 +59,15 @@ test("a name that is deleted and typed anew is one edit, and shows nothing while
   expect(user.asked).toEqual([]);
 });
 
+test("a new line is repeated only once the user has paused, so never half of it", async () => {
+  const { path, text, edits } = CASES.find(({ name }) => name === "a line that is added after each of a kind");
+  const user = await rewritingSession({}, { editPauseMs: 60_000 });
+  user.open(path, text);
+  for (const edit of edits) user.retype(...edit);
+  await user.nextEdits.searched;
+  expect(user.nextEdits.current).toBeUndefined();
+});
+
 test("code that was typed a moment ago can be renamed like any other", async () => {
   const user = await rewritingSession();
   user.open("new.py", "# start\n");
@@ -122,7 +131,8 @@ test("the latest example is always text that the document has", () => {
       const offset = Math.min(at, text.length);
       const removedLength = Math.min(edit.removedLength, text.length - offset);
       text = history.note({ uri: "", path: "", text }, { ...edit, offset, removedLength }, author);
-      if (author === "user" && history.isLatestAnExample) expect(`${text}\n`).toContain(history.examples[0].after);
+      if (author === "user" && history.latestExamples.length > 0)
+        expect(`${text}\n`).toContain(history.examples[0].after);
       for (const { place } of history.examples) expect(place.start <= place.end && place.end <= text.length).toBe(true);
     }
   });
@@ -192,10 +202,18 @@ test("the edits of a file that Git has come to ignore are no examples in another
   expect(JSON.stringify(user.asked)).not.toContain("hunter2");
 });
 
-test("a remembered line does not keep its version of the document", () => {
+test.each([
+  ["a remembered line", (_history, text) => blockOf(text.slice(0, 25))],
+  [
+    "an edit in the history",
+    (history, text, uri) => history.note({ uri, path: uri, text }, { offset: 40, removedLength: 0, text: "s" }, "user"),
+  ],
+])("%s does not keep its version of the document", (_name, remember) => {
   const heapBytes = () => (collect(), process.memoryUsage().heapUsed);
-  const [rest, before] = ["x".repeat(1_000_000), heapBytes()];
-  for (let version = 0; version < 100; version++) blockOf(`const version = load(${version});\n${rest}`.slice(0, 25));
+  const [history, rest, before] = [new EditHistory(), "x\n".repeat(500_000), heapBytes()];
+  for (let version = 10; version < 110; version++)
+    remember(history, `const version = load(${version});\n`.repeat(3) + rest, `file:///${version}.js`);
   const versionsKept = (heapBytes() - before) / rest.length;
-  expect(versionsKept).toBeLessThan(10);
+  expect(versionsKept).toBeLessThan(5);
+  history.forget();
 });

@@ -1,6 +1,6 @@
 // The user's recent edits, with the keystrokes on one line merged into one. It is never stored.
 import type { Edit } from "../completion/pieces";
-import { lineEnd, linesOf, lineStart, sharedLines, tidy } from "./lines";
+import { copyOf, lineEnd, linesOf, lineStart, sharedLines, tidy } from "./lines";
 
 /** Whole, tidy lines. One of `before` and `after` is empty where lines were only added or removed. */
 export interface Example {
@@ -65,8 +65,8 @@ export class EditHistory {
     const oldEnd = Math.max(isWholeLines ? to : lineEnd(old, to), open?.place.end ?? 0);
     const end = oldEnd + text.length - old.length;
     const before = open
-      ? old.slice(start, open.place.start) + open.before + old.slice(open.place.end, oldEnd)
-      : old.slice(start, oldEnd);
+      ? copyOf(old, start, open.place.start) + open.before + copyOf(old, open.place.end, oldEnd)
+      : copyOf(old, start, oldEnd);
     const place = Object.assign(open?.place ?? { uri, path }, { start, end });
     const isSmall = before.length + end - start <= MAX_ENTRY_CHARS;
     const entry = { place, before, examples: isSmall ? examplesAt(place, before, text) : [] };
@@ -82,9 +82,9 @@ export class EditHistory {
     return this.entries[0]?.place;
   }
 
-  /** Whether the last key left an example, and did not only add blanks or take itself back. */
-  get isLatestAnExample(): boolean {
-    return (this.entries[0]?.examples.length ?? 0) > 0;
+  /** Empty if the last key only added blanks, or took its edit back. */
+  get latestExamples(): readonly Example[] {
+    return this.entries[0]?.examples ?? [];
   }
 
   /** With no `uri`, those of all files. */
@@ -112,15 +112,19 @@ function endOfLineText(text: string, offset: number): number {
 
 /** As many lines as before are taken for so many edits of one line each. */
 function examplesAt(place: Place, before: string, text: string): Example[] {
-  const above = tidy(text.slice(lineStart(text, place.start - 1), place.start));
-  const below = tidy(text.slice(place.end, lineEnd(text, place.end)));
-  const [old, fresh] = [linesOf(tidy(before)), linesOf(tidy(text.slice(place.start, place.end)))];
+  const near = (start: number, end: number): string =>
+    tidy(copyOf(text, start, Math.min(end, start + MAX_ENTRY_CHARS)));
+  const [above, below] = [
+    near(lineStart(text, place.start - 1), place.start),
+    near(place.end, lineEnd(text, place.end)),
+  ];
+  const [old, fresh] = [linesOf(tidy(before)), linesOf(near(place.start, place.end))];
   const [head, tail] = sharedLines(old, fresh);
   const exampleOf = (from: number, oldTo: number, to: number): Example => ({
     before: old.slice(from, oldTo).join(""),
     after: fresh.slice(from, to).join(""),
-    above: (fresh[from - 1] ?? above).slice(0, MAX_ENTRY_CHARS),
-    below: (fresh[to] ?? below).slice(0, MAX_ENTRY_CHARS),
+    above: fresh[from - 1] ?? above,
+    below: fresh[to] ?? below,
     place,
   });
   const examples =

@@ -17,6 +17,11 @@ export function startAbove(text: string, offset: number, count: number): number 
   return start;
 }
 
+/** For text that is kept: a slice would keep its whole version of the document in memory. */
+export function copyOf(text: string, start = 0, end = text.length): string {
+  return structuredClone(text.slice(start, end));
+}
+
 /** Each line then ends in LF, the file's last one too. */
 export function tidy(lines: string): string {
   const text = lines.replaceAll("\r\n", "\n");

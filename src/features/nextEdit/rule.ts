@@ -1,7 +1,7 @@
 // What an example is generalised into: a way to rewrite a few lines, wherever it fits.
 import QuickLRU from "quick-lru";
 import { indentOf } from "../../text/indentation";
-import { linesOf } from "./lines";
+import { copyOf, linesOf } from "./lines";
 import { START } from "./pattern";
 import { tokensOf } from "./tokens";
 
@@ -42,8 +42,7 @@ export interface Block {
 export function blockOf(text: string): Block {
   const known = blocks.get(text);
   if (known) return known;
-  // A slice would keep its whole version of the document in memory.
-  const copy = structuredClone(text);
+  const copy = copyOf(text);
   const block = blockAt(copy, sharedIndent(copy));
   blocks.set(copy, block);
   return block;
