@@ -65,6 +65,9 @@ export class EditSearch {
       onPause();
       return (paused ??= sleep(origin.isTaken ? 0 : (tuning?.editPauseMs ?? PAUSE_MS), undefined, { signal }));
     };
+    // This comes before any wait that the signal ends, or an edit that is ruled out would stay in the history.
+    const refusal = await this.refusal(document);
+    if (refusal) return refusal;
     // The editor reports a document's first edit before it reports that the document is dirty. A reload leaves it clean.
     if (!document.isDirty) await sleep(DIRTY_MS, undefined, { signal });
     if (!document.isDirty) {
@@ -72,7 +75,6 @@ export class EditSearch {
       return "not-yours";
     }
     if (origin.isUnfinished) await pause();
-    const refusal = await this.refusal(document);
     const { predict, SOURCES } = await import("../features/nextEdit/predictor");
     // One of them may have been excluded, or ignored by Git, since it was left.
     for (const other of [...this.shareable.values()].filter((each) => each !== document))
@@ -83,7 +85,7 @@ export class EditSearch {
         this.shareable.delete(other.uri);
     signal.throwIfAborted();
     const here = this.watch.fileOf(document);
-    if (refusal || !here) return refusal ?? "too-large";
+    if (!here) return "too-large";
 
     const { answerFrom, saveBattery, projectContext, nextEditModel } = settings.of(document);
     const mayShare = (uri: string): boolean => uri === here.uri || (projectContext && this.shareable.has(uri));

@@ -88,8 +88,10 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
     const offset = isTaken ? edit.offset + edit.text.length : (watch.caret?.offset ?? 0);
     this.search.noteEdit(document);
     this.problemsSeen = "";
-    const { latestExamples } = watch.history;
-    const isUnfinished = !isTaken && (edit.text === "" || latestExamples.every(({ before }) => before.trim() === ""));
+    const { latestExamples, latestPlace } = watch.history;
+    // What a new line has led to already must keep up with its further keys.
+    const isNewText = last?.cause !== latestPlace && latestExamples.every(({ before }) => before.trim() === "");
+    const isUnfinished = !isTaken && (edit.text === "" || isNewText);
     if (latestExamples.length > 0) this.predict({ document, offset, isTaken, isUnfinished });
   }
 

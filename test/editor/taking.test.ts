@@ -95,7 +95,7 @@ scenario("when the list's item is typed out already, one Tab takes the suggestio
 
 scenario("a Tab that comes before Draftline has heard of the item's last key means the same", async ({ workbench }) => {
   await useScriptedModel(workbench, { chains: [["e", " zebra", " runs", "<|endoftext|>"]] });
-  const tabAfter = async (name, lastKeys, ghostText) => {
+  const tabAfter = async (name, lastKeys, ghostText, ...laterKeys) => {
     await workbench.open(name, "zebra\nthe ▮");
     await workbench.type("zeb");
     await workbench.suggestList.waitFor();
@@ -103,7 +103,7 @@ scenario("a Tab that comes before Draftline has heard of the item's last key mea
     await workbench.whileHostIsBusy(async () => {
       await workbench.type(lastKeys);
       await expect.poll(() => workbench.ghostText()).toBe(ghostText);
-      await workbench.press("Tab");
+      for (const key of ["Tab", ...laterKeys]) await workbench.press(key);
     });
   };
   const before = await workbench.acceptance();
@@ -114,6 +114,10 @@ scenario("a Tab that comes before Draftline has heard of the item's last key mea
   await tabAfter("part.txt", "r", "a runs");
   await workbench.glance();
   expect([await workbench.text(), await workbench.ghostText()]).toEqual(["zebra\nthe zebra", " runs"]);
+
+  await tabAfter("overtaken.txt", "ra", " runs", "Backspace");
+  await workbench.glance();
+  expect(await workbench.text()).toBe("zebra\nthe zebr");
 });
 
 scenario("undo and redo are no accept", async ({ workbench }) => {

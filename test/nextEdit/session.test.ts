@@ -257,3 +257,35 @@ test("a named model that is not there is reported once, and the completion model
     .poll(user.notices)
     .toEqual([expect.stringMatching(/^Next edits come from the completion model.*such\.gguf/)]);
 });
+
+test.each([
+  ["paused", (user, isOff) => user.session.pause(isOff ? Infinity : 0)],
+  ["switched off", (user, isOff) => user.configure({ enabled: !isOff })],
+  ["without next edits", (user, isOff) => user.configure({ nextEdits: !isOff })],
+  ["on request only", (user, isOff) => user.configure({ trigger: isOff ? "manual" : "automatic" })],
+])("what was deleted while %s never reaches a model, though the cursor left at once", async (_name, turn) => {
+  const user = await rewritingSession();
+  user.open("a.js", 'a = 1;\nkey = "hunter2";\nb = 2;\nc = 3;\nd = 4;\n');
+  turn(user, true);
+  user.retype('⟦key = "hunter2";\n⟧', "");
+  user.session.caretMoved({ document: user.here(), offset: 0 });
+  await user.nextEdits.settled;
+  turn(user, false);
+  await expect.poll(() => user.session.canAnswer).toBe(true);
+  user.retype("b = ⟦2⟧", "two");
+  await user.predicted();
+  expect(user.asked).not.toEqual([]);
+  expect(JSON.stringify(user.asked)).not.toContain("hunter2");
+});
+
+test("once a new line has led to an edit, its further keys need no pause", async () => {
+  const user = await rewritingSession();
+  user.open("files.py", ["a", "b", "c"].map((name) => `${name} = open("${name}")\n`).join(""));
+  user.retype('open("a")⟦⟧', "\na.state = done");
+  user.retype('open("b")⟦⟧', "\nb.state = done");
+  expect(await user.predicted()).toContain("c.state = done");
+  // As the IntelliSense list writes an item that is typed out already.
+  user.key(user.here().text.lastIndexOf("done"), 4, "done");
+  await user.nextEdits.searched;
+  expect(user.nextEdits.current.text).toContain("c.state = done");
+});

@@ -6,12 +6,11 @@ import { registerCommands } from "./notice";
 export class TypedListItem implements vscode.Disposable {
   /** With it the window needs no answer from us, and a key that follows Tab at once cannot get in between. */
   private readonly setIsTyped = contextKey("listItemIsTyped");
-  private lastChangedLine: vscode.TextLine | undefined;
-  private wasRewritten = false;
+  private lastChange: { readonly place: string; readonly line: string; readonly isRewrite: boolean } | undefined;
   private readonly subscriptions = vscode.Disposable.from(
     vscode.workspace.onDidChangeTextDocument((event) => this.followChange(event)),
     // The flag is set 50 ms or more after a key. A Tab that comes sooner takes the item, and then asks here.
-    registerCommands({ _ifItemWasTyped: (id: string) => this.wasRewritten && vscode.commands.executeCommand(id) }),
+    registerCommands({ _ifItemWasTyped: (id: string) => this.runIfRewritten(id) }),
   );
 
   /** The editor names the selected item only when it asks for a suggestion. */
@@ -23,12 +22,20 @@ export class TypedListItem implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
+  private async runIfRewritten(commandId: string): Promise<void> {
+    const { lastChange } = this;
+    if (!lastChange?.isRewrite) return;
+    // The window's answer comes behind any key that followed Tab, which must not be written over.
+    await vscode.commands.executeCommand("noop");
+    if (lastChange === this.lastChange) await vscode.commands.executeCommand(commandId);
+  }
+
   private followChange({ document, contentChanges: [change] }: vscode.TextDocumentChangeEvent): void {
     if (!change || document !== vscode.window.activeTextEditor?.document) return;
-    const [before, line] = [this.lastChangedLine, document.lineAt(change.range.start.line)];
-    this.wasRewritten =
-      change.rangeLength === change.text.length && line.lineNumber === before?.lineNumber && line.text === before.text;
-    this.lastChangedLine = line;
+    const { lineNumber, text: line } = document.lineAt(change.range.start.line);
+    const [before, place] = [this.lastChange, `${document.uri.toString()} ${lineNumber}`];
+    const isRewrite = change.rangeLength === change.text.length && place === before?.place && line === before.line;
+    this.lastChange = { place, line, isRewrite };
     this.setIsTyped(false);
   }
 }
