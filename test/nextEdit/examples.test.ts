@@ -59,7 +59,7 @@ test("a name that is deleted and typed anew is one edit, and shows nothing while
   expect(user.asked).toEqual([]);
 });
 
-test("a new line is repeated only once the user has paused, so never half of it", async () => {
+test("a new line is not repeated before the user has paused", async () => {
   const { path, text, edits } = CASES.find(({ name }) => name === "a line that is added after each of a kind");
   const user = await rewritingSession({}, { editPauseMs: 60_000 });
   user.open(path, text);
@@ -215,5 +215,6 @@ test.each([
     remember(history, `const version = load(${version});\n`.repeat(3) + rest, `file:///${version}.js`);
   const versionsKept = (heapBytes() - before) / rest.length;
   expect(versionsKept).toBeLessThan(5);
+  // Or the history could be collected before it is measured.
   history.forget();
 });
