@@ -160,8 +160,13 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
     this.moved(this.caret);
   }
 
-  /** For when the models or the settings change. */
+  /** For when the models or the settings change. A key whose run this ends is asked for again. */
   forget(): void {
+    const { caret, last } = this;
+    if (caret && last && this.completer.isAnswering) {
+      const isStillWanted = this.parts.gate.userRefusal(caret, false).then((refusal) => !refusal);
+      void this.late.askAgainWhen(isStillWanted, last.asked);
+    }
     this.completer.forget();
     this.gatherer.forget();
     this.moved(this.caret);

@@ -6,6 +6,7 @@ import { chain, mockServer, QWEN_MARKERS } from "../remote/mockServer";
 import { enginePids } from "./harness/engineProcess";
 import { scenario } from "./harness/scenario";
 import { bringUpSum, UNFINISHED_ADD, useScriptedModel } from "./harness/scriptedModel";
+import { holdAnswers, useServer } from "./harness/server";
 import type { Workbench } from "./harness/workbench";
 
 const NEXT = chain("<|fim_middle|>", " ", " return", " fromServer", ";");
@@ -64,6 +65,21 @@ scenario("a key is asked for, goes to its own server alone, and into no log", as
     .filter((entry) => entry.isFile())
     .map((entry) => readFileSync(path.join(entry.parentPath, entry.name), "utf8"));
   expect(texts.filter((text) => text.includes(key))).toEqual([]);
+});
+
+scenario("a key that waits for its answer through a reconnection still gets one", async ({ workbench }) => {
+  const mock = await mockServer({ markers: QWEN_MARKERS, next: NEXT });
+  await useServer(workbench, mock);
+  await workbench.open("waits.js", UNFINISHED_ADD);
+  const release = holdAnswers(mock);
+  await workbench.type(" return");
+  await workbench.suggestList.waitFor();
+  await workbench.glance();
+  const before = mock.completions.length;
+  await workbench.configure({ "draftline.server.model": "acme/coder" });
+  await expect.poll(() => mock.completions.length).toBeGreaterThan(before);
+  release();
+  await expect.poll(() => workbench.ghostText()).toBe(" fromServer;");
 });
 
 scenario.runIf(process.platform === "linux")(

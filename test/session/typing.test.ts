@@ -18,6 +18,44 @@ test("a key that comes before the models is answered when they are there, unless
   }
 });
 
+/** The key's run lasts until it is cancelled. */
+async function withKeyUnderWay() {
+  const backend = toyBackend();
+  const run = backend.complete.bind(backend);
+  const complete = vi
+    .spyOn(backend, "complete")
+    .mockImplementationOnce((request, signal) => once(signal, "abort").then(() => run(request, signal)));
+  const user = await readySession({}, { backend, tuning: { idleWork: false } });
+  user.open("a.js");
+  user.edit(0, 0, "tota");
+  const answers = user.session.suggestions.eventually(user.session.suggestions.caret, new AbortController().signal);
+  await vi.waitFor(() => expect(complete).toHaveBeenCalled(), { interval: 2 });
+  const askAgain = vi.fn();
+  user.session.suggestions.on("askAgain", askAgain);
+  return { ...user, answers, askAgain };
+}
+
+test.each([
+  ["a setting", (user) => user.configure({ saveBattery: true })],
+  ["the model", (user) => user.configure({ model: user.instructModel })],
+  ["the language", (user) => user.session.languageChanged()],
+])("a key that waits while %s changes is still answered", async (_name, change) => {
+  const user = await withKeyUnderWay();
+  change(user);
+  expect(await user.answers).toMatchObject([{ suggestion: { text: LINE.slice(4) } }]);
+});
+
+test.each([
+  ["a pause", (user) => user.session.pause(), "superseded"],
+  ["an exclusion", (user) => user.configure({ exclude: ["a.js"] }), "superseded"],
+  ["Escape", (user) => (user.session.suggestions.dismiss(), user.session.languageChanged()), "dismissed"],
+])("after %s the editor is not asked back for a key that waits", async (_name, change, reason) => {
+  const user = await withKeyUnderWay();
+  change(user);
+  expect(await user.answers).toMatchObject([{ reason }]);
+  expect(user.askAgain).not.toHaveBeenCalled();
+});
+
 test("while a suggestion is taken by words its rest comes back as it was, and it counts once", async () => {
   const user = await readySession();
   user.open("a.js");

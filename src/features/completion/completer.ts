@@ -44,6 +44,11 @@ export class Completer {
     this.runs = new Runs(backend, hooks.onIdleProblem);
   }
 
+  /** Whether a model is at work for the last key. */
+  get isAnswering(): boolean {
+    return this.runs.hasKeystroke;
+  }
+
   /** Never rejects. */
   async suggest(snapshot: Snapshot, options: CompleterOptions): Promise<Answer> {
     const place = (this.latest = this.moveTo(snapshot, options));

@@ -18,6 +18,10 @@ export class Runs {
     private readonly onIdleProblem?: (problem: ProblemData) => void,
   ) {}
 
+  get hasKeystroke(): boolean {
+    return this.keystroke !== undefined;
+  }
+
   /** An empty answer holds only for the very state that it was given for. */
   cached(place: Place): Answer | undefined {
     let empty: Answer | undefined;
