@@ -133,13 +133,13 @@ export class Session extends EventEmitter<{ status: [] }> {
     return this.gate.pausedUntil !== undefined;
   }
 
-  /** `isByKey` tells typing from taking a word of a suggestion. */
-  caretMoved(caret: Caret | undefined, isByKey = false): void {
+  /** `isByKey` tells typing from taking a word of a suggestion. No model starts on a key that `isOvertaken`. */
+  caretMoved(caret: Caret | undefined, isByKey = false, isOvertaken = false): void {
     const isElsewhere = caret?.document !== this.suggestions.caret?.document;
     if (caret) this.acceptance.cursorMoved(caret.document.uri, caret.offset, isByKey);
     this.suggestions.moved(caret);
     this.nextEdits.moved(caret);
-    if (isByKey) void this.suggestions.anticipate();
+    if (isByKey && !isOvertaken) void this.suggestions.anticipate();
     if (isElsewhere) void this.followDocument();
   }
 

@@ -2,43 +2,15 @@
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { StatisticsStore } from "../../src/storage/statisticsStore";
 import { writeScriptedModel } from "../fixtures/gguf";
-import { framed, startLsp } from "../fixtures/lspClient";
-import { Desk } from "../fixtures/sharing";
+import { framed } from "../fixtures/lspClient";
 import { chain, mockServer } from "../remote/mockServer";
 import { loopbackHub, scratchFolder } from "../storage/loopbackHub";
+import { commandIn, onServer, SCRIPT, serving, SUM } from "./serving";
 
-const SUM = " left + right";
-const SCRIPT = { chains: [[";", " return", " left", " +", " right", "<|endoftext|>"]] };
 const ADD = "def add(a, b):\r\n    return a - b\r\n";
-
-async function serving(flagsOf = (model: string) => ["--model", model], options = {}) {
-  const desk = new Desk();
-  const model = writeScriptedModel(join(desk.root, "model.gguf"), SCRIPT);
-  const settings = { latencyBudgetMs: 30_000, ...options.settings };
-  const client = await startLsp(desk.root, flagsOf(model), { ...options, settings });
-  onTestFinished(async () => {
-    await client.close();
-    // It would wait ten seconds for another editor.
-    desk.signal("supervisor", "SIGTERM");
-    await desk.close();
-  });
-  return Object.assign(client, { root: desk.root });
-}
-
-async function onServer(next, settings = {}) {
-  const mock = await mockServer({ models: ["coder-instruct"], next });
-  const client = await serving(() => ["--server", mock.url, "--draft-model", "none"], { settings });
-  await expect.poll(() => client.status().kind).toBe("on-server");
-  return Object.assign(client, { mock });
-}
-
-const commandIn = (actions, title: string, more = {}) => {
-  const { command } = actions.find((action) => action.title.includes(title));
-  return { ...command, arguments: [{ ...command.arguments[0], ...more }] };
-};
 
 test("a request that comes before the models waits for them, and its acceptance is counted and saved", async () => {
   const client = await serving();
@@ -55,19 +27,8 @@ test("a request that comes before the models waits for them, and its acceptance 
   await saved.close();
 });
 
-test("a stale suggestion doubles nothing, and a request that a change overtakes gets no items", async () => {
+test("a request that a change overtakes gets no items", async () => {
   const client = await serving();
-  for (const [typed, wanted] of [
-    [" le", SUM],
-    [SUM, SUM],
-    [" 0", " 0"],
-  ]) {
-    const file = client.open(`${typed.length}.js`, "a; return\nend");
-    const [item] = await file.suggest(9);
-    for (const [i, key] of [...typed].entries()) file.edit(9 + i, 9 + i, key);
-    await file.accept(item);
-    await expect.poll(file.text, { interval: 5 }).toBe(`a; return${wanted}\nend`);
-  }
   const file = client.open("late.js", "b; return");
   const overtaken = file.suggest(9);
   file.edit(9, 9, " ");

@@ -87,25 +87,24 @@ describe.runIf(process.platform !== "win32")("in Neovim", () => {
       chains: [[";", " return", " left", " +", " right", "<|endoftext|>"]],
     });
     const settings = `model = [[${model}]], gpu = 'off', latencyBudgetMs = 30000, projectContext = false`;
-    // The last key comes in the very moment of the insertion, before any repair can.
+    // With F2, the last key comes in the very moment of the insertion.
     const nvim = await editing(`
       vim.lsp.config('draftline', { settings = { draftline = { ${settings} } } })
       vim.keymap.set('i', '<F2>', function()
-        vim.lsp.inline_completion.get()
+        vim.fn.maparg('<Tab>', 'i', false, true).callback()
         vim.schedule(function() vim.api.nvim_put({ '!' }, 'c', false, true) end)
       end)`);
     const cases = [
-      [" le<F2>", " left + right!", 3],
-      [" 0<Tab>", " 0", 3],
-      ["<CR><Tab>", "\n\t", 2],
+      [" le<F2>", " left + right!"],
+      [" left + right<F2>", " left + right!"],
+      [" 0<Tab>", " 0\t"],
+      ["<CR><Tab>", "\n\t"],
     ];
-    for (const [i, [keys, wanted, changes]] of cases.entries()) {
+    for (const [i, [keys, wanted]] of cases.entries()) {
       await nvim.open(`${i}.txt.js`, "a;\n");
       await nvim.keys("A return");
       await until(nvim.ghostText).toBe(" left + right");
-      const tick = Number(await nvim.lua("vim.b.changedtick"));
       await nvim.keys(keys);
-      await until(async () => Number(await nvim.lua("vim.b.changedtick")) - tick).toBeGreaterThanOrEqual(changes);
       await until(nvim.text).toBe(`a; return${wanted}`);
       await nvim.keys("?");
       await until(nvim.text).toBe(`a; return${wanted}?`);

@@ -2,7 +2,13 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { InferOutput } from "valibot";
-import { CodeActionKind, CreateFile, TextDocumentEdit, type CodeAction } from "vscode-languageserver/node";
+import {
+  CodeActionKind,
+  CreateFile,
+  TextDocumentEdit,
+  type ApplyWorkspaceEditResult,
+  type CodeAction,
+} from "vscode-languageserver/node";
 import { badInput, problemFrom } from "../../protocol/problem";
 import type { Replacement } from "../../session/cursorless";
 import type { Span } from "../../session/host";
@@ -50,7 +56,10 @@ export const COMMANDS = {
     const edit = document && nextEdits.take(document);
     if (!edit) return client.tell({ level: "info", text: (await nextEdits.explain()) ?? "There is no next edit." });
     const selection = document.rangeOf({ start: edit.start, end: edit.start });
-    await replaceIn(client, document, edit);
+    if (!(await replaceIn(client, document, edit))) {
+      nextEdits.forget();
+      throw badInput(REFUSED, REFUSED_REMEDY);
+    }
     await client.show(document.synced.uri, selection);
   },
   editSelection: reviewed((commands, document, span, words) => commands.edit(document, span, required(words))),
@@ -66,18 +75,18 @@ export const COMMANDS = {
   restartEngine: ({ session }: Running) => session.restart(),
 };
 
-/** The version keeps a client from applying it to text that has changed meanwhile. */
-export async function replaceIn(
-  { connection }: Client,
-  document: OpenDocument,
-  replacement: Replacement,
-): Promise<void> {
+/** False if the client refuses. The version keeps it from applying the edit to text that has changed meanwhile. */
+async function replaceIn({ connection }: Client, document: OpenDocument, replacement: Replacement): Promise<boolean> {
   const { uri, version } = document.synced;
   const change = TextDocumentEdit.create({ uri, version }, [
     { range: document.rangeOf(replacement), newText: replacement.text },
   ]);
-  if (!(await connection.workspace.applyEdit({ documentChanges: [change] })).applied)
-    throw badInput("The editor refused the edit.", "Check that the file is not read-only.");
+  return isApplied(connection.workspace.applyEdit({ documentChanges: [change] }));
+}
+
+/** A client refuses with `applied: false`, or with an error. */
+function isApplied(reply: Promise<ApplyWorkspaceEditResult>): Promise<boolean> {
+  return reply.then(({ applied }) => applied).catch(() => false);
 }
 
 type Start = (commands: Session["commands"], document: OpenDocument, span: Span, words?: string) => Promise<Proposal>;
@@ -96,9 +105,9 @@ function reviewed(start: Start): (running: Running, place: unknown) => Promise<v
         });
         if (proposal.state.kind === "over") return;
         const choice = await client.ask({ text: `${proposal.title}:`, detail: proposal.text, choices: CHOICES });
-        if (choice === "Try Again") void proposal.generate();
-        else
-          return choice === "Accept" ? await proposal.accept((result) => write(client, document, result())) : undefined;
+        if (choice === "Accept") return await accept(proposal, client, document);
+        if (choice !== "Try Again") return;
+        void proposal.generate();
       }
     } finally {
       proposal.discard();
@@ -106,11 +115,20 @@ function reviewed(start: Start): (running: Running, place: unknown) => Promise<v
   };
 }
 
+/** If the client refuses the edit, the answer is kept until the user gives it up. */
+function accept(proposal: Proposal, client: Client, document: OpenDocument): Promise<void> {
+  const question = { text: `${REFUSED} ${REFUSED_REMEDY}`, detail: proposal.text, choices: ["Apply Again", "Discard"] };
+  return proposal.accept(async (result) => {
+    while (!(await write(client, document, result()))) if ((await client.ask(question)) !== "Apply Again") return;
+  });
+}
+
+/** False if the client refuses. */
 async function write(
   client: Client,
   document: OpenDocument,
   { text, span }: { text: string; span?: Span },
-): Promise<void> {
+): Promise<boolean> {
   if (client.workspace.at(document.uri) !== document)
     throw badInput("The file has been reloaded.", "Run the command again.");
   if (span) return replaceIn(client, document, { ...span, text });
@@ -122,8 +140,9 @@ async function write(
     CreateFile.create(uri, { ignoreIfExists: true }),
     TextDocumentEdit.create({ uri, version: null }, [atStart]),
   ];
-  await client.connection.workspace.applyEdit({ documentChanges });
+  if (!(await isApplied(client.connection.workspace.applyEdit({ documentChanges })))) return false;
   await client.show(uri);
+  return true;
 }
 
 async function answer({ session, client }: Running, place: unknown, question?: string): Promise<string> {
@@ -157,4 +176,6 @@ const TITLES = {
   explain: "Explain",
 };
 const CHOICES = ["Accept", "Discard", "Try Again"];
+const REFUSED = "The editor refused the edit.";
+const REFUSED_REMEDY = "Check that the file is not read-only.";
 const NEXT_EDIT_MS = 500;

@@ -11,7 +11,6 @@ export class OpenDocument implements Document {
   /** It counts each change, where the client's own counts a batch of them. */
   version = 0;
   isDirty = false;
-  textBeforeChange = "";
   readonly languageId: string;
   readonly obstacle: Document["obstacle"];
 
@@ -46,7 +45,7 @@ export class OpenDocument implements Document {
   }
 
   change(span: Span, text: string, clientVersion: number): void {
-    [this.textBeforeChange, this.isDirty] = [this.slice(0), true];
+    this.isDirty = true;
     TextDocument.update(this.synced, [{ range: this.rangeOf(span), text }], clientVersion);
     this.version++;
   }

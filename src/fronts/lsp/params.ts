@@ -1,6 +1,7 @@
 // The shapes of what a client sends, checked where it enters.
 import * as v from "valibot";
 import { ErrorCodes, ResponseError } from "vscode-languageserver/node";
+import type { ContentChange } from "./changes";
 
 export function checked<Schema extends v.GenericSchema>(schema: Schema, params: unknown): v.InferOutput<Schema> {
   const { success, output, issues } = v.safeParse(schema, params);
@@ -33,7 +34,7 @@ export const OPENED = v.object({
 });
 export const CHANGED = v.object({
   textDocument: v.object({ uri, version: v.number() }),
-  contentChanges: v.array(v.object({ range: v.optional(range), text: v.string() })),
+  contentChanges: v.custom<ContentChange[]>((changes) => Array.isArray(changes) && changes.every(isContentChange)),
 });
 export const COMPLETION = v.object({
   textDocument,
@@ -48,3 +49,12 @@ export const ACTIONS = v.object({
 export const COMMAND = v.object({ command: v.string(), arguments: v.nullish(v.array(v.unknown()), []) });
 /** The one argument of a command that works on code. */
 export const PLACE = v.object({ uri, range, instruction: v.optional(v.string()) });
+
+/** A replace-all has thousands of these, and a schema for each would hold up the next key. */
+function isContentChange(change: Partial<ContentChange> | null): boolean {
+  if (typeof change?.text !== "string") return false;
+  if (change.range === undefined) return true;
+  const { start, end } = change.range ?? {};
+  const counts = [start?.line, start?.character, end?.line, end?.character];
+  return counts.every((each) => Number.isInteger(each) && each >= 0);
+}

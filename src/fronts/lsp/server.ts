@@ -13,10 +13,11 @@ import {
 } from "vscode-languageserver/node";
 import { version } from "../../../package.json";
 import { describeProblem, toProblemData } from "../../protocol/problem";
-import { CursorlessTyping, replacementBetween } from "../../session/cursorless";
+import { CursorlessTyping, type Replacement } from "../../session/cursorless";
 import type { Host } from "../../session/host";
 import { Session } from "../../session/session";
-import { actionsFor, COMMANDS, replaceIn, type Running } from "./commands";
+import { replacementBetween, textAfter, type ContentChange } from "./changes";
+import { actionsFor, COMMANDS, type Running } from "./commands";
 import type { OpenDocument } from "./documents";
 import { Client } from "./host";
 import { ACTIONS, CHANGED, checked, COMMAND, COMPLETION, NAMED, OPENED } from "./params";
@@ -32,7 +33,7 @@ export function serve(flags: Host): void {
   let server: Server | undefined;
   connection.onInitialize((params) => {
     if (server) throw new ResponseError(ErrorCodes.InvalidRequest, "The server has been initialised already.");
-    server = new Server(connection, flags, params);
+    server = new Server(connection, reader, flags, params);
     return { capabilities: CAPABILITIES, serverInfo: { name: "Draftline", version } };
   });
   connection.onShutdown(() => server?.close());
@@ -49,6 +50,7 @@ class Server {
 
   constructor(
     connection: Connection,
+    reader: ForgivingReader,
     flags: Host,
     { workspaceFolders, rootUri, capabilities, initializationOptions }: InitializeParams,
   ) {
@@ -87,14 +89,7 @@ class Server {
     });
     connection.onDidChangeTextDocument((params) => {
       const { textDocument, contentChanges } = checked(CHANGED, params);
-      const document = documents.at(textDocument.uri);
-      for (const { range, text } of contentChanges) {
-        const replacement = range ? { ...document.spanOf(range), text } : replacementBetween(document.slice(0), text);
-        const apply = (): void => document.change(replacement, replacement.text, textDocument.version);
-        if (this.running) this.running.typing.change(document, replacement, apply);
-        else apply();
-      }
-      this.repair(document);
+      this.change(documents.at(textDocument.uri), contentChanges, textDocument.version, reader.isOvertaken(params));
     });
 
     connection.languages.inlineCompletion.on(async (params, token) => {
@@ -104,7 +99,8 @@ class Server {
       token.onCancellationRequested(() => abort.abort());
       const { typing } = this.running ?? (await this.started);
       const isExplicit = context?.triggerKind === InlineCompletionTriggerKind.Invoked;
-      const offered = asked === document.version ? await typing.suggest(document, offset, isExplicit, abort) : [];
+      const isWanted = asked === document.version && !token.isCancellationRequested && !reader.isOvertaken(params);
+      const offered = isWanted ? await typing.suggest(document, offset, isExplicit, abort) : [];
       // Neovim keeps the old suggestion after a null, and would take a CR for text.
       const items = offered.map(({ text, replaceAfter, id }) => ({
         insertText: text.replaceAll("\r\n", "\n"),
@@ -133,13 +129,21 @@ class Server {
     if (run) return run(running, first);
     if (command !== ACCEPTED) throw new ResponseError(ErrorCodes.InvalidParams, "There is no such command.");
     const document = this.client.workspace.at(checked(NAMED, { textDocument: { uri: first } }).textDocument.uri);
-    running.typing.accepted(Number(second), document, document.textBeforeChange);
-    return this.repair(document);
+    return running.typing.accepted(Number(second), document);
   }
 
-  private repair(document: OpenDocument): void {
-    const repair = this.running?.typing.repairFor(document);
-    if (repair) replaceIn(this.client, document, repair).catch(() => undefined);
+  private change(document: OpenDocument, changes: ContentChange[], version: number, isOvertaken: boolean): void {
+    const report = (replacement: Replacement, isLast: boolean): void => {
+      const apply = (): void => document.change(replacement, replacement.text, version);
+      if (this.running) this.running.typing.change(document, replacement, apply, isOvertaken || !isLast);
+      else apply();
+    };
+    const isByTool = changes.length > MAX_KEYS_IN_BATCH;
+    const steps: ContentChange[] = isByTool ? [{ text: textAfter(document.slice(0), changes) }] : changes;
+    for (const [i, { range, text }] of steps.entries()) {
+      const replacement = range ? { ...document.spanOf(range), text } : replacementBetween(document.slice(0), text);
+      report(replacement, i === steps.length - 1);
+    }
   }
 
   /** Some clients only log a command's error, so the user is told too. */
@@ -170,6 +174,8 @@ function start(client: Client): Running & { typing: CursorlessTyping } {
   return { session, client, typing: new CursorlessTyping(session) };
 }
 
+/** A client may send several keys together. More changes than this are the work of a tool, and count as one. */
+const MAX_KEYS_IN_BATCH = 20;
 const ACCEPTED = "_draftline.accepted";
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },

@@ -13,6 +13,7 @@ import {
 export class ForgivingReader extends AbstractMessageReader {
   private chunks: Buffer[] = [];
   private missingBytes = 0;
+  private latestTyping: unknown;
 
   constructor(
     private readonly input: Readable,
@@ -28,6 +29,11 @@ export class ForgivingReader extends AbstractMessageReader {
       if ((this.missingBytes -= chunk.length) <= 0) this.chunks = [this.readAll(Buffer.concat(this.chunks), deliver)];
     });
     return { dispose: () => void this.input.removeAllListeners("data") };
+  }
+
+  /** Whether a later change or request for a suggestion has arrived, and waits behind the one with these parameters. */
+  isOvertaken(params: unknown): boolean {
+    return params !== this.latestTyping;
   }
 
   /** Gives what is left over. */
@@ -57,6 +63,8 @@ export class ForgivingReader extends AbstractMessageReader {
       return this.refuse(null, ErrorCodes.ParseError, "The message is not JSON.");
     }
     const id = typeof message?.id === "number" || typeof message?.id === "string" ? message.id : null;
+    const { method = "", params } = Object(message) as { method?: string; params?: unknown };
+    if (TYPING_METHODS.includes(method)) this.latestTyping = params;
     try {
       if (Message.isRequest(message) || Message.isNotification(message) || Message.isResponse(message))
         return deliver(message);
@@ -79,6 +87,7 @@ export class WholeWriter extends AbstractMessageWriter {
   end(): void {}
 }
 
+const TYPING_METHODS = ["textDocument/didChange", "textDocument/inlineCompletion"];
 const HEADER_END = "\r\n\r\n";
 const MAX_HEADER_BYTES = 1000;
 const MAX_MESSAGE_MB = 100;
