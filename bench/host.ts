@@ -1,6 +1,7 @@
-// What a key costs the extension host in any size of file, and whether memory stays flat over a long day.
+// What a key costs the extension host in any size of file and project, and whether memory stays flat over a long day.
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { longestBlocksMs } from "./blocking";
 import { placeOf, sessionOn, startEngine, type Engine } from "./draftlineSide";
 import { typeBack, type State } from "./keystrokes";
 import { percentile, progress, type Setup } from "./setup";
@@ -43,6 +44,7 @@ export async function benchHost(setup: Setup) {
       "100,000 lines": await hostMs((site) => padded(site, "value = next(value)\n".repeat(50_000))),
       "a 1 MB line": await hostMs((site) => padded(site, "f(x, 1); ".repeat(60_000), true)),
     },
+    longestBlockMs: await longestBlocksMs(engine, setup.corpus, options),
     memory,
   };
 }

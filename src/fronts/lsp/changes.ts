@@ -38,9 +38,9 @@ export function replacementBetween(old: string, fresh: string): Replacement {
 
 /** Each line keeps its line end. The last has none, and may be empty. */
 function splitLines(text: string): string[] {
-  const lines = text.split(/(?<=\n|\r(?!\n))/);
-  if (/[\r\n]/.test(text.slice(-1))) lines.push("");
-  return lines;
+  const lines = text.match(/[^\r\n]*(?:\r\n?|\n|$)/gy) ?? [];
+  // The pattern also matches at the very end of a last line that is not empty.
+  return /[^\r\n]/.test(text.slice(-1)) ? lines.slice(0, -1) : lines;
 }
 
 /** The protocol reads a position past the end of its line, or of the document, as that end. */
@@ -54,6 +54,10 @@ function clamp({ line, character }: Position, lines: readonly string[]): Positio
 function replaceLines(lines: string[], start: Position, end: Position, inserted: string): string[] {
   const head = lines[start.line]?.slice(0, start.character) ?? "";
   const tail = lines[end.line]?.slice(end.character) ?? "";
+  if (start.line === end.line && !/[\r\n]/.test(inserted)) {
+    lines[start.line] = head + inserted + tail;
+    return lines;
+  }
   const fresh = splitLines(head + inserted + tail);
   // The empty line after the tail's line end is the start of the next line, which stays.
   if (end.line < lines.length - 1) fresh.pop();

@@ -30,7 +30,7 @@ export async function actionsFor(
 ): Promise<CodeAction[]> {
   const { textDocument, range, context: { diagnostics = [], only } = {} } = params;
   const document = client.workspace.at(textDocument.uri);
-  if (document.obstacle || (await session.gate.exclusionOf(document))) return [];
+  if (document.obstacle || (await session.privacy.exclusionOf(document))) return [];
   await Promise.race([session.nextEdits.settled, sleep(NEXT_EDIT_MS, undefined, { ref: false })]);
   const action = (name: keyof typeof COMMANDS, title: string, kind: string, more = {}): CodeAction => ({
     title: `Draftline: ${title}`,

@@ -1,6 +1,6 @@
 // The shapes of what a client sends, checked where it enters.
 import * as v from "valibot";
-import { ErrorCodes, ResponseError } from "vscode-languageserver/node";
+import { ErrorCodes, ResponseError, type Position } from "vscode-languageserver/node";
 import type { ContentChange } from "./changes";
 
 export function checked<Schema extends v.GenericSchema>(schema: Schema, params: unknown): v.InferOutput<Schema> {
@@ -53,8 +53,15 @@ export const PLACE = v.object({ uri, range, instruction: v.optional(v.string()) 
 /** A replace-all has thousands of these, and a schema for each would hold up the next key. */
 function isContentChange(change: Partial<ContentChange> | null): boolean {
   if (typeof change?.text !== "string") return false;
-  if (change.range === undefined) return true;
-  const { start, end } = change.range ?? {};
-  const counts = [start?.line, start?.character, end?.line, end?.character];
-  return counts.every((each) => Number.isInteger(each) && each >= 0);
+  return change.range === undefined || (isPosition(change.range?.start) && isPosition(change.range.end));
+}
+
+function isPosition(value: Position | undefined): boolean {
+  return (
+    !!value &&
+    Number.isInteger(value.line) &&
+    value.line >= 0 &&
+    Number.isInteger(value.character) &&
+    value.character >= 0
+  );
 }
