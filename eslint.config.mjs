@@ -8,7 +8,7 @@ import regexp from "eslint-plugin-regexp";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
-const BASE = ["protocol", "metrics", "text"];
+const BASE = ["protocol", "metrics", "text", "time"];
 const ENTRY_POINTS = ["extension", "launch"];
 const FRONT = ["session", "protocol", "metrics", "node"];
 
@@ -18,6 +18,7 @@ const MAY_IMPORT = {
   protocol: [],
   metrics: ["protocol"],
   text: ["protocol"],
+  time: [],
   prompt: ["protocol", "text"],
   decoding: [...BASE, "prompt"],
   features: BASE,

@@ -24,6 +24,11 @@ test("the manifest's settings are those of the schema, with its defaults, choice
   }
 });
 
+test("every setting says where it may be set", () => {
+  const settings = Object.entries(manifest.contributes.configuration.properties);
+  expect(settings.filter(([, { scope }]) => !scope).map(([name]) => name)).toEqual([]);
+});
+
 test("but for its own chords, a key is ours only in our preview, or while Draftline has said so", () => {
   for (const { when } of manifest.contributes.keybindings.filter(({ key }) => !key.includes(" ")))
     expect(when).toMatch(/^(?:resourceScheme == 'draftline-preview'|draftline\.\w+) &&/);

@@ -3,7 +3,6 @@ import { EventEmitter } from "node:events";
 import { totalmem } from "node:os";
 import { uncounted } from "../metrics/summary";
 import { contextTokensFor, PROMPT_SHARE } from "../prompt/contextSize";
-import { ESTIMATE } from "../prompt/ruler";
 import type { Backend, Completion, InlineBackend, OnProgress, Purpose, RunProgress } from "../protocol/backend";
 import { isServerModel } from "../protocol/backend";
 import { DraftAlone } from "../protocol/draftAlone";
@@ -138,18 +137,14 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
       : undefined;
   };
 
-  /** A server's are estimated, to spare a round trip for each. */
   countTokens: EngineBackend["countTokens"] = async (request) => {
-    if (isServerModel(request.model)) return ESTIMATE.count(request.text);
     this.usesInstruct = true;
     return this.borrow(() => this.local.countTokens(request));
   };
 
-  /** How many tokens the messages of a conversation may have. It loads nothing. */
+  /** How many tokens the messages of a conversation with a local model may have. It loads nothing. */
   async promptTokensOf(model: ModelFile): Promise<number> {
-    const served = this.serverState?.kind === "ready" ? this.serverState.info.contextTokens : 0;
-    const tokens = isServerModel(model) ? served : contextTokensFor(await architectureOf(model.path), totalmem());
-    return Math.floor(tokens * PROMPT_SHARE);
+    return Math.floor(contextTokensFor(await architectureOf(model.path), totalmem()) * PROMPT_SHARE);
   }
 
   warm: Backend["warm"] = async (request, signal) => this.forKeys().warm(request, signal);

@@ -7,6 +7,8 @@ export interface Files {
   trail(path: string): Promise<readonly string[] | undefined>;
   /** Undefined unless there is a regular file that can be read. */
   read(path: string): Promise<string | undefined>;
+  /** Changes whenever `read` may give another text. Undefined if it is certain that nothing is at the path. */
+  stamp(path: string): string | undefined;
   /** The environment of the computer that holds the files, with `HOME` set where that is known. */
   readonly env: Readonly<Record<string, string | undefined>>;
 }

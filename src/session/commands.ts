@@ -12,22 +12,39 @@ import { TASKS, type Task } from "../features/commands/tasks";
 import { EXPLANATIONS } from "../features/completion/reasons";
 import type { Completion } from "../protocol/backend";
 import { badInput } from "../protocol/problem";
-import { commitDestination, newFileDestination, selectionIn, spanDestination, type Destination } from "./destinations";
-import type { Gate } from "./gate";
+import type { TextSource } from "../protocol/sources";
+import {
+  commitDestination,
+  newFileDestination,
+  selectionIn,
+  sourcesOf,
+  spanDestination,
+  type Destination,
+  type StagedChanges,
+} from "./destinations";
 import type { Document, Edit, Host, Span } from "./host";
 import type { InstructModel } from "./instructModel";
+import { refusalFor, type Privacy } from "./privacy";
 import { Proposal, type Outcome, type Run } from "./proposal";
 
 interface Order {
   readonly task: Task;
   readonly input: string;
   readonly selection: Selection;
+  readonly sources: readonly TextSource[];
   readonly repeats: number;
 }
 
 type Written = Outcome & { readonly completion: Completion };
 
+/** These overrule every setting of Git's that changes the format of a diff. */
+export const STAGED_DIFF_ARGUMENTS = [
+  ...["diff", "--cached", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--find-renames"],
+  ...["--src-prefix=a/", "--dst-prefix=b/", "--submodule=short"],
+];
+
 export interface Repository {
+  /** What Git prints for `STAGED_DIFF_ARGUMENTS`. */
   stagedDiff(): Promise<string>;
   /** The newest first. */
   recentMessages(): Promise<string[]>;
@@ -41,7 +58,7 @@ export class Commands {
 
   constructor(
     private readonly host: Host,
-    private readonly gate: Gate,
+    private readonly privacy: Privacy,
     private readonly model: InstructModel,
   ) {}
 
@@ -82,19 +99,25 @@ export class Commands {
 
   /** Asked again about the same changes, it tries other words. */
   async commitMessage(repository: Repository): Promise<Proposal> {
-    const isExcluded = async (path: string): Promise<boolean> =>
-      !!(await this.gate.exclusionAt(repository.uriOf(path)));
-    const readChanges = async (): Promise<string> => {
-      const digest = await digestDiff(await repository.stagedDiff(), isExcluded);
-      if (digest !== "") return digest;
-      throw badInput("Nothing is staged.", "Stage the changes that the message is for.");
-    };
-    const destination = await commitDestination(readChanges);
+    const destination = await commitDestination(() => this.stagedIn(repository));
     // A repository with no commit has no log.
     const recent = subjectsOf(await repository.recentMessages().catch(() => []));
     const changes = destination.selection.text;
     this.lastCommit = { changes, repeats: changes === this.lastCommit.changes ? this.lastCommit.repeats + 1 : 0 };
-    return this.propose(TASKS.commit, recent.join("\n"), destination, this.lastCommit.repeats);
+    const repeated = this.lastCommit.repeats;
+    return this.start(
+      TASKS.commit.title,
+      destination,
+      async ({ destination: { selection, sources }, repeats }, ...call) => {
+        const order = { task: TASKS.commit, input: recent.join("\n"), selection, sources, repeats: repeats + repeated };
+        const written = await this.run(order, ...call);
+        const staged = written && (await this.stagedIn(repository)).text;
+        // The user has committed meanwhile, and has no use for the message.
+        if (!staged) return undefined;
+        if (staged === selection.text) return written;
+        throw badInput("What is staged changed while the message was being written.", "Run the command again.");
+      },
+    );
   }
 
   /** Code that is written already, for the same review. */
@@ -114,7 +137,7 @@ export class Commands {
   once(document: Document, span: Span, instruction: string, signal: AbortSignal): Promise<Written | undefined> {
     const selection = selectionIn(document, span);
     const task = selection.text.trim() === "" ? TASKS.generate : TASKS.edit;
-    return this.run({ task, input: instruction, selection, repeats: 0 }, signal);
+    return this.run({ task, input: instruction, selection, sources: sourcesOf(document), repeats: 0 }, signal);
   }
 
   /** The selection, or else the function around it. Rejects if there is neither, or no model may read it. */
@@ -133,16 +156,23 @@ export class Commands {
     return isEmpty ? this.functionAround(document, selected, kind) : selected;
   }
 
-  /** A text with no URI is no file. */
+  /** Says early what the exit would say later, before the user has typed an instruction or agreed to a download. */
   async refuseIfBarred(document: Document): Promise<void> {
     if (document.uri === "") return;
     if (document.obstacle === "pane") throw badInput(EXPLANATIONS.pane, "Click into the file itself.");
-    const exclusion = await this.gate.exclusionOf(document);
-    if (exclusion) throw badInput(EXPLANATIONS[exclusion], "Copy the part that you need into another file.");
+    const exclusion = await this.privacy.exclusionOf(document);
+    if (exclusion) throw refusalFor(exclusion);
   }
 
   noteEdits(document: Document, edits: readonly Edit[]): void {
     for (const proposal of this.open) proposal.noteEdits(document, edits);
+  }
+
+  private async stagedIn(repository: Repository): Promise<StagedChanges> {
+    const isExcluded = async (path: string): Promise<boolean> =>
+      (await this.privacy.exclusionAt(repository.uriOf(path))) !== undefined;
+    const { text, quotedPaths } = await digestDiff(await repository.stagedDiff(), isExcluded);
+    return { text, sources: quotedPaths.map((path) => ({ uri: repository.uriOf(path), use: "subject" })) };
   }
 
   private async functionAround(document: Document, span: Span, kind: FunctionKind): Promise<Span | undefined> {
@@ -152,10 +182,10 @@ export class Commands {
   }
 
   /** It has started, and has yet to say anything. */
-  private propose(task: Task, input: string, first: Destination, repeated = 0): Proposal {
+  private propose(task: Task, input: string, first: Destination): Proposal {
     task.check?.(first.selection);
-    return this.start(task.title, first, ({ destination: { selection }, repeats }, ...call) =>
-      this.run({ task, input, selection, repeats: repeats + repeated }, ...call),
+    return this.start(task.title, first, ({ destination: { selection, sources }, repeats }, ...call) =>
+      this.run({ task, input, selection, sources, repeats }, ...call),
     );
   }
 
@@ -164,7 +194,8 @@ export class Commands {
       const { destination, repeats, refinement } = attempt;
       if (!refinement) return run(attempt, ...call);
       const selection = { ...destination.selection, text: refinement.text };
-      return this.run({ task: TASKS.edit, input: refinement.instruction, selection, repeats }, ...call);
+      const { sources } = destination;
+      return this.run({ task: TASKS.edit, input: refinement.instruction, selection, sources, repeats }, ...call);
     };
     const proposal = new Proposal(title, first, runOrRefine, this.host);
     this.open.add(proposal.on("change", () => proposal.state.kind === "over" && this.open.delete(proposal)));
@@ -173,7 +204,7 @@ export class Commands {
   }
 
   private async run(
-    { task, input, selection, repeats }: Order,
+    { task, input, selection, sources, repeats }: Order,
     signal: AbortSignal,
     onText?: (text: string, tokS: number) => void,
   ): Promise<Written | undefined> {
@@ -181,7 +212,7 @@ export class Commands {
     if (!options || signal.aborted) return undefined;
     const plan = planCommand(task, input, selection, { ...options, sampling: forAttempt(options.sampling, repeats) });
     const completion = await this.model.generate(
-      plan.request,
+      { ...plan.request, sources },
       signal,
       onText && (({ text, tokS }) => onText(plan.textOf({ text }), tokS)),
     );

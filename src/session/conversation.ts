@@ -7,7 +7,7 @@ import { placementOf } from "../features/commands/placement";
 import type { Completion, Exchange } from "../protocol/backend";
 import { describeProblem, toProblemData, type ProblemData } from "../protocol/problem";
 import type { Commands } from "./commands";
-import { selectionIn, spanDestination } from "./destinations";
+import { selectionIn, sourcesOf, spanDestination } from "./destinations";
 import type { Document, Edit, Span } from "./host";
 import type { InstructModel } from "./instructModel";
 import type { Proposal } from "./proposal";
@@ -94,7 +94,7 @@ export class Conversation extends EventEmitter<{ change: []; close: [] }> {
     const topic = this.topicNow();
     const isNews = topic && topic.code !== this.codeShown;
     const user = isNews ? questionAbout(topic, turn.question, this.codeShown !== undefined) : turn.question;
-    const request = turnRequest({ earlier: this.earlier, user }, options);
+    const request = { ...turnRequest({ earlier: this.earlier, user }, options), sources: sourcesOf(this.document) };
     const completion = await this.model.generate(request, signal, ({ text, tokS }) =>
       this.update(turn, { answer: text, tokS }),
     );

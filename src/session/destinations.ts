@@ -6,6 +6,7 @@ import { smallChanges } from "../features/commands/smallChanges";
 import { SNAPSHOT_CHARS } from "../features/completion/anchor";
 import type { Change } from "../features/nextEdit/tokens";
 import { badInput } from "../protocol/problem";
+import type { TextSource } from "../protocol/sources";
 import type { Document, Edit, Span } from "./host";
 
 /** What the front is to do with an accepted answer. Without a span it is a text of its own. */
@@ -18,6 +19,8 @@ export interface Result {
 export interface Destination {
   /** What the model is to work on. */
   readonly selection: Selection;
+  /** The files that the selection's text came from. */
+  readonly sources: readonly TextSource[];
   readonly follow?: (document: Document, edit: Edit) => void;
   /** The whole text with the answer in it, for a preview. */
   withAnswer(text: string): string;
@@ -48,6 +51,7 @@ export function spanDestination(document: Document, span: Span): SpanDestination
   }
   return {
     selection: selectionIn(document, span),
+    sources: sourcesOf(document),
     follow: (edited, { offset, removedLength, text }) =>
       edited === document && claim.follow(offset, removedLength, text.length),
     withAnswer(answer) {
@@ -82,6 +86,7 @@ export function newFileDestination(document: Document, span: Span): Destination 
   const source = spanDestination(document, span);
   return {
     selection: { ...alone, text },
+    sources: source.sources,
     follow: source.follow,
     withAnswer: (answer) => answer,
     resultOf: (answer) => ({ text: answer + document.eol }),
@@ -89,21 +94,27 @@ export function newFileDestination(document: Document, span: Span): Destination 
   };
 }
 
-export async function commitDestination(readChanges: () => Promise<string>): Promise<Destination> {
-  const selection = {
-    path: "message.txt",
-    languageId: "diff",
-    before: "",
-    text: await readChanges(),
-    after: "",
-    eol: "\n",
-  };
+export async function commitDestination(readChanges: () => Promise<StagedChanges>): Promise<Destination> {
+  const { text, sources } = await readChanges();
+  if (text === "") throw badInput("Nothing is staged.", "Stage the changes that the message is for.");
   return {
-    selection,
-    withAnswer: (text) => text,
-    resultOf: (text) => ({ text }),
+    selection: { path: "message.txt", languageId: "diff", before: "", text, after: "", eol: "\n" },
+    sources,
+    withAnswer: (answer) => answer,
+    resultOf: (answer) => ({ text: answer }),
     renewed: () => commitDestination(readChanges),
   };
+}
+
+export interface StagedChanges {
+  /** Empty if nothing is staged. */
+  readonly text: string;
+  readonly sources: readonly TextSource[];
+}
+
+/** A text with no URI is no file. */
+export function sourcesOf({ uri }: Document): TextSource[] {
+  return uri === "" ? [] : [{ uri, use: "subject" }];
 }
 
 export function selectionIn(document: Document, { start, end }: Span): Selection {

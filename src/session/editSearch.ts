@@ -1,23 +1,26 @@
 // One search for the next edit: what it may read, and when it may ask a model.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Router } from "../backends/router";
 import type { Reason } from "../features/completion/reasons";
 import type { Diagnostic } from "../features/nextEdit/byModel";
 import type { File } from "../features/nextEdit/history";
 import type { Prediction, Situation, Source } from "../features/nextEdit/predictor";
 import type { NextEditSilence } from "../features/nextEdit/silences";
 import { describeProblem, toProblemData } from "../protocol/problem";
+import type { RevisionExit } from "../protocol/sources";
+import { inSlice } from "../time/slices";
 import type { EditWatch } from "./editWatch";
 import type { Gate } from "./gate";
 import type { Caret, Document, Host } from "./host";
 import type { NextEditModel } from "./nextEditModel";
+import type { Privacy } from "./privacy";
 import type { Settings } from "./settings";
 
 export interface SearchParts {
   readonly host: Host;
   readonly settings: Settings;
   readonly gate: Gate;
-  readonly router: Router;
+  readonly privacy: Privacy;
+  readonly exit: RevisionExit;
   readonly model: NextEditModel;
   /** For the benchmark. */
   readonly tuning?: { readonly editSources?: readonly Source[]; readonly editPauseMs?: number };
@@ -39,8 +42,8 @@ export interface Call extends Pick<Situation, "isDismissed"> {
 export type Silence = NextEditSilence | Reason;
 
 export class EditSearch {
-  /** Documents whose edits may be examples in others. */
-  private readonly shareable = new Map<string, Document>();
+  /** The URIs of documents whose edits may be examples in others. */
+  private readonly shareable = new Set<string>();
   private oldProblems = { uri: "", at: -Infinity, messages: new Set<string>() };
 
   constructor(
@@ -57,7 +60,7 @@ export class EditSearch {
 
   /** Rejects only if the signal fires. */
   async run(origin: Origin, { signal, onPause, isDismissed }: Call): Promise<Prediction | Silence> {
-    const { host, settings, router, model, tuning } = this.parts;
+    const { host, settings, exit, model, tuning } = this.parts;
     const { document, offset } = origin;
     const { history } = this.watch;
     let paused: Promise<void> | undefined;
@@ -77,12 +80,10 @@ export class EditSearch {
     if (origin.isUnfinished) await pause();
     const { predict, SOURCES } = await import("../features/nextEdit/predictor");
     // One of them may have been excluded, or ignored by Git, since it was left.
-    for (const other of [...this.shareable.values()].filter((each) => each !== document))
-      if (
-        !history.examples.some(({ place }) => place.uri === other.uri) ||
-        !(await this.parts.gate.mayBeContext(other))
-      )
-        this.shareable.delete(other.uri);
+    const others = [...this.shareable].filter((uri) => uri !== document.uri);
+    for (const uri of others) if (!history.examples.some(({ place }) => place.uri === uri)) this.shareable.delete(uri);
+    const withExamples = others.filter((uri) => this.shareable.has(uri));
+    for (const uri of await this.parts.privacy.barredAsContext(withExamples)) this.shareable.delete(uri);
     signal.throwIfAborted();
     const here = this.watch.fileOf(document);
     if (!here) return "too-large";
@@ -101,7 +102,7 @@ export class EditSearch {
       pause,
     };
     try {
-      return await predict(situation, router, signal);
+      return await predict(situation, exit, signal);
     } catch (error) {
       signal.throwIfAborted();
       const problem = toProblemData(error);
@@ -115,8 +116,8 @@ export class EditSearch {
   async review(document: Document): Promise<boolean> {
     this.shareable.delete(document.uri);
     // The user may have left before any search had looked at the rules.
-    const isShareable = !(await this.refusal(document)) && (await this.parts.gate.mayBeContext(document));
-    if (isShareable) this.shareable.set(document.uri, document);
+    const isShareable = !(await this.refusal(document)) && (await this.parts.privacy.mayBeContext(document));
+    if (isShareable) this.shareable.add(document.uri);
     return isShareable;
   }
 
@@ -148,11 +149,11 @@ export class EditSearch {
   }
 
   private async filesBeside(document: Document): Promise<File[]> {
-    const { host, gate } = this.parts;
+    const { host, privacy } = this.parts;
     const read = async (uri: string): Promise<File | []> => {
       const other = await host.workspace.document?.(uri, MAX_OTHER_CHARS);
-      return other && !(await this.ruleAgainst(other)) && (await gate.mayBeContext(other))
-        ? { uri, path: other.path, languageId: other.languageId, text: other.slice(0) }
+      return other && (await privacy.mayBeContext(other)) && !(await inSlice(() => this.ruleAgainst(other)))
+        ? inSlice(() => ({ uri, path: other.path, languageId: other.languageId, text: other.slice(0) }))
         : [];
     };
     const uris = [...new Set(host.workspace.openUris?.())].filter((uri) => uri !== document.uri);

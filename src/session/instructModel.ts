@@ -2,17 +2,21 @@
 import { basename } from "node:path";
 import { fileOf } from "../backends/modelChoice";
 import type { Router } from "../backends/router";
+import { withoutThinking } from "../features/ask/thinking";
 import type { GenerationOptions } from "../features/commands/plan";
-import { serverModel, type Backend, type Sampling } from "../protocol/backend";
+import { serverModel, type Completion, type OnProgress, type Sampling } from "../protocol/backend";
 import type { ModelFile } from "../protocol/engine";
 import { badInput } from "../protocol/problem";
+import type { SourcedGeneration } from "../protocol/sources";
 import type { Downloads } from "./downloads";
+import type { ModelExit } from "./exit";
 import type { Settings } from "./settings";
 
 export class InstructModel {
   constructor(
     private readonly settings: Settings,
     private readonly router: Router,
+    private readonly exit: ModelExit,
     private readonly downloads: Downloads,
   ) {}
 
@@ -23,36 +27,36 @@ export class InstructModel {
     if (name && !(await this.downloads.fetchWithConsent(name))) return undefined;
     const server = name ? undefined : await router.whenServerSet();
     if (settings.of().instructModel === "auto") await server?.connect();
-    return { model: await this.atHand(), speculation: settings.of().speculation, sampling: settings.sampling };
+    const model = name ? await this.localModel() : this.serverModel();
+    return { model, speculation: settings.of().speculation, sampling: settings.sampling };
   }
 
-  /** It asks nobody, and downloads and loads nothing. */
-  async atHand(): Promise<ModelFile | undefined> {
+  /** The instruct model on this computer, if it is there. This downloads and loads nothing. */
+  async localModel(): Promise<ModelFile | undefined> {
     const name = this.settings.instructName;
     const path = name && (await this.downloads.store.locate(name));
-    if (name) return path ? fileOf(name, path) : undefined;
+    return path ? fileOf(name, path) : undefined;
+  }
+
+  /** Changes whenever `localModel` may have. */
+  get signature(): string {
+    const { settings, router, downloads } = this;
+    return [settings.instructName, !downloads.progress, router.local.found.leader].join();
+  }
+
+  /** In a conversation, a reasoning model's thoughts are left out of the text. */
+  async generate(request: SourcedGeneration, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    const answerIn = (text: string): string => (request.isConversation ? withoutThinking(text) : text);
+    const report: OnProgress = (progress) => onProgress?.({ ...progress, text: answerIn(progress.text) });
+    const completion = await this.exit.generate(request, signal, report);
+    if (completion.summary.finishReason === "cancel" && !signal.aborted)
+      throw badInput("The answer was broken off, since the server or its settings changed.", "Try again.");
+    return { ...completion, text: answerIn(completion.text) };
+  }
+
+  private serverModel(): ModelFile | undefined {
     const { serverState } = this.router;
     const info = serverState?.kind === "ready" && this.settings.of().instructModel === "auto" && serverState.info;
     return info && info.isInstruct ? serverModel(basename(info.model)) : undefined;
   }
-
-  /** Changes whenever `atHand` may have. */
-  get signature(): string {
-    const { settings, router, downloads } = this;
-    const served = router.serverState?.kind === "ready" && router.serverState.info.model;
-    return [
-      settings.of().instructModel,
-      settings.instructName,
-      served,
-      !downloads.progress,
-      router.local.found.leader,
-    ].join();
-  }
-
-  generate: Backend["generate"] = async (request, signal, onProgress) => {
-    const completion = await this.router.generate(request, signal, onProgress);
-    if (completion.summary.finishReason === "cancel" && !signal.aborted)
-      throw badInput("The answer was broken off, since the server or its settings changed.", "Try again.");
-    return completion;
-  };
 }

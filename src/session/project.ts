@@ -3,39 +3,36 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Project } from "../features/completion/context/gatherer";
 import { NAME } from "../features/completion/context/names";
 import { definitionAt } from "../features/completion/context/passages";
-import type { Passage } from "../protocol/backend";
+import type { SourcedPassage } from "../protocol/sources";
 import { languageOfPath } from "../text/languages";
-import type { Gate } from "./gate";
+import { inSlice } from "../time/slices";
 import type { Caret, HostWorkspace } from "./host";
+import type { Privacy } from "./privacy";
 
 export function projectAround(
   caret: Caret,
   edited: readonly string[],
   workspace: HostWorkspace,
-  gate: Gate,
-): Project & { otherLines(): string[] } {
+  privacy: Privacy,
+): Project {
   const { document } = caret;
 
-  async function fileAt(uri: string | undefined): Promise<Passage | undefined> {
+  async function fileAt(uri: string | undefined): Promise<SourcedPassage | undefined> {
     const file =
       uri === undefined || uri === document.uri ? undefined : await workspace.document?.(uri, MAX_FILE_CHARS);
-    return file && (await gate.mayBeContext(file)) ? { path: file.path, text: file.slice(0) } : undefined;
+    if (!file || !(await privacy.mayBeContext(file))) return undefined;
+    return inSlice(() => ({ uri: file.uri, path: file.path, text: file.slice(0) }));
   }
 
-  async function definitionOf(offset: number): Promise<Passage | undefined> {
+  async function definitionOf(offset: number): Promise<SourcedPassage | undefined> {
     const found = await workspace.definitionOf?.(document, offset);
     const file = found && (await fileAt(found.uri));
-    return file && { path: file.path, text: definitionAt(file.text, found.line, document.languageId) };
+    return file && { ...file, text: definitionAt(file.text, found.line, document.languageId) };
   }
 
   return {
     head: () => document.slice(0, HEAD_CHARS),
-    otherLines() {
-      const above = document.slice(Math.max(0, caret.offset - MAX_FILE_CHARS / 2), caret.offset);
-      const below = document.slice(caret.offset, caret.offset + MAX_FILE_CHARS / 2);
-      return [above.slice(0, above.lastIndexOf("\n") + 1), below.slice(below.indexOf("\n") + 1 || below.length)];
-    },
-    read: async (path) => (await fileAt(workspace.uriOf?.(path, document)))?.text,
+    read: (path) => fileAt(workspace.uriOf?.(path, document)),
 
     async recentFiles() {
       const isKin = (uri: string): boolean => familyOf(languageOfPath(uri)) === familyOf(document.languageId);
@@ -52,6 +49,13 @@ export function projectAround(
       return [...new Map(found.flatMap((passage) => (passage ? [[passage.text, passage]] : []))).values()];
     },
   };
+}
+
+/** The document's own lines above and below the cursor's. */
+export function otherLines({ document, offset }: Caret): string[] {
+  const above = document.slice(Math.max(0, offset - MAX_FILE_CHARS / 2), offset);
+  const below = document.slice(offset, offset + MAX_FILE_CHARS / 2);
+  return [above.slice(0, above.lastIndexOf("\n") + 1), below.slice(below.indexOf("\n") + 1 || below.length)];
 }
 
 /** Their offsets: the nearest first, each name once. */

@@ -3,13 +3,11 @@ import { isDeepStrictEqual } from "node:util";
 import type { Router } from "../backends/router";
 import { inTurns, MAX_ANSWER_TOKENS, refuseIfEndless, turnRequest, type Message } from "../features/ask/request";
 import { paragraphAround } from "../features/commands/scope";
-import { EXPLANATIONS } from "../features/completion/reasons";
-import { isServerModel } from "../protocol/backend";
 import type { ModelFile } from "../protocol/engine";
 import { badInput, problemFrom } from "../protocol/problem";
 import type { Commands } from "./commands";
 import { Conversation } from "./conversation";
-import type { Gate } from "./gate";
+import type { ModelExit } from "./exit";
 import type { Document, Edit, Span } from "./host";
 import type { InstructModel } from "./instructModel";
 
@@ -30,8 +28,8 @@ export class Questions {
   constructor(
     private readonly model: InstructModel,
     private readonly commands: Commands,
-    private readonly gate: Gate,
-    private readonly router: Router,
+    private readonly exit: ModelExit,
+    private readonly router: Pick<Router, "promptTokensOf">,
   ) {}
 
   /** About the selection, or else the function or the paragraph around the cursor. Rejects if no model may read it. */
@@ -52,11 +50,11 @@ export class Questions {
     for (const conversation of this.open) conversation.noteEdits(document, edits);
   }
 
-  /** Undefined while there is no instruct model. It loads nothing, and never rejects. */
+  /** Undefined while this computer has no instruct model. It loads nothing, and never rejects. */
   async chatModel(): Promise<ChatModel | undefined> {
-    const model = await this.model.atHand().catch(() => undefined);
+    const model = await this.model.localModel().catch(() => undefined);
     if (!model) return undefined;
-    if (isServerModel(model) || this.known?.path !== model.path)
+    if (this.known?.path !== model.path)
       this.known = { path: model.path, promptTokens: this.router.promptTokensOf(model).catch(() => 0) };
     const maxInputTokens = await this.known.promptTokens;
     const maxOutputTokens = Math.min(MAX_ANSWER_TOKENS, Math.floor(maxInputTokens / 4));
@@ -70,44 +68,39 @@ export class Questions {
 
   async countTokens(text: string): Promise<number> {
     refuseIfEndless(text.length);
-    return this.router.countTokens({ model: await this.required(), text });
+    return this.exit.countTokens({ model: await this.required(), text });
   }
 
-  /** `attached` are the files whose text the messages are known to hold. `onText` gets all the text so far. */
-  async reply(
-    messages: readonly Message[],
-    attached: readonly string[],
-    signal: AbortSignal,
-    onText: (text: string) => void,
-  ): Promise<void> {
+  /** `onText` gets all the text so far. */
+  async reply(messages: readonly Message[], signal: AbortSignal, onText: (text: string) => void): Promise<void> {
     // Some editors pass on no cancel once an answer has begun. A conversation that has moved on is the only sign of it.
     for (const [abort, earlier] of this.replying)
       if (earlier.length < messages.length && isDeepStrictEqual(earlier, messages.slice(0, earlier.length)))
         abort.abort();
     const abort = new AbortController();
     this.replying.set(abort, messages);
-    await this.write(messages, attached, AbortSignal.any([signal, abort.signal]), onText).finally(() =>
+    await this.write(messages, AbortSignal.any([signal, abort.signal]), onText).finally(() =>
       this.replying.delete(abort),
     );
   }
 
-  private async write(...[messages, attached, signal, onText]: Parameters<Questions["reply"]>): Promise<void> {
-    for (const uri of attached) {
-      const exclusion = await this.gate.exclusionAt(uri);
-      if (exclusion) throw badInput(EXPLANATIONS[exclusion], "Take it out of the chat's attachments.");
-    }
+  private async write(
+    messages: readonly Message[],
+    signal: AbortSignal,
+    onText: (text: string) => void,
+  ): Promise<void> {
     await this.required();
     const options = await this.model.options();
     if (!options) return;
-    const request = turnRequest(inTurns(messages), options);
+    const request = { ...turnRequest(inTurns(messages), options), sources: "another-program" } as const;
     const { text, problem } = await this.model.generate(request, signal, (progress) => onText(progress.text));
     onText(text);
     if (problem) throw problemFrom(problem);
   }
 
   private async required(): Promise<ModelFile> {
-    const model = await this.model.atHand();
+    const model = await this.model.localModel();
     if (model) return model;
-    throw badInput("Draftline has no instruct model.", 'Choose one with "Draftline: Manage Models".');
+    throw badInput("Draftline has no instruct model on this computer.", 'Choose one with "Draftline: Manage Models".');
   }
 }

@@ -16,12 +16,14 @@ import { Commands } from "./commands";
 import type { Finding } from "./diagnostics";
 import { Downloads } from "./downloads";
 import type { SearchParts } from "./editSearch";
+import { ModelExit } from "./exit";
 import { Gate } from "./gate";
 import type { Caret, Document, Edit, Host } from "./host";
 import { InstructModel } from "./instructModel";
 import { Models } from "./models";
 import { NextEditModel } from "./nextEditModel";
 import { NextEdits } from "./nextEdits";
+import { Privacy } from "./privacy";
 import { Questions } from "./questions";
 import { Reporter } from "./reporter";
 import { ServerAccess } from "./serverAccess";
@@ -48,7 +50,8 @@ export class Session extends EventEmitter<{ status: [] }> {
   readonly commands: Commands;
   readonly questions: Questions;
   readonly models: Models;
-  readonly gate: Gate;
+  readonly privacy: Privacy;
+  private readonly gate: Gate;
   readonly server: ServerAccess;
   private readonly router: Router;
   private readonly downloads: Downloads;
@@ -75,17 +78,19 @@ export class Session extends EventEmitter<{ status: [] }> {
     local.hasFocus = () => host.hasFocus();
     const router = (this.router = new Router(local));
     const settings = (this.settings = new Settings(host.settings));
-    const gate = (this.gate = new Gate(host.workspace, settings, router));
+    const privacy = (this.privacy = new Privacy(host.workspace));
+    const exit = new ModelExit(router, privacy);
+    const gate = (this.gate = new Gate(privacy, settings, router));
     this.statistics = new StatisticsStore(dataDirectory);
     const recorder = isBrief ? new Recorder() : this.statistics.recorder;
     const acceptance = (this.acceptance = new AcceptanceTracker(changed, recorder.acceptance.bind(recorder)));
-    this.suggestions = new Suggestions({ host, settings, gate, router, acceptance, recorder, tuning });
+    this.suggestions = new Suggestions({ host, settings, gate, privacy, router, exit, acceptance, recorder, tuning });
     this.downloads = new Downloads(host, settings, store, () => void this.followDownloads().then(changed));
     const model = (this.nextEditModel = new NextEditModel(host, this.downloads));
-    this.nextEdits = new NextEdits({ host, settings, gate, router, model, tuning });
-    const instruct = new InstructModel(settings, router, this.downloads);
-    this.commands = new Commands(host, gate, instruct);
-    this.questions = new Questions(instruct, this.commands, gate, router);
+    this.nextEdits = new NextEdits({ host, settings, gate, privacy, exit, model, tuning });
+    const instruct = new InstructModel(settings, router, exit, this.downloads);
+    this.commands = new Commands(host, privacy, instruct);
+    this.questions = new Questions(instruct, this.commands, exit, router);
     this.models = new Models(host, settings, router, this.downloads);
     this.server = new ServerAccess(host, settings);
     this.reporter = new Reporter(host, router);
@@ -153,11 +158,10 @@ export class Session extends EventEmitter<{ status: [] }> {
   /** `affects` says whether a setting, or a group such as "server", is among those that changed. */
   settingsChanged(affects: (name: string) => boolean = () => true): void {
     this.settings.forget();
-    // What is kept of earlier prompts may hold text that is now ruled out.
     const rulesOut = ["exclude", "projectContext"].some(affects);
-    if (rulesOut) this.router.local.forgetPrompts();
+    if (rulesOut) this.privacy.rulesChanged();
     this.nextEdits.forget(rulesOut);
-    if (rulesOut || affects("server")) this.reconnect();
+    if (affects("server")) this.reconnect();
     else if (this.staysReady) this.router.server?.connect().catch(() => undefined);
     this.useModels();
     this.languageChanged();
@@ -314,7 +318,7 @@ export class Session extends EventEmitter<{ status: [] }> {
 
   private async followDocument(): Promise<void> {
     const document = this.suggestions.caret?.document;
-    const exclusion = document && (await this.gate.exclusionOf(document));
+    const exclusion = document && (await this.privacy.exclusionOf(document));
     if (document === this.suggestions.caret?.document) this.exclusion = { of: document, is: exclusion };
     this.emit("status");
   }

@@ -9,12 +9,14 @@ import { Completer } from "../features/completion/completer";
 import { ContextGatherer, type ContextSource } from "../features/completion/context/gatherer";
 import { restOfKnownLine } from "../features/completion/knownLine";
 import type { Recorder } from "../metrics/recorder";
+import type { CompletionExit, SourcedPassage } from "../protocol/sources";
 import type { Suggestion } from "../protocol/suggestion";
 import { insertionOf } from "../text/offer";
 import type { Gate } from "./gate";
 import type { Caret, Document, Edit, Host } from "./host";
 import { LateAnswers, stateOf, type Asked } from "./lateAnswers";
-import { projectAround } from "./project";
+import type { Privacy } from "./privacy";
+import { otherLines, projectAround } from "./project";
 import type { Settings } from "./settings";
 import { takeSnapshot, type ListItem } from "./snapshot";
 
@@ -30,7 +32,9 @@ export interface SuggestionParts {
   readonly host: Host;
   readonly settings: Settings;
   readonly gate: Gate;
-  readonly router: Router;
+  readonly privacy: Privacy;
+  readonly router: Pick<Router, "availability" | "local">;
+  readonly exit: CompletionExit;
   readonly acceptance: AcceptanceTracker;
   readonly recorder: Recorder;
   /** Overrules the settings, for the command line and the benchmarks. */
@@ -55,11 +59,13 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
   private anticipatedState: string | undefined;
   private hasMore = false;
   private edited: string[] = [];
+  /** Read while the cursor rests, so that no key waits for a file. */
+  private openFiles: { readonly beside: Document; readonly files: readonly SourcedPassage[] } | undefined;
 
   constructor(private readonly parts: SuggestionParts) {
     super();
     this.gatherer = new ContextGatherer(parts.tuning?.contextSources);
-    this.completer = new Completer(parts.router, {
+    this.completer = new Completer(parts.exit, {
       contextFor: (snapshot) => this.gatherer.passagesFor(snapshot),
       knownLine: (snapshot) => this.knownLine(snapshot),
       onPendingAnswer: (snapshot, comes) => this.awaitLateAnswer(snapshot, comes),
@@ -169,6 +175,7 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
     }
     this.completer.forget();
     this.gatherer.forget();
+    this.openFiles = undefined;
     this.moved(this.caret);
   }
 
@@ -176,7 +183,10 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
   async rest(): Promise<void> {
     const { caret, resting } = this;
     const { host, gate } = this.parts;
-    if (!caret || !host.hasFocus() || (await gate.refusal(caret, true))) return this.completer.stop();
+    if (!caret || !host.hasFocus() || (await gate.refusal(caret, true))) {
+      this.completer.stop();
+      return this.gather();
+    }
     const warm = async (): Promise<void> => {
       if (!(await gate.refusal(caret, false)) && resting === this.resting)
         await this.completer.rest(this.snapshotAt(caret), this.optionsFor(caret));
@@ -205,7 +215,7 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
     if (refusal === "loading" || refusal === "unloaded") {
       const comes = new Promise<boolean>((settle) => (this.settleWaitingKey = settle));
       router.local.wake();
-      const suggestion = asked.isExplicit ? undefined : await this.knownLine(snapshot);
+      const suggestion = asked.isExplicit ? undefined : this.knownLine(snapshot);
       if (suggestion) return [{ suggestion }];
       // The editor waits for an explicit request, and would not repeat it.
       if (!asked.isExplicit) void this.late.askAgainWhen(comes, asked);
@@ -222,11 +232,19 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
 
   private async gather(): Promise<void> {
     const { caret } = this;
-    const { host, gate, settings } = this.parts;
+    const { host, gate, privacy, settings } = this.parts;
     clearTimeout(this.gathering);
     this.gathering = undefined;
-    if (caret && settings.of(caret.document).projectContext && host.hasFocus() && !(await gate.refusal(caret, true)))
-      await this.gatherer.refresh(this.snapshotAt(caret), projectAround(caret, this.edited, host.workspace, gate));
+    if (!caret || !settings.of(caret.document).projectContext || !host.hasFocus()) return;
+    if (await gate.userRefusal(caret, true)) return;
+    const { rulesVersion } = privacy;
+    const project = projectAround(caret, this.edited, host.workspace, privacy);
+    const files = await project.recentFiles().catch(() => []);
+    if (rulesVersion !== privacy.rulesVersion) return;
+    this.openFiles = { beside: caret.document, files };
+    if (await gate.refusal(caret, true)) return;
+    if (this.caret?.document !== caret.document) return;
+    await this.gatherer.refresh(this.snapshotAt(this.caret), { ...project, recentFiles: () => Promise.resolve(files) });
   }
 
   /** The last request's includes any item that is selected in the IntelliSense list. */
@@ -235,14 +253,11 @@ export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [
     return last?.asked.state === stateOf(caret) ? last.snapshot : takeSnapshot(caret.document, caret.offset);
   }
 
-  private async knownLine(snapshot: Snapshot): Promise<Suggestion | undefined> {
-    const { caret } = this;
-    const { host, gate, settings } = this.parts;
+  private knownLine(snapshot: Snapshot): Suggestion | undefined {
+    const { caret, openFiles } = this;
     if (caret?.document.uri !== snapshot.uri || caret.selects) return undefined;
-    const project = projectAround(caret, this.edited, host.workspace, gate);
-    const own = project.otherLines();
-    const others = settings.of(caret.document).projectContext ? await project.recentFiles().catch(() => []) : [];
-    return restOfKnownLine(snapshot, [...own, ...others.map(({ text }) => text)]);
+    const others = openFiles?.beside === caret.document ? openFiles.files : [];
+    return restOfKnownLine(snapshot, [...otherLines(caret), ...others.map(({ text }) => text)]);
   }
 
   private awaitLateAnswer(snapshot: Snapshot, comes: Promise<boolean>): void {

@@ -1,5 +1,5 @@
 // This computer's own files, for telling which of them are private.
-import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, parse, resolve, sep } from "node:path";
@@ -20,6 +20,14 @@ export const diskFiles: Files = {
       return entry.isFile() && entry.size <= MAX_FILE_BYTES
         ? new TextDecoder().decode(await readFile(path))
         : undefined;
+    } catch {
+      return undefined;
+    }
+  },
+  stamp(path) {
+    try {
+      const entry = statSync(path, { throwIfNoEntry: false });
+      return entry?.isFile() ? `${entry.ino} ${entry.size} ${entry.mtimeMs} ${entry.ctimeMs}` : entry && "no file";
     } catch {
       return undefined;
     }

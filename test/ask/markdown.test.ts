@@ -10,6 +10,13 @@ test.each([
   ["a list's indented paragraph", "- So:\n\n    more", [undefined]],
   ["an unfinished block", "```\na\n  b", ["a\n  b"]],
   ["a block in a list, with CRLF", "1. Do:\r\n   ```py\r\n   if a:\r\n       b\r\n   ```", [undefined, "if a:\n    b"]],
+  [
+    "a block inside another",
+    "```md\n# Use\n```js\ngo();\n```\nEnd\n```\nDone.",
+    ["# Use\n```js\ngo();\n```\nEnd", undefined],
+  ],
+  ["a bare block in a comment", "```js\n/*\n  ```\n  go();\n  ```\n*/\n```", ["/*\n  ```\n  go();\n  ```\n*/"]],
+  ["two blocks in a row", "```js\na\n```\n```js\nb\n```", ["a", "b"]],
   ["a fence in a longer one", "````md\n```\na\n```\n````", ["```\na\n```"]],
 ])("%s", (_name, answer, codes) => {
   expect(blocksOf(answer).map(({ code }) => code)).toEqual(codes);

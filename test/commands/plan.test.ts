@@ -1,7 +1,6 @@
 // From a selection to a prompt, and from an answer to the text that takes the selection's place.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { digestDiff } from "../../src/features/commands/diffDigest";
 import { enclosingFunction, firstDecoratorLine, withHeaders } from "../../src/features/commands/enclosingBlock";
 import { planCommand } from "../../src/features/commands/plan";
 import { placementOf } from "../../src/features/commands/placement";
@@ -363,23 +362,4 @@ test.each([
 test("paragraphs of prose that only look like chat come back whole", () => {
   const prose = Array.from({ length: 4 }, () => "It reads: a thing. Then it stops! ".repeat(100).trim()).join("\n\n");
   expect(documentAfter(TASKS.edit, selectionOf("«a»", "markdown"), INSTRUCT, prose)).toBe(prose);
-});
-
-test("a diff's digest names every file, shares its room and leaves secrets out", async () => {
-  const file = (path, lines) => `diff --git a/${path} b/${path}\nnew file mode 100644\n@@ -0,0 +1 @@\n${lines}\n`;
-  const digest = await digestDiff(
-    file("big.js", "+line\n".repeat(9999)) + file(".env", "+KEY=1") + file("my é.js", "+small"),
-    (path) => path === ".env",
-  );
-  expect(digest).toMatch(/^big\.js, new file\n\+line\n[^]*\n\n\.env, new file\n\nmy é\.js, new file\n\+small$/);
-  expect(digest.length).toBeLessThan(1000);
-});
-
-test.each([
-  ['"a/donn\\303\\251es/x.py"', "données/x.py"],
-  [".npmrc", ".npmrc"],
-  ["i/my file\t", "my file"],
-])("the changes of %s are left out however Git writes its name", async (written, path) => {
-  const diff = `diff --git ${written} ${written}\n--- ${written}\n+++ ${written}\n@@ -1 +1 @@\n+KEY`;
-  expect(await digestDiff(diff, (other) => other === path)).toBe(path);
 });

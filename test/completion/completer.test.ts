@@ -1,6 +1,10 @@
 // A keystroke's whole path on toy models, judged by what is shown and by the tokens that are evaluated.
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { isBlockStart } from "../../src/text/blockStart";
+import { snapshotOf } from "../../src/features/completion/anchor";
+import { DEFAULT_OPTIONS } from "../../src/features/completion/answer";
+import { Completer } from "../../src/features/completion/completer";
+import { NEVER } from "../fixtures/toy";
 import { editing } from "../fixtures/editing";
 
 const numbered = (name, count) => Array.from({ length: count }, (_, i) => `${name}${i * 7}();\n`).join("");
@@ -232,7 +236,7 @@ describe("at the deadline", () => {
     [0.5, "l = 0;"],
     [0.8, undefined],
   ])("at a confidence of %d, a known line gives %j where the model is unsure", async (minConfidence, expected) => {
-    const knownLine = async () => ({ text: "l = 0;", replaceAfter: 0 });
+    const knownLine = () => ({ text: "l = 0;", replaceAfter: 0 });
     const patient = { deadlineMs: 90_000, latencyBudgetMs: 60_000 };
     const session = editing({
       target: knowing("tota¦l"),
@@ -245,7 +249,7 @@ describe("at the deadline", () => {
   });
 
   test("a known line stands in, and the model's other view does not replace it", async () => {
-    const knownLine = async () => ({ text: "l = 0;", replaceAfter: 0 });
+    const knownLine = () => ({ text: "l = 0;", replaceAfter: 0 });
     const session = editing({ target: knowing(LINE), idleWork: false, hooks: { knownLine } });
     await session.allow(0);
     expect(textOf(await session.suggest(at("tota"), { deadlineMs: 1 }))).toBe("l = 0;");
@@ -300,3 +304,25 @@ describe("in a pause", () => {
     expect(isBlockStart({ languageId, before, after })).toBe(expected);
   });
 });
+
+test.each(["suggest", "suggestDeeply"])(
+  "an answer to %s that ends just as all is forgotten is not cached",
+  async (method) => {
+    const { decoder } = editing({ target: "total = price;" });
+    let runs = 0;
+    const completer = new Completer({
+      warm: async () => undefined,
+      async complete(request) {
+        const completion = await decoder.complete(request, NEVER);
+        if (++runs === 1) completer.forget();
+        return completion;
+      },
+    });
+    const snapshot = snapshotOf({ uri: "a.js", path: "a.js", languageId: "javascript" }, "tota", 4);
+    const options = { ...DEFAULT_OPTIONS, deadlineMs: undefined, idleWork: false };
+    await completer[method](snapshot, options, NEVER);
+    const runsBefore = runs;
+    expect((await completer.suggest(snapshot, options)).suggestion.text).toBe("l = price;");
+    expect(runs).toBe(runsBefore + 1);
+  },
+);

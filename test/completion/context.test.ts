@@ -28,13 +28,11 @@ const at = (offset, uri = "a") => ({
   ...snapshotOf({ uri, path: "a.ts", languageId: "typescript" }, TEXT, TEXT.length),
   offset,
 });
+const BILLING =
+  "// Sends an invoice.\nexport function sendInvoice(invoice) {\n  return post(invoice);\n}\nexport function unrelated() {}";
 const project = (overrides = {}) => ({
   head: () => TEXT,
-  read: async (path) =>
-    ({
-      "billing.ts":
-        "// Sends an invoice.\nexport function sendInvoice(invoice) {\n  return post(invoice);\n}\nexport function unrelated() {}",
-    })[path],
+  read: async (path) => (path === "billing.ts" ? { path, text: BILLING } : undefined),
   recentFiles: async () => [
     { path: "old.ts", text: "let nothing = 1;" },
     { path: "other.ts", text: "pay(draftInvoice(customer));" },

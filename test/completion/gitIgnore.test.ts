@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join, normalize } from "pathe";
 import { expect, test } from "vitest";
 import { isGitIgnored } from "../../src/features/privacy/gitIgnore";
+import { compiledRules } from "../../src/features/privacy/ignoreRules";
 import { diskFiles } from "../../src/storage/diskFiles";
 import { scratchFolder } from "../fixtures/engine";
 
@@ -128,4 +129,17 @@ test("a folder that is no repository keeps its .gitignore, and Git's own folder 
   expect(await byDraftline("plain", "out/a.js")).toBe(true);
   expect(await byDraftline("plain", "a.js")).toBe(false);
   expect(await byDraftline("app", ".git/config")).toBe(true);
+});
+
+test("in a long file a later rule still overrules an earlier one, also for the folders above", async () => {
+  const { write, expectIgnored } = setUp();
+  const filler = Array.from({ length: 120 }, (_, i) => `other${i}/`);
+  write({ "app/.gitignore": ["out/", "*.log", "lib/*.tmp", ...filler, "!out/", "!keep.log", "late.ts"].join("\n") });
+  await expectIgnored("app", ["out/a.log", "lib/a.tmp", "late.ts", "other119/a.ts"], ["out/deep/a.ts", "out/keep.log"]);
+});
+
+test("an ignore file's rules are compiled once, and again when its text changes", async () => {
+  const rules = await compiledRules("a.js", false);
+  expect(await compiledRules("a.js", false)).toBe(rules);
+  expect((await compiledRules("b.js", false))[0].test("a.js").ignored).toBe(false);
 });

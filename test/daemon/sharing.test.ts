@@ -103,21 +103,20 @@ test("models that no window wants any more, or that only run commands, give way 
   expect(second.remarks).toEqual([]);
 });
 
-test("one window's passages never enter another's prompt, nor its own once it has forgotten them", async () => {
+test("one owner's passages never enter another's prompt", async () => {
   const desk = newDesk();
   const [first, second] = await Promise.all([joined(desk.openWindow()), joined(desk.openWindow())]);
   // With no time to spare, a prompt that is cached beats any other.
   const hurried = { latencyBudgetMs: 0, pinnedSize: { prefixTokens: 768, suffixTokens: 254, contextTokens: 400 } };
   const before = "let shared = 1;\n".repeat(30);
   const withPassage = requestFor({ before, context: [{ path: "b.js", text: "const theirs = 2;\n" }] }, hurried);
-  const passagesSeenBy = async (window) => {
-    await first.warm(withPassage, NEVER);
-    if (window === undefined) first.forgetPrompts();
-    return (await (window ?? first).complete(requestFor({ before }, hurried), NEVER)).passages;
+  const passagesSeenBy = async (window, owner: string) => {
+    await first.warm({ ...withPassage, owner: "first" }, NEVER);
+    return (await window.complete({ ...requestFor({ before }, hurried), owner }, NEVER)).passages;
   };
-  expect(await passagesSeenBy(first)).toBe(1);
-  expect(await passagesSeenBy(second)).toBe(0);
-  expect(await passagesSeenBy(undefined)).toBe(0);
+  expect(await passagesSeenBy(first, "first")).toBe(1);
+  expect(await passagesSeenBy(second, "second")).toBe(0);
+  expect(await passagesSeenBy(first, "first, with new rules")).toBe(0);
 });
 
 test("a window that closes takes its work with it", async () => {

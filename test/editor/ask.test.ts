@@ -59,7 +59,6 @@ scenario("another extension holds a conversation through vscode.lm", async ({ wo
     name: STARTER_MODEL,
     counts: [2, 2],
     tooLong: expect.stringContaining(`and the limit is ${result.maxInputTokens}. Start a new one`),
-    secret: expect.stringContaining("holds secrets"),
   });
   expect(result.first.length).toBeGreaterThan(1);
   expect(result.second.join("")).toContain("Miso");

@@ -33,7 +33,7 @@ async function run(task, input, selection, options) {
   return job.textOf(await engine.generate({ ...job.request, maxTokens: 90 }, NEVER));
 }
 
-const digest = await digestDiff(DIFF, async () => false);
+const { text: digest } = await digestDiff(DIFF, async () => false);
 
 describe.each(["instruct", "base"])("as %s", (kind) => {
   test.each([

@@ -17,11 +17,6 @@ async function serving(...answer: string[]) {
 }
 
 const at = (offset: number) => ({ start: offset, end: offset });
-const repositoryOf = (diff: string, recent: string[] = []) => ({
-  stagedDiff: async () => diff,
-  recentMessages: async () => recent,
-  uriOf: (path) => `/project/${path}`,
-});
 async function accepted(proposal) {
   let result;
   await proposal.accept(async (resultNow) => (result = resultNow()));
@@ -67,13 +62,10 @@ test("a language server's callback is edited, but the function around it is docu
   expect((await user.settled(user.commands.document(document, inside))).page).toBe(`/**\n * Does.\n */\n${code}`);
 });
 
-test("no command reads a secret, and a commit message gets only its name", async () => {
-  const user = await serving("-m", ' "', 'Add a key"', "\n");
+test("no command reads a secret", async () => {
+  const user = await serving();
   await expect(user.commands.generate(user.open(".env", "KEY=hidden"), 0, "more")).rejects.toThrow("holds secrets");
-  const diff = "diff --git a/.env b/.env\n--- a/.env\n+++ b/.env\n@@ -0,0 +1 @@\n+KEY=hidden\n";
-  const proposal = await user.settled(user.commands.commitMessage(repositoryOf(diff)));
-  expect(proposal.page).toBe("Add a key");
-  expect(JSON.stringify(user.mock.requests)).not.toContain("hidden");
+  expect(user.mock.completions).toEqual([]);
 });
 
 test.each([
@@ -86,18 +78,6 @@ test.each([
   expect(proposal.state).toEqual(state);
   if (state.kind === "ready") expect(proposal.page).toContain("a + b");
   else expect(user.notices()).toEqual([expect.stringContaining("was broken off")]);
-});
-
-test("a commit message takes the form of the recent ones, and is sampled when asked for again", async () => {
-  const user = await serving("-m", ' "', 'Fix the sign."', "\n");
-  const diff =
-    "diff --git a/src/sums/a.py b/src/sums/a.py\n--- a/src/sums/a.py\n+++ b/src/sums/a.py\n@@ -1 +1 @@\n+b\n";
-  const repository = repositoryOf(diff, ["Merge branch 'x'", "feat(cli): add a flag\n\nWhy.", "fix(sums): round up"]);
-  expect((await user.settled(user.commands.commitMessage(repository))).page).toBe("fix(sums): fix the sign");
-  await user.settled(user.commands.commitMessage(repository));
-  expect([user.mock.completions[0], user.mock.completions.at(-1)].map(({ body }) => body.temperature)).toEqual([
-    0, 0.7,
-  ]);
 });
 
 test("Refine works on the answer and Try Again repeats that, until the code itself has changed", async () => {

@@ -140,6 +140,7 @@ test.each([
   const user = openSession({}, { engine: { openLink: () => new Promise(() => undefined) } });
   user.host.openUris = [user.host.write("b.js", other).uri];
   const { text } = user.open("a.js", marked);
+  await user.session.suggestions.rest();
   const { suggestion } = await user.ask();
   const [before, after] = marked.split("▮");
   const taken = suggestion ? before + suggestion.text + after.slice(suggestion.replaceAfter) : text;
@@ -152,6 +153,7 @@ test.each([{ exclude: ["b.js"] }, { projectContext: false }])(
     const user = openSession(values, { engine: { openLink: () => new Promise(() => undefined) } });
     user.host.openUris = [user.host.write("b.js", "token = 12345;\n").uri];
     user.open("a.js", "token▮");
+    await user.session.suggestions.rest();
     expect(await user.ask()).toEqual({ reason: "loading" });
   },
 );
@@ -193,4 +195,13 @@ test("the model starts on a key before the editor asks, and not on a mere move o
   user.edit(1, 0, "ota");
   await expect.poll(keys).toEqual(["tota"]);
   expect([(await user.ask()).suggestion.text, keys()]).toEqual([LINE.slice(4), ["tota"]]);
+});
+
+test("a key on which the model has nothing to say reads no other file", async () => {
+  const user = openSession({}, { engine: { openLink: () => new Promise(() => undefined) } });
+  user.host.openUris = [user.host.write("b.js", "token = 12345;\n").uri];
+  user.open("a.js", "toke▮");
+  await user.session.suggestions.rest();
+  user.host.workspace.document = () => new Promise(() => undefined);
+  expect((await user.type("n")).suggestion.text).toBe(" = 12345;");
 });

@@ -1,5 +1,4 @@
 // A client's view of the engine on this computer: finds the chosen models, keeps the link up and follows its state.
-import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -36,7 +35,6 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
   private starting = new AbortController();
   private retry: NodeJS.Timeout | undefined;
   private looking: NodeJS.Timeout | undefined;
-  private owner = randomUUID();
 
   constructor(
     distFolder: string,
@@ -102,11 +100,6 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
     return this.state.info;
   }
 
-  /** No later prompt will hold anything that the engine kept of this window's earlier ones. */
-  forgetPrompts(): void {
-    this.owner = randomUUID();
-  }
-
   dispose(): void {
     clearInterval(this.looking);
     this.looking = this.plan = undefined;
@@ -116,7 +109,7 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
 
   complete: Backend["complete"] = async (request, signal, onProgress) => {
     this.backOff.noteWorking();
-    return this.linked().complete({ ...request, owner: this.owner }, signal, onProgress);
+    return this.linked().complete(request, signal, onProgress);
   };
 
   generate: Backend["generate"] = async (request, signal, onProgress) => {
@@ -132,7 +125,7 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
   };
 
   warm: Backend["warm"] = async (request, signal) => {
-    await this.linked().warm({ ...request, owner: this.owner }, signal);
+    await this.linked().warm(request, signal);
   };
 
   async perf(): Promise<PerfReport> {

@@ -15,12 +15,14 @@ export class PromptWriter {
   ) {}
 
   /** New passages come first in the prompt and cost all of it, so only warming takes them in. */
-  forCompletion({ prompt, pinnedSize }: WarmRequest, signal: AbortSignal, isWarming = false): Promise<string> {
+  forCompletion({ prompt, pinnedSize, owner }: WarmRequest, signal: AbortSignal, isWarming = false): Promise<string> {
     const size = withinCache(pinnedSize ?? SERVER_SIZE, this.info.contextTokens * TRUSTED_SHARE);
-    const held = this.frame && moveFrame(this.frame, prompt, windowLimits(size, size, false).usable, ESTIMATE);
+    const own = this.frame?.owner === owner ? this.frame : undefined;
+    const held = own && moveFrame(own, prompt, windowLimits(size, size, false).usable, ESTIMATE);
     const renewed =
       held && isWarming ? { ...held, context: fitContext(prompt.context, size.contextTokens, ESTIMATE) } : held;
-    return this.write((this.frame = renewed ?? newFrame(prompt, size, ESTIMATE)), prompt, signal);
+    this.frame = renewed ?? { ...newFrame(prompt, size, ESTIMATE), owner };
+    return this.write(this.frame, prompt, signal);
   }
 
   forFill(document: Prompt, signal: AbortSignal): Promise<string> {

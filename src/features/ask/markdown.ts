@@ -13,6 +13,8 @@ export function blocksOf(answer: string): Block[] {
   const blocks: Block[] = [];
   /** A block that is only indented has no fence. */
   let open: { indent: number; fence: string; language: string } | undefined;
+  /** How many blocks are open inside that one. Markdown has no such nesting, but models write it all the same. */
+  let innerBlocks = 0;
   let lines: string[] = [];
   function flush(): void {
     const text = lines.join("\n");
@@ -32,10 +34,11 @@ export function blocksOf(answer: string): Block[] {
       flush();
       open = { indent, fence: "", language: "" };
     }
-    const isFence = open
-      ? open.fence !== "" && fence.startsWith(open.fence) && info === "" && indent < open.indent + 4
-      : fence !== "" && !info.includes("`");
-    if (isFence) {
+    const mayBeFence = fence !== "" && !info.includes("`") && open?.fence !== "" && fence.startsWith(open?.fence ?? "");
+    const isInner = mayBeFence && open !== undefined && (info !== "" || innerBlocks > 0);
+    if (isInner) innerBlocks += info === "" ? -1 : 1;
+    // A fence that lies further in than the block's own is part of the code, as in a documentation comment.
+    if (mayBeFence && !isInner && (!open || indent < open.indent + 2)) {
       flush();
       open = open ? undefined : { indent, fence, language: /^[\w+#-]*/.exec(info)?.[0] ?? "" };
     } else lines.push(line.slice(Math.min(indent, open?.indent ?? 0)));

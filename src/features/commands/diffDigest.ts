@@ -1,46 +1,80 @@
 // Shortens a staged diff to what a model can read, giving every file a share.
+import { parsePatch, type StructuredPatch } from "diff";
+import { badInput } from "../../protocol/problem";
+import { inSlice } from "../../time/slices";
+import { isGenerated } from "./generatedFiles";
 
-/** `isExcluded` files are named, and their changes left out. */
-export async function digestDiff(diff: string, isExcluded: (path: string) => Promise<boolean>): Promise<string> {
-  const files = diff
-    .replaceAll("\r", "")
-    .split(/^diff --git /m)
-    .slice(1);
-  const shown = files.slice(0, MAX_FILES);
-  const digests = shown.map(async (file) => {
-    const [header = "", ...lines] = file.split("\n");
-    const paths = pathsIn(header, lines);
-    const hunks = lines.findIndex((line) => line.startsWith("@@"));
-    const events = lines.slice(0, hunks < 0 ? undefined : hunks).flatMap((line) => EVENT.exec(line)?.[0] ?? []);
-    const changes =
-      hunks < 0 || paths.length === 0 || (await Promise.all(paths.map(isExcluded))).includes(true)
-        ? []
-        : lines.slice(hunks).filter((line) => /^[ +-]/.test(line));
-    const text = changes.map((line) => line.slice(0, 160)).join("\n");
-    const share = Math.floor(MAX_CHARS / shown.length);
-    const kept = text.length > share ? text.slice(0, Math.max(0, text.lastIndexOf("\n", share))) : text;
-    return [[paths.at(-1) ?? header, ...events].join(", "), kept].filter(Boolean).join("\n");
-  });
-  const more = files.length > shown.length ? [`and ${files.length - shown.length} more files`] : [];
-  return [...(await Promise.all(digests)), ...more].join("\n\n");
+export interface Digest {
+  /** A paragraph for each file, which begins with its path. Empty if the diff is. */
+  readonly text: string;
+  /** The files whose lines the text holds. */
+  readonly quotedPaths: readonly string[];
 }
 
-/** With and without the first folder, which is Git's own prefix unless the user has switched that off. */
-function pathsIn(header: string, lines: readonly string[]): string[] {
-  const named = lines.slice(0, 8).flatMap((line) => /^(?:---|\+\+\+) (?!\/dev\/null)(.*?)\t?$/.exec(line)?.[1] ?? []);
-  const ofBinary = / ("?b\/.*)$/.exec(header)?.slice(1) ?? [];
-  return (named.length > 0 ? named : ofBinary).map(unquoted).flatMap((path) => [path, path.replace(/^[a-z]\//, "")]);
+interface FileChange {
+  readonly heading: string;
+  /** Before and after the change. */
+  readonly paths: readonly string[];
+  readonly lines: readonly string[];
 }
 
-/** Git writes the bytes of other scripts as octal escapes. */
-function unquoted(path: string): string {
-  if (!path.startsWith('"')) return path;
-  return path.slice(1, -1).replace(/(?:\\\d{3})+|\\(.)/g, (run, single?: string) => {
-    const bytes = Uint8Array.from(run.split("\\").slice(1), (octal) => Number.parseInt(octal, 8));
-    return single ?? new TextDecoder().decode(bytes);
-  });
+/** Excluded files, lock files and generated files are named, and their lines left out. */
+export async function digestDiff(diff: string, isExcluded: (path: string) => Promise<boolean>): Promise<Digest> {
+  // Every line of a file's content has a prefix, so none can pass for this header.
+  const sections = diff.split(/(?<=\n)(?=diff --git )/).filter((section) => section.startsWith("diff --git "));
+  const files: FileChange[] = [];
+  for (const section of sections.slice(0, MAX_FILES)) {
+    const file = await inSlice(() => changeIn(section));
+    const exclusions = await Promise.all(file.paths.map(isExcluded));
+    files.push(exclusions.includes(true) ? { ...file, lines: [] } : file);
+  }
+  const quoted = files.filter(({ lines }) => lines.length > 0);
+  const share = Math.floor(MAX_CHARS / quoted.length);
+  const paragraphs = files.map(({ heading, lines }) => [heading, ...firstLines(lines, share)].join("\n"));
+  if (sections.length > MAX_FILES) paragraphs.push(`and ${sections.length - MAX_FILES} more files`);
+  return { text: paragraphs.join("\n\n"), quotedPaths: quoted.flatMap(({ paths }) => paths) };
 }
 
-const EVENT = /^(?:new file|deleted file|rename from .*)/;
+function changeIn(section: string): FileChange {
+  const { oldFileName, newFileName, hunks, isCreate, isDelete, isRename } = parse(section);
+  const names = [oldFileName, newFileName].flatMap((name) => (name && name !== "/dev/null" ? name : []));
+  const paths = [...new Set(names.map((name) => name.replace(/^[ab]\//, "")))];
+  const path = paths.at(-1);
+  if (path === undefined) throw unreadable();
+  const event = isCreate ? "new file" : isDelete ? "deleted file" : isRename && `rename from ${paths[0]}`;
+  const lines = hunks.flatMap((hunk) => hunk.lines);
+  const opening = (hunks[0]?.newStart ?? Infinity) <= 1 ? lines.slice(0, OPENING_LINES) : [];
+  return { heading: event ? `${path}, ${event}` : path, paths, lines: isGenerated(path, opening) ? [] : lines };
+}
+
+function parse(section: string): StructuredPatch {
+  try {
+    return parsePatch(section)[0] as StructuredPatch;
+  } catch {
+    // The library's message quotes the user's text.
+    throw unreadable();
+  }
+}
+
+function unreadable(): Error {
+  return badInput("Git's diff of the staged changes could not be read.", "Write this message by hand.");
+}
+
+function firstLines(lines: readonly string[], maxChars: number): string[] {
+  const kept: string[] = [];
+  let left = maxChars;
+  for (const line of lines) {
+    // Git's remark on a missing final newline begins with a backslash.
+    if (!/^[ +-]/.test(line)) continue;
+    const shortened = line.slice(0, Math.min(MAX_LINE_CHARS, maxChars - 1)).replaceAll("\r", "");
+    left -= shortened.length + 1;
+    if (left < 0) break;
+    kept.push(shortened);
+  }
+  return kept;
+}
+
 const MAX_FILES = 20;
 const MAX_CHARS = 2400;
+const MAX_LINE_CHARS = 160;
+const OPENING_LINES = 5;

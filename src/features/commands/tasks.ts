@@ -1,4 +1,5 @@
 // What each palette command asks of a model, and what becomes of the answer. Everything else about them is shared.
+import { messageIn } from "./commitCommand";
 import { inStyleOf } from "./commitStyle";
 import { addDocumentation, documentationStyle, refuseIfDocumented } from "./documentation";
 import type { Selection } from "./placement";
@@ -104,8 +105,7 @@ export const TASKS = {
     request: () => "Write a one-line commit message, in the imperative, that says what this change does.",
     // Left to itself, a small model copies the diff.
     answer: () => ({ languageId: "sh", start: 'git commit -m "', stop: "\n" }),
-    finish: (answer, { code }, recent) =>
-      inStyleOf(recent.match(/.+/g) ?? [], answer.replace(/^git commit -m "|"[^"]*$/g, "").trim(), code),
+    finish: (answer, { code }, recent) => inStyleOf(recent.match(/.+/g) ?? [], messageIn(answer), code),
     maxTokens: 60,
     example: {
       languageId: "diff",

@@ -1,6 +1,6 @@
 // From a keystroke to a suggestion: the cache, else the run that is under way, else a new run; then the idle work.
-import type { InlineBackend, Passage } from "../../protocol/backend";
 import { toProblemData, type ProblemData } from "../../protocol/problem";
+import type { CompletionExit, SourcedPassage } from "../../protocol/sources";
 import type { Suggestion } from "../../protocol/suggestion";
 import { isBlockStart } from "../../text/blockStart";
 import { alternatives } from "./alternatives";
@@ -22,8 +22,8 @@ import { Runs } from "./runs";
 export interface CompleterHooks {
   readonly onIdleProblem?: (problem: ProblemData) => void;
   /** Passages of other files that have been gathered for this document. Must not wait for any. */
-  contextFor?(snapshot: Snapshot): readonly Passage[];
-  knownLine?(snapshot: Snapshot): Promise<Suggestion | undefined>;
+  contextFor?(snapshot: Snapshot): readonly SourcedPassage[];
+  knownLine?(snapshot: Snapshot): Suggestion | undefined;
   /** Work goes on for a request that has been answered. If `comes` turns out true, asking again shows more. */
   onPendingAnswer?(snapshot: Snapshot, comes: Promise<boolean>): void;
 }
@@ -38,10 +38,10 @@ export class Completer {
   private reanchoring: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
-    backend: InlineBackend,
+    exit: CompletionExit,
     private readonly hooks: CompleterHooks = {},
   ) {
-    this.runs = new Runs(backend, hooks.onIdleProblem);
+    this.runs = new Runs(exit, hooks.onIdleProblem);
   }
 
   /** Whether a model is at work for the last key. */
@@ -55,7 +55,7 @@ export class Completer {
     const typedThrough = this.typedThrough(place);
     const known = typedThrough ?? this.runs.cached(place);
     if (known) this.waitingSince = undefined;
-    const answer = await this.orKnownLine(known ?? (await this.byDeadline(this.fromBackend(place), place)), place);
+    const answer = this.orKnownLine(known ?? (await this.byDeadline(this.fromBackend(place), place)), place);
     if (place !== this.latest) return answer;
     if (!typedThrough) this.show(answer, place);
     if (!answer.problem && isBlockStart(snapshot)) this.goFurtherInPause(place);
@@ -81,8 +81,10 @@ export class Completer {
     }).catch((error: unknown) => [failure(error)]);
     // Whichever one the user begins to type goes on showing.
     const entries = answers.flatMap((answer) => entryOf(answer, place) ?? []);
-    this.runs.remember(entries);
-    if (place === this.latest) this.shown = entries[0];
+    if (place === this.latest) {
+      this.runs.remember(entries);
+      this.shown = entries[0];
+    }
     return answers;
   }
 
@@ -166,7 +168,7 @@ export class Completer {
     for (const at of [Math.min(overdueAt, startedAt + deadlineMs), startedAt + deadlineMs]) {
       const timely = await within(at - performance.now(), pending);
       if (timely) return timely;
-      standIn = await this.standInAt(place);
+      standIn = this.standInAt(place);
       if (standIn) break;
     }
     const comes = pending.then((late) => {
@@ -179,18 +181,18 @@ export class Completer {
   }
 
   /** A model on a short prompt is often silent only because it has not seen the line that is being typed again. */
-  private async orKnownLine(answer: Answer, place: Place): Promise<Answer> {
+  private orKnownLine(answer: Answer, place: Place): Answer {
     const { deadlineMs, minConfidence } = place.options;
     const isSilent = !answer.suggestion && (answer.reason === "unsure" || answer.reason === "implausible");
     if (!isSilent || deadlineMs === undefined || minConfidence > KNOWN_LINE_CONFIDENCE) return answer;
-    const suggestion = place === this.latest ? await this.hooks.knownLine?.(place.snapshot) : undefined;
+    const suggestion = place === this.latest ? this.hooks.knownLine?.(place.snapshot) : undefined;
     return suggestion ? { suggestion, completion: answer.completion } : answer;
   }
 
-  private async standInAt(place: Place): Promise<Answer | undefined> {
+  private standInAt(place: Place): Answer | undefined {
     if (place !== this.latest) return undefined;
     const soFar = this.runs.soFar(place);
-    const known = soFar?.suggestion ? undefined : await this.hooks.knownLine?.(place.snapshot);
+    const known = soFar?.suggestion ? undefined : this.hooks.knownLine?.(place.snapshot);
     return known ? { suggestion: known } : soFar?.suggestion && soFar;
   }
 

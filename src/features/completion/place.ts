@@ -1,5 +1,6 @@
 // One state of a document with its prompt, and what a model's text amounts to there.
-import type { Passage, Prompt, Role } from "../../protocol/backend";
+import type { Role } from "../../protocol/backend";
+import type { SourcedPassage, SourcedPrompt } from "../../protocol/sources";
 import type { ModelText, Suggestion } from "../../protocol/suggestion";
 import { offerOf } from "../../text/offer";
 import { polish } from "../../text/polish";
@@ -20,7 +21,7 @@ export interface Entry extends Position, ModelText {
 
 export interface Place extends Position {
   readonly snapshot: Snapshot;
-  readonly prompt: Prompt;
+  readonly prompt: SourcedPrompt;
   readonly options: CompleterOptions;
 }
 
@@ -28,15 +29,15 @@ export interface Place extends Position {
 export function placeOf(
   snapshot: Snapshot,
   options: CompleterOptions,
-  context: readonly Passage[],
+  context: readonly SourcedPassage[],
   last?: Anchor,
 ): Place {
   const isAnchored = options.layout === "anchored";
   const kept = isAnchored && last ? splitAt(last, snapshot) : undefined;
   const anchor = (kept && last) ?? (isAnchored ? anchorAt(snapshot) : classicAnchorAt(snapshot));
   const text = kept ?? (splitAt(anchor, snapshot) as PromptText);
-  const { path, languageId } = snapshot;
-  return { anchor, typed: text.typed, snapshot, prompt: { path, languageId, context, ...text }, options };
+  const { uri, path, languageId } = snapshot;
+  return { anchor, typed: text.typed, snapshot, prompt: { uri, path, languageId, context, ...text }, options };
 }
 
 export function afterAccepting(

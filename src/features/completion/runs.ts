@@ -1,20 +1,23 @@
 // The one owner of what is cached and what is running at a place: sends work to the backend, and keeps the answers.
-import type { InlineBackend, Completion, CompletionRequest, OnProgress } from "../../protocol/backend";
+import type { Completion, CompletionRequest, OnProgress } from "../../protocol/backend";
 import { toProblemData, type ProblemData } from "../../protocol/problem";
+import type { CompletionExit } from "../../protocol/sources";
 import type { Answer } from "./answer";
 import { answerAt, restOf, typedSince, type Entry, type Place } from "./place";
 
-type Order = Pick<CompletionRequest, "purpose"> & Partial<CompletionRequest>;
+type Order = Pick<CompletionRequest, "purpose"> & Partial<Omit<CompletionRequest, "prompt">>;
 
 export class Runs {
   /** Newest first. Each keeps serving for as long as the user types what it says. */
   private entries: Entry[] = [];
   private keystroke: { soFar: Entry; readonly done: Promise<Completion>; readonly abort: AbortController } | undefined;
+  /** A run can finish in the very moment when it is stopped. Its answer counts only if this has not changed. */
+  private timesForgotten = 0;
   private warming = new AbortController();
   private followUps = new AbortController();
 
   constructor(
-    private readonly backend: InlineBackend,
+    private readonly exit: CompletionExit,
     private readonly onIdleProblem?: (problem: ProblemData) => void,
   ) {}
 
@@ -70,7 +73,7 @@ export class Runs {
     const request = { ...options, prompt, stopRules: true, ...order };
     // A right ending saves one more key, where a wrong one spoils the right word before it.
     const minConfidencePastWord = Math.cbrt(request.minConfidence);
-    return this.backend.complete({ ...request, minConfidencePastWord }, signal, onProgress);
+    return this.exit.complete({ ...request, minConfidencePastWord }, signal, onProgress);
   }
 
   remember(entries: readonly Entry[]): void {
@@ -82,7 +85,7 @@ export class Runs {
     this.warming.abort();
     this.warming = new AbortController();
     const request = { prompt, answerFrom, latencyBudgetMs, savesBattery, pinnedSize };
-    return this.inBackground(this.backend.warm(request, this.warming.signal));
+    return this.inBackground(this.exit.warm(request, this.warming.signal));
   }
 
   /** Fills the cache in idle time. Never rejects. */
@@ -103,6 +106,7 @@ export class Runs {
 
   forget(): void {
     this.entries = [];
+    this.timesForgotten++;
   }
 
   private async runAndCache(
@@ -111,9 +115,11 @@ export class Runs {
     signal: AbortSignal,
     onProgress?: OnProgress,
   ): Promise<Completion> {
+    const { timesForgotten } = this;
     const completion = await this.run(place, order, signal, onProgress);
     const { text, brokenOffBefore, answeredBy, implausible, summary } = completion;
-    if (summary.finishReason === "stop" || summary.finishReason === "length") {
+    const isWhole = summary.finishReason === "stop" || summary.finishReason === "length";
+    if (isWhole && timesForgotten === this.timesForgotten) {
       this.entries = this.entries.filter((other) => typedSince(other, place) !== "");
       this.remember([{ anchor: place.anchor, typed: place.typed, text, brokenOffBefore, answeredBy, implausible }]);
     }

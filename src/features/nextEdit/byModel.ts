@@ -1,6 +1,7 @@
 // Chooses the lines that a model is to rewrite, and finds the first usable edit in what it wrote.
 import { diffArrays } from "diff";
 import type { RevisionRequest } from "../../protocol/revision";
+import type { SourcedRevision, TextSource } from "../../protocol/sources";
 import { MARKER } from "../../text/markers";
 import { keepsBrackets, type Candidate } from "./byExample";
 import type { Example, File } from "./history";
@@ -60,18 +61,24 @@ function isGrowthOf(before: string, after: string): boolean {
 export function requestFor(
   window: Window & { readonly supporters?: readonly Example[] },
   setting: Setting,
-): RevisionRequest {
+): SourcedRevision {
   const { file, start, end, before: region, supporters = setting.examples } = window;
   const { examples, offset, problems, model } = setting;
   const isInside = (at: number): boolean => file === setting.here && start <= at && at < end;
   const [latest] = examples;
   const context = (from: number, to: number): string =>
     to - from > MAX_WINDOW_CHARS ? "" : tidy(file.text.slice(from, to));
+  // In a request about another file, even the user's own file is context.
+  const sourceOf = (uri: string): TextSource => ({
+    uri,
+    use: file === setting.here && uri === file.uri ? "subject" : "context",
+  });
   return {
     ...model,
+    source: sourceOf(file.uri),
     edits: (model.model ? examples : supporters)
       .slice(0, MAX_EDITS)
-      .map(({ place: { path }, ...texts }) => ({ path, ...texts }))
+      .map(({ place: { uri, path }, ...texts }) => ({ source: sourceOf(uri), path, ...texts }))
       .reverse(),
     path: file.path,
     above: context(startAbove(file.text, start, CONTEXT_LINES), start),

@@ -1,5 +1,7 @@
 // Chooses the one edit to show: the best match of the examples, or else the model's own rewrite, if the judge agrees.
-import type { Reviser, RevisionRequest } from "../../protocol/revision";
+import type { RevisionRequest } from "../../protocol/revision";
+import type { RevisionExit } from "../../protocol/sources";
+import { inSlice } from "../../time/slices";
 import { matchesIn, type Candidate, type Match } from "./byExample";
 import { firstEditIn, isGrounded, requestFor, windowAround, type Diagnostic } from "./byModel";
 import type { Example, File } from "./history";
@@ -37,12 +39,12 @@ export type Silence = "no-match" | "doubtful";
 
 export async function predict(
   situation: Situation,
-  reviser: Reviser,
+  exit: RevisionExit,
   signal: AbortSignal,
 ): Promise<Prediction | Silence> {
   const { here, offset, examples, sources } = situation;
   const verdictOn = async (candidate: Prediction): Promise<number | undefined> => {
-    const revision = await reviser.revise({ ...requestFor(candidate, situation), changed: candidate.after }, signal);
+    const revision = await exit.revise({ ...requestFor(candidate, situation), changed: candidate.after }, signal);
     signal.throwIfAborted();
     return revision?.logOdds;
   };
@@ -53,10 +55,9 @@ export async function predict(
   if (near[0] && near[0].prior >= SURE) return near[0];
   await situation.pause();
   const others = sources.includes("example") ? await situation.otherFiles() : [];
-  const far = ranked(
-    others.flatMap((file) => matchesOf(file)),
-    situation,
-  );
+  const elsewhere = await Promise.all(others.map((file) => inSlice(() => (signal.aborted ? [] : matchesOf(file)))));
+  signal.throwIfAborted();
+  const far = ranked(elsewhere.flat(), situation);
   const hopefuls = [...near, ...far].sort(byTurn);
   for (const hopeful of hopefuls.slice(0, MAX_JUDGED))
     if (hopeful.prior >= SURE || judgedExample(hopeful.prior, await verdictOn(hopeful)) >= SHOWN) return hopeful;
@@ -65,7 +66,7 @@ export async function predict(
   const mayOffer = (edit: Candidate): boolean =>
     isAllowed(fromModel(edit), situation) && (situation.model.model !== undefined || isGrounded(edit, situation));
   const window = sources.includes("model") ? windowAround(situation) : undefined;
-  const revision = window && (await reviser.revise(requestFor(window, situation), signal));
+  const revision = window && (await exit.revise(requestFor(window, situation), signal));
   signal.throwIfAborted();
   const edit = window && revision && firstEditIn(window, revision.text, mayOffer);
   const written = edit && fromModel(edit);

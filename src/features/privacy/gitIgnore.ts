@@ -1,7 +1,9 @@
 // Whether Git's ignore rules cover a file.
 import { join } from "pathe";
 import type { Files } from "../../protocol/files";
+import { inSlice } from "../../time/slices";
 import { ignoreSettings } from "./gitConfig";
+import { compiledRules, type RuleGroup } from "./ignoreRules";
 import { pathWithin } from "./paths";
 import { repositoriesAround, type Repository } from "./repository";
 
@@ -19,7 +21,6 @@ export async function isGitIgnored(path: string, project: string, files: Files):
 
 /** A folder's `path` ends with a slash. */
 async function ignores(root: string, path: string, repository: Repository | undefined, files: Files): Promise<boolean> {
-  const { default: ignore } = await import("ignore");
   const { excludesFile, ignoresCase } = await ignoreSettings(repository, files);
   const names = pathWithin(root, path)?.split(/(?<=\/)/) ?? [];
   if (names.includes(".git/")) return true;
@@ -32,17 +33,31 @@ async function ignores(root: string, path: string, repository: Repository | unde
   ];
   const levels = await Promise.all(
     sources.map(async ({ depth, file }) => {
-      const text = (file && (await files.read(file))) ?? "";
-      return { depth, rules: ignore({ ignorecase: ignoresCase, allowRelativePaths: true }).add(text) };
+      const text = file && (await files.read(file));
+      const groups = text ? await compiledRules(text, ignoresCase) : [];
+      return groups.map((rules): Level => ({ depth, rules }));
     }),
   );
   // Nothing comes back from inside an ignored folder, so each folder on the way is judged in turn.
-  for (let reached = 1; reached <= names.length; reached++) {
-    const above = levels.filter(({ depth }) => depth < reached);
-    const verdicts = above.map(({ depth, rules }) => rules.test(names.slice(depth, reached).join("")));
-    if (verdicts.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored) return true;
-    // The library would judge this folder again, unaware that a stronger file may have let it in.
-    for (const { depth, rules } of above) rules.add(`!/${"*/".repeat(reached - depth)}`);
-  }
+  for (let reached = 1; reached <= names.length; reached++)
+    if (await ignoresLastName(names.slice(0, reached), levels.flat())) return true;
   return false;
+}
+
+interface Level {
+  readonly depth: number;
+  rules: RuleGroup;
+}
+
+/** The folders on the way to the last name are known not to be ignored. */
+async function ignoresLastName(names: readonly string[], levels: readonly Level[]): Promise<boolean> {
+  let isIgnored = false;
+  for (const level of levels.filter(({ depth }) => depth < names.length)) {
+    const path = names.slice(level.depth).join("");
+    const { ignored, unignored } = await inSlice(() => level.rules.test(path));
+    if (ignored || unignored) isIgnored = ignored;
+    // A stronger rule may yet let this folder in. The library would not know, and would ignore all that is inside it.
+    if (ignored) level.rules = level.rules.lettingInFolders(names.length - level.depth);
+  }
+  return isIgnored;
 }

@@ -1,6 +1,7 @@
 // Finds the Git repository around a file, by reading what Git keeps. Running Git could execute a folder's configuration.
 import { isAbsolute, join, normalize } from "pathe";
 import { foldersAbove, type Files } from "../../protocol/files";
+import { inSlice } from "../../time/slices";
 
 export interface Repository {
   /** The top of the working tree. */
@@ -22,6 +23,7 @@ export function pathFrom(folder: string, path: string): string {
 }
 
 async function repositoryAt(root: string, files: Files): Promise<Repository | undefined> {
+  if (await inSlice(() => files.stamp(join(root, ".git")) === undefined)) return undefined;
   // In a worktree or a submodule, `.git` is a file that points to the folder.
   const pointer = (await files.read(join(root, ".git")))?.replace(/^gitdir: /, "").trim();
   const gitDir = pathFrom(root, pointer ?? ".git");

@@ -1,5 +1,6 @@
 // `draftline ask`: the answer to a question about a file's lines, printed as it is written.
 import { Command } from "commander";
+import { continuation } from "../../protocol/continuation";
 import { badInput } from "../../protocol/problem";
 import { readLines, runInstructed, withInstructFlags, type InstructFlags } from "./instructed";
 import { print, warn } from "./output";
@@ -23,8 +24,8 @@ async function ask(question: string, file: string | undefined, flags: InstructFl
   const printUpTo = (answer: string): void => {
     // A terminal would obey control characters.
     const text = answer.replace(/(?![\t\n])\p{Cc}/gu, "").trim();
-    if (!flags.json) print(text.slice(printed.length));
-    printed = text;
+    if (!flags.json) print(continuation(printed, text));
+    if (!printed.startsWith(text)) printed = text;
   };
   const turn = await runInstructed(flags, async ({ questions }) => {
     const conversation = await questions.aboutLines(document, span);

@@ -34,7 +34,7 @@ async function complete(file: string, flags: Flags): Promise<void> {
   const caret = { document: documentOf(file, basename(file), text), offset: offsetOf(text, ...flags.at) };
   const answerFrom = flags.answerFrom === "draft" ? "draft" : "target";
   const ask = async (session: Session): Promise<Answer[]> => {
-    if (await session.gate.exclusionOf(caret.document)) return [{ reason: "secret" }];
+    if (await session.privacy.exclusionOf(caret.document)) return [{ reason: "secret" }];
     return session.withModels((engine) => {
       warnOfLimits(engine);
       if (engine && !engine.draft && !settings.server && (answerFrom === "draft" || flags.speculation === "model"))

@@ -1,5 +1,6 @@
-// Offers the instruct model to the editor's chat and to other extensions. The API is stable from 1.104 on.
+// Offers this computer's instruct model to other extensions. The API is stable from 1.104 on.
 import * as vscode from "vscode";
+import { continuation } from "../../protocol/continuation";
 import { describeProblem, toProblemData } from "../../protocol/problem";
 import type { Message } from "../../session/questions";
 import type { Session } from "../../session/session";
@@ -40,12 +41,14 @@ export function offerChatModel(session: Session): vscode.Disposable {
         role: ROLES[role] ?? "system",
         text: textOf(content),
       }));
-      let reported = 0;
+      let reported = "";
       const report = (text: string): void => {
-        if (text.length > reported) progress.report(new vscode.LanguageModelTextPart(text.slice(reported)));
-        reported = Math.max(reported, text.length);
+        const news = continuation(reported, text);
+        if (news === "") return;
+        progress.report(new vscode.LanguageModelTextPart(news));
+        reported = text;
       };
-      await questions.reply(messages, messages.flatMap(attachedTo), signalOf(token), report).catch((error: unknown) => {
+      await questions.reply(messages, signalOf(token), report).catch((error: unknown) => {
         if (!token.isCancellationRequested) withRemedy(error);
       });
     },
@@ -71,13 +74,6 @@ function textOf(parts: readonly unknown[]): string {
         ? part.value
         : "";
   return parts.map(own).join("");
-}
-
-/** The API does not say which files a message holds, but the editor's chat names each in a tag. */
-function attachedTo({ text }: Message): string[] {
-  return Array.from(text.matchAll(/ filePath="([^"\n]{1,1000})"/g), ([, path = ""]) =>
-    vscode.Uri.file(path).toString(),
-  );
 }
 
 function withRemedy(error: unknown): never {

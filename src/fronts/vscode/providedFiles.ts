@@ -28,10 +28,28 @@ export function providedFiles(uri: vscode.Uri, folders: readonly string[]): File
         (bytes) => new TextDecoder().decode(bytes),
         () => undefined,
       ),
+    stamp: ruleFilesStamp,
     // The other computer's environment is out of reach, but a project usually lies in its user's home.
     env: { HOME: /^\/(?:root|(?:home|Users)\/[^/]+)(?=\/)/.exec(uri.path)?.[0] },
   };
 }
+
+/** One stamp for all files, since asking after each would cost a key a trip over the network. */
+function ruleFilesStamp(): string {
+  if (!ruleWatcher) {
+    ruleWatcher = vscode.workspace.createFileSystemWatcher("**/{.gitignore,.git/config,.git/HEAD,.git/info/exclude}");
+    const count = (): void => void ruleChanges++;
+    ruleWatcher.onDidCreate(count);
+    ruleWatcher.onDidChange(count);
+    ruleWatcher.onDidDelete(count);
+  }
+  // The editor watches nothing outside the workspace, where the user's global rules are.
+  return `${ruleChanges} ${Math.floor(Date.now() / UNWATCHED_MS)}`;
+}
+
+let ruleWatcher: vscode.FileSystemWatcher | undefined;
+let ruleChanges = 0;
+const UNWATCHED_MS = 60_000;
 
 type Trail = Promise<string[] | undefined>;
 

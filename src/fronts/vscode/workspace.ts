@@ -83,4 +83,9 @@ export const workspace: HostWorkspace = {
 };
 
 /** An untitled document, or an old version from Git, has only its name. */
-const NO_FILES: Files = { trail: (path) => Promise.resolve([path]), read: () => Promise.resolve(undefined), env: {} };
+const NO_FILES: Files = {
+  trail: (path) => Promise.resolve([path]),
+  read: () => Promise.resolve(undefined),
+  stamp: () => undefined,
+  env: {},
+};

@@ -27,7 +27,6 @@ async function converse() {
     second,
     afterCancel: await send([...story, Assistant((await send(story, 2)).join("")), User("Stop. Say only: bye")], 1),
     tooLong: await refusalOf("word ".repeat(model.maxInputTokens)),
-    secret: await refusalOf(`<attachment filePath="${fileAt(".env").fsPath}">KEY=1</attachment>`),
   };
 }
 

@@ -1,6 +1,6 @@
 // Gathers passages of other files while the cursor rests, and holds them still so that the caches can.
 import QuickLRU from "quick-lru";
-import type { Passage } from "../../../protocol/backend";
+import type { SourcedPassage } from "../../../protocol/sources";
 import type { Snapshot } from "../anchor";
 import { importedPaths } from "./imports";
 import { nearbyText, termsOf } from "./names";
@@ -11,22 +11,22 @@ export interface Project {
   /** The start of the document, where its imports are. */
   head(): string;
   /** Undefined if there is no such file. */
-  read(path: string): Promise<string | undefined>;
+  read(path: string): Promise<SourcedPassage | undefined>;
   /** Open and recently edited files, whole. */
-  recentFiles(): Promise<Passage[]>;
+  recentFiles(): Promise<SourcedPassage[]>;
   /** Definitions of the names near the cursor: those that can be had quickly. */
-  definitions(): Promise<Passage[]>;
+  definitions(): Promise<SourcedPassage[]>;
 }
 
 const CONTEXT_SOURCES = ["definitions", "imports", "similar"] as const;
 export type ContextSource = (typeof CONTEXT_SOURCES)[number];
 
-type Found = Partial<Record<ContextSource, readonly Passage[]>>;
+type Found = Partial<Record<ContextSource, readonly SourcedPassage[]>>;
 
 interface Gathered {
   offset: number;
   readonly found: Found;
-  readonly passages: readonly Passage[];
+  readonly passages: readonly SourcedPassage[];
   readonly at: number;
 }
 
@@ -36,7 +36,7 @@ export class ContextGatherer {
 
   constructor(private readonly sources: readonly ContextSource[] = CONTEXT_SOURCES) {}
 
-  passagesFor({ uri }: Snapshot): readonly Passage[] {
+  passagesFor({ uri }: Snapshot): readonly SourcedPassage[] {
     return this.gathered.get(uri)?.passages ?? [];
   }
 
@@ -75,7 +75,7 @@ export class ContextGatherer {
 async function gather(sources: readonly ContextSource[], snapshot: Snapshot, project: Project): Promise<Found> {
   const query = termsOf(nearbyText(snapshot));
   const { languageId } = snapshot;
-  const finders: Record<ContextSource, () => Promise<Passage[]>> = {
+  const finders: Record<ContextSource, () => Promise<SourcedPassage[]>> = {
     definitions: async () => project.definitions(),
     imports: async () => declarations(await importedFiles(snapshot, project), query, languageId, DECLARATION_CHARS),
     similar: async () => similarPassages(await project.recentFiles(), query, languageId, SIMILAR_PASSAGES),
@@ -85,17 +85,17 @@ async function gather(sources: readonly ContextSource[], snapshot: Snapshot, pro
 }
 
 /** So that each source's best passage is among those that fit. */
-function takeTurns(lists: readonly (readonly Passage[])[]): Passage[] {
+function takeTurns(lists: readonly (readonly SourcedPassage[])[]): SourcedPassage[] {
   const longest = Math.max(0, ...lists.map(({ length }) => length));
   return Array.from({ length: longest }, (_, i) => lists.flatMap((list) => list[i] ?? [])).flat();
 }
 
-async function importedFiles({ path }: Snapshot, project: Project): Promise<Passage[]> {
+async function importedFiles({ path }: Snapshot, project: Project): Promise<SourcedPassage[]> {
   const files = await Promise.all(
     importedPaths(path, project.head()).map(async (candidates) => {
       for (const candidate of candidates) {
-        const text = await project.read(candidate);
-        if (text !== undefined) return [{ path: candidate, text }];
+        const file = await project.read(candidate);
+        if (file) return [file];
       }
       return [];
     }),

@@ -1,4 +1,5 @@
 // The names in a text, and how much two texts have to do with each other.
+import { inSlice, mapInSlices } from "../../../time/slices";
 import type { Snapshot } from "../anchor";
 
 export const NAME = /(?<![\p{L}_])[\p{L}_][\p{L}\p{N}_]{2,}/gu;
@@ -19,20 +20,26 @@ export function nearbyText({ before, after }: Snapshot): string {
 }
 
 /** Best first, by the terms shared with `query`. A term that most candidates have, such as a keyword, counts for little. */
-export function rank<T extends { readonly terms: ReadonlySet<string> }>(
+export async function rank<T extends { readonly text: string }>(
   candidates: readonly T[],
   query: ReadonlySet<string>,
-): T[] {
+): Promise<T[]> {
   const holders = new Map<string, number>();
-  const shared = candidates.map(({ terms }) => [...terms].filter((term) => query.has(term)));
-  for (const term of shared.flat()) holders.set(term, (holders.get(term) ?? 0) + 1);
+  const measured = await mapInSlices(candidates, (candidate) => {
+    const terms = termsOf(candidate.text);
+    const shared = [...terms].filter((term) => query.has(term));
+    for (const term of shared) holders.set(term, (holders.get(term) ?? 0) + 1);
+    return { candidate, shared, termCount: terms.size };
+  });
   const rarity = (term: string): number => Math.log(1 + candidates.length / (holders.get(term) ?? 1));
-  return candidates
-    .map((candidate, i) => {
-      const weight = (shared[i] ?? []).reduce((sum, term) => sum + rarity(term), 0);
-      return { candidate, score: weight / Math.sqrt(candidate.terms.size + 4) };
-    })
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score)
-    .map(({ candidate }) => candidate);
+  const scored = await mapInSlices(measured, ({ candidate, shared, termCount }) => {
+    const weight = shared.reduce((sum, term) => sum + rarity(term), 0);
+    return { candidate, score: weight / Math.sqrt(termCount + 4) };
+  });
+  return inSlice(() =>
+    scored
+      .filter(({ score }) => score > 0)
+      .sort((a, b) => b.score - a.score)
+      .map(({ candidate }) => candidate),
+  );
 }

@@ -1,55 +1,63 @@
 // Picks from other files what bears on the code at the cursor.
-import type { Passage } from "../../../protocol/backend";
+import type { SourcedPassage } from "../../../protocol/sources";
 import { lineComment } from "../../../text/languages";
-import { rank, termsOf } from "./names";
+import { inSlice } from "../../../time/slices";
+import { rank } from "./names";
+
+/** A part of a file, and its number among the parts of that file. */
+interface Part {
+  readonly file: SourcedPassage;
+  readonly index: number;
+  readonly text: string;
+}
 
 /** The lines of these files that declare something related to `query`, file by file and in their own order. */
-export function declarations(
-  files: readonly Passage[],
+export async function declarations(
+  files: readonly SourcedPassage[],
   query: ReadonlySet<string>,
   languageId: string,
   maxChars: number,
-): Passage[] {
-  const lines = files.flatMap(({ path, text }) =>
-    codeLines(text, languageId)
-      .filter((line) => DECLARATION.test(line) && !STATEMENT.test(line))
-      .map((line, index) => ({ path, line, index, terms: termsOf(line) })),
-  );
-  const chosen: typeof lines = [];
+): Promise<SourcedPassage[]> {
+  const isDeclaration = (line: string): boolean => DECLARATION.test(line) && !STATEMENT.test(line);
+  const lines = await partsOf(files, (text) => codeLines(text, languageId).filter(isDeclaration));
+  const chosen: Part[] = [];
   let left = maxChars;
-  for (const candidate of rank(lines, query)) {
-    if (candidate.line.length > left || chosen.some(({ line }) => line === candidate.line)) continue;
-    left -= candidate.line.length;
+  for (const candidate of await rank(lines, query)) {
+    if (candidate.text.length > left || chosen.some(({ text }) => text === candidate.text)) continue;
+    left -= candidate.text.length;
     chosen.push(candidate);
   }
   const inOrder = chosen.toSorted((a, b) => a.index - b.index);
-  return [...new Set(chosen.map(({ path }) => path))].map((path) => ({
-    path,
-    text: inOrder.flatMap((each) => (each.path === path ? each.line : [])).join("\n"),
+  return [...new Set(chosen.map(({ file }) => file))].map((file) => ({
+    ...file,
+    text: inOrder.flatMap((line) => (line.file === file ? line.text : [])).join("\n"),
   }));
 }
 
 /** The stretches of these files that are most like `query`, the best first and none overlapping. */
-export function similarPassages(
-  files: readonly Passage[],
+export async function similarPassages(
+  files: readonly SourcedPassage[],
   query: ReadonlySet<string>,
   languageId: string,
   count: number,
-): Passage[] {
-  const windows = files.flatMap(({ path, text }) => {
+): Promise<SourcedPassage[]> {
+  const windows = await partsOf(files, (text) => {
     const lines = codeLines(text, languageId);
-    return Array.from({ length: Math.ceil(lines.length / WINDOW_STEP) }, (_, i) => {
-      const window = lines.slice(i * WINDOW_STEP, (i + 2) * WINDOW_STEP).join("\n");
-      return { path, index: i, text: window, terms: termsOf(window) };
-    });
+    const length = Math.ceil(lines.length / WINDOW_STEP);
+    return Array.from({ length }, (_, i) => lines.slice(i * WINDOW_STEP, (i + 2) * WINDOW_STEP).join("\n"));
   });
-  const chosen: typeof windows = [];
-  for (const window of rank(windows, query)) {
+  const chosen: Part[] = [];
+  for (const window of await rank(windows, query)) {
     if (chosen.length === count) break;
-    if (!chosen.some(({ path, index }) => path === window.path && Math.abs(index - window.index) < 2))
-      chosen.push(window);
+    const overlaps = chosen.some(({ file, index }) => file === window.file && Math.abs(index - window.index) < 2);
+    if (!overlaps) chosen.push(window);
   }
-  return chosen.map(({ path, text }) => ({ path, text }));
+  return chosen.map(({ file, text }) => ({ ...file, text }));
+}
+
+async function partsOf(files: readonly SourcedPassage[], split: (text: string) => string[]): Promise<Part[]> {
+  const byFile = files.map((file) => inSlice(() => split(file.text).map((text, index) => ({ file, index, text }))));
+  return (await Promise.all(byFile)).flat();
 }
 
 /** The start of the definition on this line: its head, and what is indented under it. */

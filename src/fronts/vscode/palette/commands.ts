@@ -7,7 +7,7 @@ import type { Session } from "../../../session/session";
 import { spanOf, viewOf } from "../documents";
 import { registerCommands } from "../notice";
 import { intoCommitBox, intoDocument, intoNewFile } from "./apply";
-import { findRepository, watchGit } from "./git";
+import { findRepository, stagedDiff, watchGit } from "./git";
 import { Instructions } from "./instruction";
 import { offerInLightBulb } from "./lightBulb";
 import { PREVIEW_SCHEME } from "./preview";
@@ -78,7 +78,7 @@ export function offerPaletteCommands(session: Session): vscode.Disposable {
       await vscode.commands.executeCommand("workbench.scm.focus");
       const landing = intoCommitBox(repository);
       const proposal = await commands.commitMessage({
-        stagedDiff: () => repository.diff(true),
+        stagedDiff: () => stagedDiff(repository),
         recentMessages: async () => (await repository.log({ maxEntries: 30 })).map(({ message }) => message),
         uriOf: (path) => vscode.Uri.joinPath(repository.rootUri, path).toString(),
       });

@@ -1,11 +1,15 @@
 // The staged diff, the log and the commit message box, through the built-in Git extension.
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import * as vscode from "vscode";
 import { badInput } from "../../../protocol/problem";
+import { STAGED_DIFF_ARGUMENTS } from "../../../session/commands";
 
 /** The little that is used of the Git extension's exports. */
 interface GitExtension {
   readonly enabled: boolean;
   getAPI(version: 1): {
+    readonly git: { readonly path: string };
     readonly repositories: readonly Repository[];
     getRepository(uri: vscode.Uri): Repository | null;
   };
@@ -14,7 +18,6 @@ interface GitExtension {
 export interface Repository {
   readonly rootUri: vscode.Uri;
   readonly inputBox: { value: string };
-  diff(staged: boolean): Promise<string>;
   log(options: { maxEntries: number }): Promise<{ message: string }[]>;
 }
 
@@ -38,6 +41,26 @@ export async function findRepository(root?: vscode.Uri): Promise<Repository | un
   return known ?? (await vscode.window.showQuickPick(choices, { title: "Which repository?" }))?.repository;
 }
 
+/** The Git extension's own diff follows the user's configuration, which may colour it or hand it to another tool. */
+export async function stagedDiff({ rootUri }: Repository): Promise<string> {
+  const program = gitExtension()?.exports.getAPI(1).git.path ?? "git";
+  const options = { cwd: rootUri.fsPath, maxBuffer: MAX_DIFF_MB * 1e6 };
+  try {
+    return (await promisify(execFile)(program, STAGED_DIFF_ARGUMENTS, options)).stdout;
+  } catch (error) {
+    const { code, stderr = "" } = error as { code?: unknown; stderr?: string };
+    if (code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER")
+      throw badInput(
+        `The staged changes are over ${MAX_DIFF_MB} MB.`,
+        "Stage the large files after the message is written.",
+      );
+    const cause = stderr.split("\n")[0] || String(code);
+    throw badInput(`Git could not list the staged changes: ${cause}`, 'Check that "git diff --cached" works there.');
+  }
+}
+
 function gitExtension(): vscode.Extension<GitExtension> | undefined {
   return vscode.workspace.isTrusted ? vscode.extensions.getExtension<GitExtension>("vscode.git") : undefined;
 }
+
+const MAX_DIFF_MB = 50;
