@@ -2,7 +2,7 @@
 import { availableParallelism, cpus } from "node:os";
 import { Option, type Command } from "commander";
 import { showProgress } from "../src/fronts/cli/progress";
-import { DEFAULT_OPTIONS } from "../src/features/completion/answer";
+import { DEFAULT_OPTIONS } from "../src/completion/answer";
 import { describeDevice } from "../src/metrics/engineNotes";
 import { GPU_CHOICES } from "../src/protocol/engine";
 import { findModels, instructNameOf, localNamesOf } from "../src/backends/modelChoice";

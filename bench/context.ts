@@ -1,6 +1,6 @@
 // What context from other files gains, source by source, on lines that use a name from another file.
-import type { ContextSource } from "../src/features/completion/context/gatherer";
-import { NAME } from "../src/features/completion/context/names";
+import type { ContextSource } from "../src/completion/context/gatherer";
+import { NAME } from "../src/completion/context/names";
 import { seededRandom } from "../src/decoding/random";
 import type { MemoryHost } from "../test/fixtures/memoryHost";
 import type { SourceFile } from "./corpus";

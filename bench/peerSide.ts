@@ -1,7 +1,7 @@
 // The peer's side of a replay: llama-server, asked as llama.vscode 0.0.63 asks it, with its cache and look-ahead.
 import { setTimeout as sleep } from "node:timers/promises";
 import QuickLRU from "quick-lru";
-import { snapshotOf } from "../src/features/completion/anchor";
+import { snapshotOf } from "../src/completion/anchor";
 import { isOneLine } from "../src/text/stopRules";
 import type { State } from "./keystrokes";
 import { startWithin, type LlamaServer, type ServerReply } from "./llamaServer";

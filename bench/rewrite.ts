@@ -1,7 +1,7 @@
 // Rewrites of real functions by an instruction: our speculation beside our plain decoding and the server's modes.
-import { enclosingFunction } from "../src/features/commands/enclosingBlock";
-import { planCommand } from "../src/features/commands/plan";
-import { TASKS } from "../src/features/commands/tasks";
+import { enclosingFunction } from "../src/commands/enclosingBlock";
+import { planCommand } from "../src/commands/plan";
+import { TASKS } from "../src/commands/tasks";
 import { seededRandom } from "../src/decoding/random";
 import type { Speculation } from "../src/protocol/backend";
 import { lineComment } from "../src/text/languages";

@@ -1,5 +1,5 @@
 // What every part of the benchmark is given.
-import type { CompleterOptions } from "../src/features/completion/answer";
+import type { CompleterOptions } from "../src/completion/answer";
 import type { LoadOptions, ModelFile } from "../src/protocol/engine";
 import type { SourceFile } from "./corpus";
 import type { ServerOptions } from "./llamaServer";

@@ -4,7 +4,7 @@ import { parse } from "valibot";
 import { expect, test } from "vitest";
 import manifest from "../package.json";
 import { SETTINGS_PAGE, settingsPage } from "../scripts/settingsPage";
-import { DEFAULTS, SCHEMA } from "../src/session/settings";
+import { DEFAULTS, SCHEMA } from "../src/workspace/settings";
 
 test("the settings page is up to date; `npx tsx scripts/settingsPage.ts` rewrites it", async () => {
   expect(readFileSync(SETTINGS_PAGE, "utf8").replaceAll("\r", "")).toBe(await settingsPage());

@@ -1,5 +1,5 @@
 // `npx tsx bench/edits/fit.ts`: fits the weights of the evidence by logistic regression, and prints them.
-import { WEIGHTS } from "../../src/features/nextEdit/weights";
+import { WEIGHTS } from "../../src/nextEdit/weights";
 import { lessons } from "./lessons";
 
 const names = Object.keys(WEIGHTS);

@@ -1,7 +1,7 @@
 // Every match that the examples find while other projects' releases are replayed, with whether it was right.
 import { seededRandom } from "../../src/decoding/random";
-import { matchesIn, type Match } from "../../src/features/nextEdit/byExample";
-import { EditHistory, type Example } from "../../src/features/nextEdit/history";
+import { matchesIn, type Match } from "../../src/nextEdit/byExample";
+import { EditHistory, type Example } from "../../src/nextEdit/history";
 import { packageSources } from "../corpus";
 import { languageOfPath } from "../../src/text/languages";
 import { scriptsBetween, tabsBeside, type Script } from "./script";

@@ -1,5 +1,5 @@
 // Makes each edit of a project in order, asks for a prediction after it, and counts what comes of that.
-import { changesBetween } from "../../src/features/nextEdit/tokens";
+import { changesBetween } from "../../src/text/codeTokens";
 import { tabsBeside, type Script, type Step } from "./script";
 
 /** Gives the text that a file would have after the prediction. */

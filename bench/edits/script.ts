@@ -1,7 +1,7 @@
 // Turns two versions of a project into the edits that lead from one to the other, and keeps track of those still to come.
 import { diffArrays } from "diff";
-import { linesOf, tidy } from "../../src/features/nextEdit/lines";
-import { likeness } from "../../src/features/nextEdit/tokens";
+import { linesOf, tidy } from "../../src/text/lines";
+import { likeness } from "../../src/text/codeTokens";
 import type { SourceFile } from "../corpus";
 
 /** One line that became another, or else a run of lines that were added, removed or replaced. */

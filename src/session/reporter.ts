@@ -1,13 +1,13 @@
 // Tells the user and the log what the models do. A notice lasts as long as its cause.
 import { describeServer, KEY_REMEDY, NO_PROBABILITIES } from "../backends/remote/address";
-import type { Router } from "../backends/router";
+import type { Router } from "../models/router";
 import { describeDevice, describeModel } from "../metrics/engineNotes";
 import { formatPerf } from "../metrics/perf";
 import { formatSummary } from "../metrics/summary";
 import type { Completion, Purpose } from "../protocol/backend";
 import type { PerfReport } from "../protocol/engine";
 import { describeProblem, type ProblemData } from "../protocol/problem";
-import type { Host, Notice } from "./host";
+import type { Host, Notice } from "../workspace/host";
 import { describeMissing, engineWarnings, modelLines } from "./status";
 
 export class Reporter {

@@ -1,9 +1,9 @@
 // One user's running Draftline. A front tells it what has happened, asks it for things, and draws its status.
 import { EventEmitter } from "node:events";
 import { LocalEngine, type LocalSettings } from "../backends/daemon/localEngine";
-import { Router } from "../backends/router";
-import { AcceptanceTracker } from "../features/completion/acceptance";
-import type { Exclusion } from "../features/privacy/exclusions";
+import { Router } from "../models/router";
+import { AcceptanceTracker } from "../completion/acceptance";
+import type { Exclusion } from "../workspace/privacy/exclusions";
 import { Recorder } from "../metrics/recorder";
 import { describeAcceptance } from "../metrics/sessionSummary";
 import { Throughput } from "../metrics/throughput";
@@ -12,26 +12,26 @@ import { describeProblem, toProblemData } from "../protocol/problem";
 import type { Intent } from "../protocol/supervisor";
 import { ModelStore } from "../storage/modelStore";
 import { StatisticsStore } from "../storage/statisticsStore";
-import { Commands } from "./commands";
-import type { Finding } from "./diagnostics";
-import { Downloads } from "./downloads";
-import type { SearchParts } from "./editSearch";
-import { ModelExit } from "./exit";
-import { Gate } from "./gate";
-import type { Caret, Document, Edit, Host } from "./host";
-import { InstructModel } from "./instructModel";
-import { Models } from "./models";
-import { NextEditModel } from "./nextEditModel";
-import { NextEdits } from "./nextEdits";
-import { Privacy } from "./privacy";
-import { Questions } from "./questions";
+import { Commands } from "../commands/commands";
+import type { Finding } from "../models/diagnostics";
+import { Downloads } from "../models/downloads";
+import type { SearchParts } from "../nextEdit/editSearch";
+import { ModelExit } from "../models/exit";
+import { Gate } from "../completion/gate";
+import type { Caret, Document, Edit, Host } from "../workspace/host";
+import { InstructModel } from "../models/instructModel";
+import { Models } from "../models/setup";
+import { NextEditModel } from "../models/nextEditModel";
+import { NextEdits } from "../nextEdit/nextEdits";
+import { Privacy } from "../workspace/privacy/privacy";
+import { Questions } from "../ask/questions";
 import { Reporter } from "./reporter";
-import { ServerAccess } from "./serverAccess";
-import { Settings } from "./settings";
+import { ServerAccess } from "../models/serverAccess";
+import { Settings } from "../workspace/settings";
 import { statusOf, type Status } from "./status";
-import { Suggestions, type SuggestionParts } from "./suggestions";
+import { Suggestions, type SuggestionParts } from "../completion/suggestions";
 
-export { EXPLANATIONS } from "../features/completion/reasons";
+export { EXPLANATIONS } from "../completion/reasons";
 
 export interface SessionOptions {
   readonly tuning?: SuggestionParts["tuning"] & SearchParts["tuning"];
@@ -233,7 +233,7 @@ export class Session extends EventEmitter<{ status: [] }> {
 
   /** Downloads nothing, and never rejects. */
   async diagnose(): Promise<Finding[]> {
-    const { diagnose } = await import("./diagnostics");
+    const { diagnose } = await import("../models/diagnostics");
     return diagnose(this.router, this.settings, this.downloads.store);
   }
 

@@ -1,19 +1,19 @@
 // The session's state at the active document, derived anew each time, and the words for it.
-import type { Availability } from "../backends/availability";
+import type { Availability } from "../models/availability";
 import type { FoundModels, ModelRole } from "../backends/modelChoice";
 import { describeServer, NO_PROBABILITIES } from "../backends/remote/address";
-import type { Router } from "../backends/router";
-import { EXPLANATIONS } from "../features/completion/reasons";
-import type { Exclusion } from "../features/privacy/exclusions";
+import type { Router } from "../models/router";
+import { EXPLANATIONS } from "../completion/reasons";
+import type { Exclusion } from "../workspace/privacy/exclusions";
 import type { Counts } from "../metrics/dailyTotals";
 import { limitationsOf, whereItRuns } from "../metrics/engineNotes";
 import { describeAcceptance, type AcceptanceCounts } from "../metrics/sessionSummary";
 import type { Throughput } from "../metrics/throughput";
 import type { ModelInfo } from "../protocol/engine";
 import { describeProblem } from "../protocol/problem";
-import { percentOf } from "./downloads";
-import type { Document, Progress } from "./host";
-import type { Settings } from "./settings";
+import { percentOf } from "../models/downloads";
+import type { Document, Progress } from "../workspace/host";
+import type { Settings } from "../workspace/settings";
 
 export interface Status {
   readonly kind: Availability["kind"] | "paused" | "off-here";

@@ -1,7 +1,7 @@
 // Stop rules for text that runs on past the block that the cursor is in.
 import { hasFixedCloser } from "./closers";
 import { indentOf, isBlank } from "./indentation";
-import { opensBlock, widthOf, type Passage, type Stop } from "./passage";
+import { opensBlock, widthOf, type Passage, type Stop } from "./writtenText";
 import type { Frame } from "./scanner";
 import type { Surroundings } from "./surroundings";
 

@@ -1,6 +1,6 @@
 // Tells a place where a whole block is called for.
 import type { Cursor } from "../protocol/suggestion";
-import { opensBlock } from "./passage";
+import { opensBlock } from "./writtenText";
 import { surroundingsOf } from "./surroundings";
 
 /** An empty line after a comment, a docstring or a line that opens a body. */

@@ -1,7 +1,7 @@
 // Reconciles a model's closers with those that the document already has.
 import type { Suggestion } from "../protocol/suggestion";
 import { isBlank } from "./indentation";
-import type { Passage, Stop } from "./passage";
+import type { Passage, Stop } from "./writtenText";
 import type { Frame } from "./scanner";
 import { lastLineOf, leadingClosers, levelOf, type Surroundings } from "./surroundings";
 

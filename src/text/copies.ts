@@ -2,7 +2,7 @@
 import { startsWithCloser } from "./blockEnd";
 import { hasFixedCloser } from "./closers";
 import { indentOf, isBlank } from "./indentation";
-import { closesPartOf, opensBlock, widthOf, type Line, type Passage, type Stop } from "./passage";
+import { closesPartOf, opensBlock, widthOf, type Line, type Passage, type Stop } from "./writtenText";
 import type { Surroundings } from "./surroundings";
 
 export function atCopyOfFollowing(passage: Passage, ended: boolean): Stop | undefined {

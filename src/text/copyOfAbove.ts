@@ -1,7 +1,7 @@
 // The stop rule for text that defines again, word for word, what stands above the cursor.
 import { startsWithCloser } from "./blockEnd";
 import { indentOf } from "./indentation";
-import type { Line, Passage, Stop } from "./passage";
+import type { Line, Passage, Stop } from "./writtenText";
 import type { Surroundings } from "./surroundings";
 
 export function atCopyOfAbove({ text, around, lines, ownAt, openAt }: Passage, ended: boolean): Stop | undefined {

@@ -1,6 +1,6 @@
 // Makes a model's indentation fit the document: tabs or spaces, and not doubled at the cursor.
 import { convertIndent, indentOf, isBlank } from "./indentation";
-import { opensBlock, widthOf, type Passage } from "./passage";
+import { opensBlock, widthOf, type Passage } from "./writtenText";
 import type { Surroundings } from "./surroundings";
 
 export function fitIndentation({ text, around, lines, openAt }: Passage, fenced: boolean): string {

@@ -1,5 +1,5 @@
 // Finds where a text that was broken off can end without leaving the line worse than it was.
-import { opensBlock, type Line, type Passage } from "./passage";
+import { opensBlock, type Line, type Passage } from "./writtenText";
 
 /** The longest safe length up to `limit`, or 0. `hint` is what would have come after the text, or "". */
 export function landing(passage: Passage, limit: number, hint: string): number {

@@ -1,6 +1,6 @@
 // What a model writes before its answer begins: an opening fence, the start of the line again, or a stray space.
 import { indentOf, isBlank } from "./indentation";
-import { opensBlock } from "./passage";
+import { opensBlock } from "./writtenText";
 import type { Change } from "./scanner";
 import type { Surroundings } from "./surroundings";
 

@@ -1,7 +1,7 @@
 // Stop rules for what leaks out of a model and is not code: control markers, chat fences and broken characters.
 import type { Cursor } from "../protocol/suggestion";
 import { HALF_MARKER, MARKER } from "./markers";
-import type { Passage, Stop } from "./passage";
+import type { Passage, Stop } from "./writtenText";
 import type { Surroundings } from "./surroundings";
 
 /** A marker is real code inside a string that closes on its line, or in text where the document uses it too. */

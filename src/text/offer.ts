@@ -2,7 +2,7 @@
 import type { Cursor, Suggestion } from "../protocol/suggestion";
 import { indentOf, isBlank } from "./indentation";
 import { landing } from "./landing";
-import { passageOf, type Passage } from "./passage";
+import { passageOf, type Passage } from "./writtenText";
 import { surroundingsOf } from "./surroundings";
 
 /** Undefined if nothing is left. */

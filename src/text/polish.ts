@@ -4,7 +4,7 @@ import { fitIndentation } from "./fitIndentation";
 import { isBlank } from "./indentation";
 import { landing } from "./landing";
 import { leadInOf } from "./leadIn";
-import { passageOf } from "./passage";
+import { passageOf } from "./writtenText";
 import { joinRestOfLine } from "./restOfLine";
 import { findStop } from "./stopRules";
 import { surroundingsOf, type Surroundings } from "./surroundings";

@@ -4,7 +4,7 @@ import { replaceClosers, type Replaced } from "./closers";
 import { indentOf, isBlank } from "./indentation";
 import { isWordCharacter } from "./landing";
 import { LOOSE_TEXT } from "./languages";
-import { closesPartOf, passageOf, type Passage } from "./passage";
+import { closesPartOf, passageOf, type Passage } from "./writtenText";
 import { closerOf, openerOf } from "./scanner";
 import { surroundingsOf } from "./surroundings";
 

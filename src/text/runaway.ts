@@ -1,6 +1,6 @@
 // Finds a model going round in a loop, while sparing the repetition that data and rulers really have.
 import { isBlank } from "./indentation";
-import type { Passage, Stop } from "./passage";
+import type { Passage, Stop } from "./writtenText";
 
 /** Where runaway repetition starts: the beginning of the second copy. */
 export function findRunaway(text: string): number | undefined {

@@ -8,7 +8,7 @@ import { isBlank } from "./indentation";
 import { landing } from "./landing";
 import { leadInOf } from "./leadIn";
 import { atBrokenCharacter, atFence, atMarker } from "./leaks";
-import { passageOf, type Passage, type Stop, type StopRule } from "./passage";
+import { passageOf, type Passage, type Stop, type StopRule } from "./writtenText";
 import { atRunaway } from "./runaway";
 import { surroundingsOf, type Surroundings } from "./surroundings";
 

@@ -2,9 +2,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { bytesOf, spelledAs } from "../../src/decoding/tokens";
-import { inTurns } from "../../src/features/ask/request";
+import { inTurns } from "../../src/ask/request";
 import { contextTokensFor } from "../../src/prompt/contextSize";
-import { drawTurn } from "../../src/session/conversation";
+import { drawTurn } from "../../src/ask/conversation";
 import { modelFolder, openSession, readySession } from "../fixtures/session";
 import { END, NEVER, rowOf, toyDecoder, toyVocabulary } from "../fixtures/toy";
 import { chain, mockServer } from "../remote/mockServer";

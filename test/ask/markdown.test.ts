@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { marked } from "marked";
 import { expect, test } from "vitest";
-import { blocksOf } from "../../src/features/ask/markdown";
+import { blocksOf } from "../../src/ask/markdown";
 
 test.each([
   ["prose and code", "Use:\n\n```rust\nvec![1]\n```\nDone.", [undefined, "vec![1]", undefined]],

@@ -1,6 +1,6 @@
 // Where an answer goes after the user has edited on, and when it may not go in at all.
 import { expect, test } from "vitest";
-import { Claim } from "../../src/features/commands/claim";
+import { Claim } from "../../src/commands/claim";
 
 /** « and » mark what was asked about. Each edit replaces the first place where a text stands. */
 function edited(marked: string, edits: string[][]) {

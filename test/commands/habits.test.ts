@@ -1,8 +1,8 @@
 // Which answers are drawn in place, and the form of a commit message.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { inStyleOf } from "../../src/features/commands/commitStyle";
-import { smallChanges } from "../../src/features/commands/smallChanges";
+import { inStyleOf } from "../../src/commands/commitStyle";
+import { smallChanges } from "../../src/commands/smallChanges";
 
 const CODE = "function f(a) {\n  go(a);\n  return a;\n}";
 

@@ -1,10 +1,10 @@
 // From a selection to a prompt, and from an answer to the text that takes the selection's place.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { enclosingFunction, firstDecoratorLine, withHeaders } from "../../src/features/commands/enclosingBlock";
-import { planCommand } from "../../src/features/commands/plan";
-import { placementOf } from "../../src/features/commands/placement";
-import { TASKS } from "../../src/features/commands/tasks";
+import { enclosingFunction, firstDecoratorLine, withHeaders } from "../../src/commands/enclosingBlock";
+import { planCommand } from "../../src/commands/plan";
+import { placementOf } from "../../src/commands/placement";
+import { TASKS } from "../../src/commands/tasks";
 
 const INSTRUCT = { speculation: "auto", model: { name: "m", path: "m" } } as const;
 

@@ -1,6 +1,6 @@
 // Reading the user's acceptance from edits.
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { AcceptanceTracker } from "../../src/features/completion/acceptance";
+import { AcceptanceTracker } from "../../src/completion/acceptance";
 
 let tracker;
 const plain = (...texts) => texts.map((text) => ({ text, replaceAfter: 0 }));

@@ -1,8 +1,8 @@
 // The explicit trigger, on a toy target that has several good answers.
 import { expect, test } from "vitest";
-import { snapshotOf } from "../../src/features/completion/anchor";
-import { DEFAULT_OPTIONS } from "../../src/features/completion/answer";
-import { Completer } from "../../src/features/completion/completer";
+import { snapshotOf } from "../../src/completion/anchor";
+import { DEFAULT_OPTIONS } from "../../src/completion/answer";
+import { Completer } from "../../src/completion/completer";
 import { END, MIDDLE, NEVER, rowOf, toyDecoder } from "../fixtures/toy";
 
 const OPTIONS = { ...DEFAULT_OPTIONS, idleWork: false, deadlineMs: undefined };

@@ -1,7 +1,7 @@
 // The anchor: what keeps it, what moves it, and that its parts are always the document.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { anchorAt, snapshotOf, splitAt, withLf } from "../../src/features/completion/anchor";
+import { anchorAt, snapshotOf, splitAt, withLf } from "../../src/completion/anchor";
 
 function at(marked, uri = "a.js") {
   return snapshotOf({ uri, path: uri, languageId: "javascript" }, marked.replace("▮", ""), marked.indexOf("▮"));

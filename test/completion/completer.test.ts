@@ -1,9 +1,9 @@
 // A keystroke's whole path on toy models, judged by what is shown and by the tokens that are evaluated.
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { isBlockStart } from "../../src/text/blockStart";
-import { snapshotOf } from "../../src/features/completion/anchor";
-import { DEFAULT_OPTIONS } from "../../src/features/completion/answer";
-import { Completer } from "../../src/features/completion/completer";
+import { snapshotOf } from "../../src/completion/anchor";
+import { DEFAULT_OPTIONS } from "../../src/completion/answer";
+import { Completer } from "../../src/completion/completer";
 import { NEVER } from "../fixtures/toy";
 import { editing } from "../fixtures/editing";
 

@@ -1,9 +1,9 @@
 // Gathering passages of other files, and getting them into the prompt without slowing a key.
 import { expect, test } from "vitest";
-import { snapshotOf } from "../../src/features/completion/anchor";
-import { ContextGatherer } from "../../src/features/completion/context/gatherer";
-import { importedPaths } from "../../src/features/completion/context/imports";
-import { definitionAt } from "../../src/features/completion/context/passages";
+import { snapshotOf } from "../../src/completion/anchor";
+import { ContextGatherer } from "../../src/completion/context/gatherer";
+import { importedPaths } from "../../src/completion/context/imports";
+import { definitionAt } from "../../src/completion/context/passages";
 import { editing } from "../fixtures/editing";
 
 test.each([

@@ -1,7 +1,7 @@
 // Which systems can run the engine, and which models are proposed for which computer.
 import { expect, test } from "vitest";
-import { proposeModel } from "../../src/session/hardware";
-import { refuseUnusableSystem, thisSystem } from "../../src/session/system";
+import { proposeModel } from "../../src/models/hardware";
+import { refuseUnusableSystem, thisSystem } from "../../src/models/system";
 
 const GB = 2 ** 30;
 const card = (size) => ({ name: "Vulkan: a card", memoryBytes: size * GB, freeBytes: size * GB, isShared: false });

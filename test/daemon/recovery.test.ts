@@ -1,7 +1,7 @@
 // The engine's life, with real processes that are made to die, hang and stand idle.
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Router } from "../../src/backends/router";
+import { Router } from "../../src/models/router";
 import { BackOff } from "../../src/protocol/backOff";
 import { scratchFolder } from "../fixtures/engine";
 import { writeRandomModel } from "../fixtures/gguf";

@@ -1,8 +1,8 @@
 // Each palette command on the real starter pair, prompted as an instruct model and as a base model.
 import { beforeAll, describe, expect, test } from "vitest";
-import { digestDiff } from "../../src/features/commands/diffDigest";
-import { planCommand } from "../../src/features/commands/plan";
-import { TASKS } from "../../src/features/commands/tasks";
+import { digestDiff } from "../../src/commands/diffDigest";
+import { planCommand } from "../../src/commands/plan";
+import { TASKS } from "../../src/commands/tasks";
 import { ModelStore } from "../../src/storage/modelStore";
 import { engineStarter } from "../fixtures/engine";
 import { NEVER } from "../fixtures/toy";

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { EngineProcess } from "../../src/backends/daemon/engineProcess";
 import { loadWithFallback } from "../../src/backends/daemon/gpuFallback";
-import { probeHardware } from "../../src/session/hardware";
+import { probeHardware } from "../../src/models/hardware";
 import { ENGINE_PATH, engineStarter, scratchFolder } from "../fixtures/engine";
 import { writeRandomModel } from "../fixtures/gguf";
 import { Desk, until } from "../fixtures/sharing";

@@ -2,10 +2,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { collect } from "../../src/engine/garbage";
-import { EditHistory } from "../../src/features/nextEdit/history";
-import { derivation, partsOf, renameWithin } from "../../src/features/nextEdit/names";
-import { offerOf } from "../../src/features/nextEdit/offer";
-import { blockOf } from "../../src/features/nextEdit/rule";
+import { EditHistory } from "../../src/nextEdit/history";
+import { derivation, partsOf, renameWithin } from "../../src/nextEdit/names";
+import { offerOf } from "../../src/nextEdit/offer";
+import { blockOf } from "../../src/nextEdit/rule";
 import { textAfter } from "../fixtures/rewriting";
 import { rewritingSession } from "../fixtures/session";
 import { CART, CASES } from "./cases";

@@ -1,6 +1,6 @@
 // Every way for a server to fail gives a clear state, and the local draft answers meanwhile.
 import { expect, test, vi } from "vitest";
-import { Relay } from "../../src/backends/relay";
+import { Relay } from "../../src/models/relay";
 import { NEVER, randomModel, requestFor, toyDecoder } from "../fixtures/toy";
 import { backendFor, beginStream, chain, event, mockServer } from "./mockServer";
 

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
-import { SNAPSHOT_CHARS } from "../../src/features/completion/anchor";
+import { SNAPSHOT_CHARS } from "../../src/completion/anchor";
 import { languageOfPath } from "../../src/text/languages";
 import { documentAfterTab } from "./cases";
 import { pairsOf, type Pair } from "./pairs";

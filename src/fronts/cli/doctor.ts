@@ -1,6 +1,6 @@
 // `draftline doctor`: checks the machine and the models, and times a generation.
 import { Command } from "commander";
-import { formatFindings } from "../../session/diagnostics";
+import { formatFindings } from "../../models/diagnostics";
 import { print } from "./output";
 import { withModelFlags, withSession, type ModelFlags } from "./session";
 

@@ -4,9 +4,9 @@ import { InvalidArgumentError, type Command } from "commander";
 import { formatSummary } from "../../metrics/summary";
 import type { Completion } from "../../protocol/backend";
 import { badInput, problemFrom, type ProblemData } from "../../protocol/problem";
-import { documentOf, type Document, type Span } from "../../session/host";
+import { documentOf, type Document, type Span } from "../../workspace/host";
 import type { Session } from "../../session/session";
-import { DEFAULTS } from "../../session/settings";
+import { DEFAULTS } from "../../workspace/settings";
 import { warnOfLimits, withModelFlags, withSession, type ModelFlags } from "./session";
 import { lineEndOf, lineRange, readSource } from "./sourceFile";
 

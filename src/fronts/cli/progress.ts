@@ -1,6 +1,6 @@
 // A progress bar on standard error, or a line for each tenth where that is not a terminal.
-import { percentOf, PHASES } from "../../session/downloads";
-import type { Progress } from "../../session/host";
+import { percentOf, PHASES } from "../../models/downloads";
+import type { Progress } from "../../workspace/host";
 
 export function showProgress(): (progress: Progress) => void {
   const { stderr } = process;

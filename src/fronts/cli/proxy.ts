@@ -1,5 +1,5 @@
 // Makes `fetch` follow HTTPS_PROXY, HTTP_PROXY and NO_PROXY, which Node's own ignores. The editor has its own settings.
-import { isThisComputer } from "../../session/serverAccess";
+import { isThisComputer } from "../../models/serverAccess";
 import { warn } from "./output";
 
 /** Code for a `server` on this computer never goes to the proxy, whatever NO_PROXY says. */

@@ -1,6 +1,6 @@
 // Turns a client's changes to a document into replacements by offset.
 import type { Position, Range } from "vscode-languageserver-textdocument";
-import type { Replacement } from "../../session/cursorless";
+import type { Replacement } from "../../completion/cursorless";
 
 /** Without a range, the text is the whole document. */
 export interface ContentChange {

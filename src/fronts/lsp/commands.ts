@@ -10,10 +10,10 @@ import {
   type CodeAction,
 } from "vscode-languageserver/node";
 import { badInput, problemFrom } from "../../protocol/problem";
-import type { Replacement } from "../../session/cursorless";
-import type { Span } from "../../session/host";
-import type { Proposal } from "../../session/proposal";
-import { EXPLAIN } from "../../session/questions";
+import type { Replacement } from "../../completion/cursorless";
+import type { Span } from "../../workspace/host";
+import type { Proposal } from "../../commands/proposal";
+import { EXPLAIN } from "../../ask/questions";
 import type { Session } from "../../session/session";
 import type { OpenDocument } from "./documents";
 import type { Client } from "./host";

@@ -1,7 +1,7 @@
 // The client as a session's host.
 import { MessageType, ShowMessageNotification, type Connection, type Range } from "vscode-languageserver/node";
-import { percentOf, PHASES } from "../../session/downloads";
-import type { Host } from "../../session/host";
+import { percentOf, PHASES } from "../../models/downloads";
+import type { Host } from "../../workspace/host";
 import { Documents } from "./documents";
 
 export class Client implements Host {

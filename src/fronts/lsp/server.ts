@@ -13,8 +13,8 @@ import {
 } from "vscode-languageserver/node";
 import { version } from "../../../package.json";
 import { describeProblem, toProblemData } from "../../protocol/problem";
-import { CursorlessTyping, type Replacement } from "../../session/cursorless";
-import type { Host } from "../../session/host";
+import { CursorlessTyping, type Replacement } from "../../completion/cursorless";
+import type { Host } from "../../workspace/host";
 import { Session } from "../../session/session";
 import { replacementBetween, textAfter, type ContentChange } from "./changes";
 import { actionsFor, COMMANDS, type Running } from "./commands";

@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { continuation } from "../../protocol/continuation";
 import { describeProblem, toProblemData } from "../../protocol/problem";
-import type { Message } from "../../session/questions";
+import type { Message } from "../../ask/questions";
 import type { Session } from "../../session/session";
 import { signalOf } from "./host";
 

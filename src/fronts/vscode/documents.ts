@@ -1,6 +1,6 @@
 // The editor's documents and cursors, as the session sees them.
 import * as vscode from "vscode";
-import type { Caret, Document, Span } from "../../session/host";
+import type { Caret, Document, Span } from "../../workspace/host";
 
 export function viewOf(document: vscode.TextDocument): Document {
   const view = views.get(document) ?? new DocumentView(document);

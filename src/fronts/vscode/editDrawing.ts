@@ -1,6 +1,6 @@
 // Draws changes inside a document's own lines, as struck-out and new text. The stable API has only decorations for that.
 import * as vscode from "vscode";
-import type { NextEdit } from "../../session/nextEdits";
+import type { NextEdit } from "../../nextEdit/nextEdits";
 import { rangeOf } from "./documents";
 
 export interface Drawing {

@@ -1,8 +1,8 @@
 // The editor as a session's host.
 import * as vscode from "vscode";
 import { formatBytes } from "../../metrics/bytes";
-import { percentOf, PHASES } from "../../session/downloads";
-import type { Host, HostSettings, Scope } from "../../session/host";
+import { percentOf, PHASES } from "../../models/downloads";
+import type { Host, HostSettings, Scope } from "../../workspace/host";
 import { ask, plainNotice, tell } from "./notice";
 import { workspace } from "./workspace";
 

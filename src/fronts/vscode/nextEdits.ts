@@ -1,7 +1,7 @@
 // Shows the session's next edit, in place or as a hint of where it is, and gives Tab and Escape to it while it shows.
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
-import type { NextEdit } from "../../session/nextEdits";
+import type { NextEdit } from "../../nextEdit/nextEdits";
 import type { Session } from "../../session/session";
 import { contextKey } from "./contextKey";
 import { columnOf, rangeOf, viewOf } from "./documents";

@@ -1,7 +1,7 @@
 // Shows notifications whose text stays text, with buttons that run commands.
 import * as vscode from "vscode";
 import { describeProblem, toProblemData } from "../../protocol/problem";
-import type { Notice, Question, Remedy } from "../../session/host";
+import type { Notice, Question, Remedy } from "../../workspace/host";
 
 export function ask({ text, detail, choices, level = "info", canWait }: Question): Thenable<string | undefined> {
   return vscode.window[SHOW[level]](plainNotice(text), { modal: !canWait, detail }, ...choices);

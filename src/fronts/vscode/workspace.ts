@@ -1,7 +1,7 @@
 // The workspace for the session. It reads through the editor, so remote and virtual workspaces work too.
 import * as vscode from "vscode";
 import type { Files } from "../../protocol/files";
-import { documentOf, type HostWorkspace, type Span } from "../../session/host";
+import { documentOf, type HostWorkspace, type Span } from "../../workspace/host";
 import { fileOf, openDocument, projectPath, spanOf, viewOf } from "./documents";
 import { providedFiles } from "./providedFiles";
 

@@ -1,8 +1,8 @@
 // The palette's commands: each gathers what the session needs from the editor, and shows the proposal that comes of it.
 import * as vscode from "vscode";
 import { badInput } from "../../../protocol/problem";
-import type { Document, Span } from "../../../session/host";
-import { EXPLAIN } from "../../../session/questions";
+import type { Document, Span } from "../../../workspace/host";
+import { EXPLAIN } from "../../../ask/questions";
 import type { Session } from "../../../session/session";
 import { spanOf, viewOf } from "../documents";
 import { registerCommands } from "../notice";

@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
 import { badInput } from "../../../protocol/problem";
-import { STAGED_DIFF_ARGUMENTS } from "../../../session/commands";
+import { STAGED_DIFF_ARGUMENTS } from "../../../commands/commands";
 
 /** The little that is used of the Git extension's exports. */
 interface GitExtension {

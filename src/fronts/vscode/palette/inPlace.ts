@@ -1,6 +1,6 @@
 // A small answer, drawn in the document's own lines as a next edit is.
 import * as vscode from "vscode";
-import type { Proposal } from "../../../session/proposal";
+import type { Proposal } from "../../../commands/proposal";
 import { linesOf, rangeOf } from "../documents";
 import { EditDrawing } from "../editDrawing";
 

@@ -1,6 +1,6 @@
 // One proposal as the user sees it: a notice, and the answer in place, in a diff editor or straight in its box.
 import * as vscode from "vscode";
-import type { Proposal } from "../../../session/proposal";
+import type { Proposal } from "../../../commands/proposal";
 import { showProblem } from "../notice";
 import type { Landing } from "./apply";
 import { InPlace } from "./inPlace";

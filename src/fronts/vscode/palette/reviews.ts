@@ -1,6 +1,6 @@
 // The proposals that are under review, and which of them a key or a button means.
 import * as vscode from "vscode";
-import type { Proposal } from "../../../session/proposal";
+import type { Proposal } from "../../../commands/proposal";
 import { contextKey } from "../contextKey";
 import { focusEditor } from "../documents";
 import type { Landing } from "./apply";

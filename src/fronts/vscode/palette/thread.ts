@@ -1,6 +1,6 @@
 // Draws a conversation as a comment thread under its code.
 import * as vscode from "vscode";
-import { drawTurn, type Conversation, type Turn } from "../../../session/conversation";
+import { drawTurn, type Conversation, type Turn } from "../../../ask/conversation";
 import { linesOf } from "../documents";
 
 export class Thread {

@@ -1,6 +1,6 @@
 // The window's conversations about code, and the commands on their threads.
 import * as vscode from "vscode";
-import type { Conversation } from "../../../session/conversation";
+import type { Conversation } from "../../../ask/conversation";
 import type { Session } from "../../../session/session";
 import { contextKey } from "../contextKey";
 import { focusEditor, spanOf, viewOf } from "../documents";

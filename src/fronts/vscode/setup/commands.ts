@@ -38,7 +38,7 @@ async function runDiagnostics(session: Session): Promise<void> {
     ...enabledRivals().map(({ name }) => `${name} also offers inline suggestions.`),
   ].map((text) => ({ check: "Editor", level: "warn", text }) as const);
   const { appName, remoteName } = vscode.env;
-  const { formatFindings } = await import("../../../session/diagnostics");
+  const { formatFindings } = await import("../../../models/diagnostics");
   const content = formatFindings(
     [...findings, ...warnings],
     `${appName} ${vscode.version}${remoteName ? " (remote)" : ""}`,

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { formatBytes } from "../../../metrics/bytes";
-import type { Model, Models } from "../../../session/models";
+import type { Model, Models } from "../../../models/setup";
 import { plainLabel } from "../notice";
 
 interface Entry extends vscode.QuickPickItem {

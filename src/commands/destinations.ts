@@ -1,0 +1,133 @@
+// Where a command's answer goes once it is accepted: a span of a document, a new file or the commit message.
+import { Claim } from "./claim";
+import { withHeaders } from "./enclosingBlock";
+import { placementOf, type Selection } from "./placement";
+import { smallChanges } from "./smallChanges";
+import { SNAPSHOT_CHARS } from "../completion/anchor";
+import type { Change } from "../text/codeTokens";
+import { badInput } from "../protocol/problem";
+import type { TextSource } from "../protocol/sources";
+import type { Document, Edit, Span } from "../workspace/host";
+
+/** What the front is to do with an accepted answer. Without a span it is a text of its own. */
+export interface Result {
+  readonly text: string;
+  readonly span?: Span;
+}
+
+/** Each attempt has its own, so an earlier answer can still be applied when a later attempt comes to nothing. */
+export interface Destination {
+  /** What the model is to work on. */
+  readonly selection: Selection;
+  /** The files that the selection's text came from. */
+  readonly sources: readonly TextSource[];
+  readonly follow?: (document: Document, edit: Edit) => void;
+  /** The whole text with the answer in it, for a preview. */
+  withAnswer(text: string): string;
+  /** What the answer would change in the document, if it still fits there and that is little. */
+  smallChanges?(text: string, isFinished: boolean): Change[] | undefined;
+  spanIfThere?(): Span | undefined;
+  /** Whether the user has changed the place since. */
+  readonly isOutdated?: boolean;
+  /** Throws if the answer no longer fits. */
+  resultOf(text: string): Result;
+  /** The same place as it is now. */
+  renewed(): Promise<Destination> | Destination;
+}
+
+export interface SpanDestination extends Destination {
+  spanIfThere(): Span | undefined;
+  /** Throws if it is gone. */
+  spanNow(): Span;
+}
+
+export function spanDestination(document: Document, span: Span): SpanDestination {
+  const claim = new Claim(document.slice(0), span);
+  const spanIfThere = (): Span | undefined => claim.spanIn(document.slice(0));
+  function spanNow(): Span {
+    const now = spanIfThere();
+    if (now) return now;
+    throw badInput("The code that this was for has been deleted or replaced.", "Undo that, or discard the answer.");
+  }
+  return {
+    selection: selectionIn(document, span),
+    sources: sourcesOf(document),
+    follow: (edited, { offset, removedLength, text }) =>
+      edited === document && claim.follow(offset, removedLength, text.length),
+    withAnswer(answer) {
+      const whole = document.slice(0);
+      const edit = claim.editFor(answer, whole);
+      return edit
+        ? whole.slice(0, edit.start) + edit.text + whole.slice(edit.end)
+        : claim.originalWith(`⋯ ${CONFLICT} ⋯\n${answer}`);
+    },
+    smallChanges(answer, isFinished) {
+      const edit = claim.editFor(answer, document.slice(0));
+      return edit && smallChanges(document.slice(edit.start, edit.end), edit.text, edit.start, isFinished);
+    },
+    get isOutdated() {
+      return !claim.editFor("", document.slice(0));
+    },
+    resultOf(answer) {
+      const edit = claim.editFor(answer, document.slice(0));
+      if (edit) return { text: edit.text, span: edit };
+      throw badInput(`${CONFLICT} Nothing was overwritten.`, "Undo that, or choose Try Again.");
+    },
+    spanIfThere,
+    spanNow,
+    renewed: () => spanDestination(document, spanNow()),
+  };
+}
+
+export function newFileDestination(document: Document, span: Span): Destination {
+  // The answer does not go where the code is, so it takes none of that place's indentation.
+  const alone = { ...selectionIn(document, span), before: "", after: "" };
+  const text = placementOf({ ...alone, text: withHeaders(alone.text, document.slice(0, span.start)) }).code;
+  const source = spanDestination(document, span);
+  return {
+    selection: { ...alone, text },
+    sources: source.sources,
+    follow: source.follow,
+    withAnswer: (answer) => answer,
+    resultOf: (answer) => ({ text: answer + document.eol }),
+    renewed: () => newFileDestination(document, source.spanNow()),
+  };
+}
+
+export async function commitDestination(readChanges: () => Promise<StagedChanges>): Promise<Destination> {
+  const { text, sources } = await readChanges();
+  if (text === "") throw badInput("Nothing is staged.", "Stage the changes that the message is for.");
+  return {
+    selection: { path: "message.txt", languageId: "diff", before: "", text, after: "", eol: "\n" },
+    sources,
+    withAnswer: (answer) => answer,
+    resultOf: (answer) => ({ text: answer }),
+    renewed: () => commitDestination(readChanges),
+  };
+}
+
+export interface StagedChanges {
+  /** Empty if nothing is staged. */
+  readonly text: string;
+  readonly sources: readonly TextSource[];
+}
+
+/** A text with no URI is no file. */
+export function sourcesOf({ uri }: Document): TextSource[] {
+  return uri === "" ? [] : [{ uri, use: "subject" }];
+}
+
+export function selectionIn(document: Document, { start, end }: Span): Selection {
+  const { path, languageId, eol } = document;
+  const before = document.slice(Math.max(0, start - SNAPSHOT_CHARS.before), start);
+  return {
+    path,
+    languageId,
+    eol,
+    before,
+    text: document.slice(start, end),
+    after: document.slice(end, end + SNAPSHOT_CHARS.after),
+  };
+}
+
+const CONFLICT = "You have edited this code since you asked.";

@@ -1,0 +1,114 @@
+// Puts a model's description into the code as the language's documentation comment. The code itself is never rewritten.
+import { badInput } from "../protocol/problem";
+import { detectIndentUnit, indentOf } from "../text/indentation";
+import { languageOf, lineComment } from "../text/languages";
+import { scan, type Frame } from "../text/scanner";
+import type { Selection } from "./placement";
+import type { Subject } from "./tasks";
+
+/** The model writes one of the two forms that it knows best, and other languages get its words in their own form. */
+export function documentationStyle(languageId: string): { start: string; stop: string } {
+  return languageId === "python" ? { start: '"""', stop: '"""' } : { start: "/**\n *", stop: "*/" };
+}
+
+/** What a person wrote is not replaced by a model's words, nor buried under a second comment. */
+export function refuseIfDocumented({ before, text, languageId }: Selection): void {
+  const code = text.replaceAll("\r\n", "\n");
+  const isDocumented =
+    languageId === "python"
+      ? /^(?:\s|#.*\n)*[ru]?(?:"""|'''|(?:"[^"\n]*"|'[^'\n]*')[ \t]*(?:\n|$))/i.test(code.slice(headerOf(code).length))
+      : hasCommentAbove(before, code, commentSign(languageId));
+  if (isDocumented)
+    throw badInput(
+      "This code has a documentation comment already.",
+      "Change it with Edit Selection, or delete it first.",
+    );
+}
+
+export function addDocumentation(answer: string, { code, languageId }: Subject): string {
+  const text = answer.replace(/^\s*(?:"""|\/\*\*)/, "");
+  const lines = (languageId === "python" ? dedentLaterLines(text) : text.replace(/^[ \t]*\* ?/gm, ""))
+    .trim()
+    .split("\n");
+  if (lines.join("") === "") return "";
+  if (languageId === "python") return withDocstring(code, lines);
+  const sign = commentSign(languageId);
+  const comment =
+    sign === undefined
+      ? ["/**", ...lines.map((line) => ` * ${line}`), " */"]
+      : lines.map((line) => `${sign} ${line} ${lineComment(languageId).close}`);
+  return [...comment.map((line) => indentOf(code) + line.trimEnd()), code].join("\n");
+}
+
+/** What each line of documentation starts with; undefined where it is a block. */
+function commentSign(languageId: string): string | undefined {
+  const { open } = lineComment(languageId);
+  return LINE_SIGNS[languageId] ?? (open === "//" ? undefined : open);
+}
+
+/** Just above the code, or as the start of what is selected. */
+function hasCommentAbove(before: string, code: string, sign = "///"): boolean {
+  const documents = (line = ""): boolean =>
+    [sign, "/**", "/*!", "@doc "].some((start) => line.startsWith(start)) && !DIRECTIVE.test(line);
+  const above = before
+    .split("\n")
+    .slice(0, -1)
+    .map((line) => line.trim());
+  // A remark or a linter's directive may stand between.
+  const nearest = above.findLast((line) => documents(line) || !line.startsWith("//"));
+  // So may a blank line, unless the comment is the one that opens the file.
+  const detached = above.findLastIndex((line) => line.startsWith("/*"));
+  if (nearest === "" && detached > 0 && before.trimEnd().endsWith("*/")) return documents(above[detached]);
+  const opening = nearest?.endsWith("*/") ? above.findLast((line) => line.startsWith("/*")) : nearest;
+  return documents(opening) || documents(code.trimStart());
+}
+
+function dedentLaterLines(text: string): string {
+  const margin = Math.min(...Array.from(text.matchAll(/\n([ \t]*)\S/g), ([, indent = ""]) => indent.length));
+  return text.replace(/\n([ \t]*)/g, (_line, indent: string) => `\n${indent.slice(margin)}`);
+}
+
+/** After the header of a definition; otherwise at the top. */
+function withDocstring(code: string, lines: readonly string[]): string {
+  const header = headerOf(code);
+  const rest = code.slice(header.length);
+  const level = `${DEFINITION.exec(code)?.[1] ?? ""}${detectIndentUnit(code) ?? "    "}`;
+  const isOneLine = /^[^\n]/.test(rest);
+  const indent = header === "" ? indentOf(code) : rest.startsWith("\n") ? indentOf(rest.replace(/^\n+/, "")) : level;
+  // A body on the header's own line has to move below the docstring.
+  const body = header === "" ? `\n${code}` : isOneLine ? `\n${indent}${rest.trimStart()}` : rest;
+  // A backslash would start an escape, and a quote just before the closing ones would end the string early.
+  const text = lines.join("\n").replaceAll("\\", "\\\\").replace(/"$/, '" ');
+  const docstring = `"""${text}${lines.length > 1 ? "\n" : ""}"""`.replace(/^(?=.)/gm, indent);
+  return `${header}${header && "\n"}${docstring}${body}`;
+}
+
+/** Up to the colon of the first definition and any comment after it, or "" if there is none. */
+function headerOf(code: string): string {
+  const definition = DEFINITION.exec(code);
+  const colon = definition ? colonAfter(code, definition.index) : -1;
+  const comment = /^[ \t]*(?:#.*)?(?=\n|$)/.exec(code.slice(colon + 1))?.[0] ?? "";
+  return colon < 0 ? "" : code.slice(0, colon + 1) + comment;
+}
+
+/** The first colon outside brackets, strings and comments, or -1. */
+function colonAfter(code: string, from: number): number {
+  const python = languageOf("python");
+  let { open, next } = { open: undefined as Frame | undefined, next: from };
+  for (let colon = code.indexOf(":", from); colon >= 0; colon = code.indexOf(":", colon + 1)) {
+    ({ open, next } = scan(code, python, { from: next, until: colon, open, origin: 0 }));
+    if (!open) return colon;
+  }
+  return -1;
+}
+
+const DEFINITION = /^([ \t]*)(?:async def|def|class) /m;
+const DIRECTIVE = /^(?:#!|\/\/[a-z]+(?::|$)|\/\/\/ <reference|# ?(?:[\w-]+:\S|frozen_string_literal|shellcheck|-\*-))/;
+const LINE_SIGNS: Partial<Record<string, string>> = {
+  rust: "///",
+  go: "//",
+  swift: "///",
+  dart: "///",
+  csharp: "///",
+  zig: "///",
+};

@@ -1,0 +1,183 @@
+// The life of one command's answer: streamed, then accepted, discarded, refined or tried again.
+import { EventEmitter } from "node:events";
+import type { Change } from "../text/codeTokens";
+import type { Completion } from "../protocol/backend";
+import { describeProblem, Problem, problemFrom, toProblemData } from "../protocol/problem";
+import type { Destination, Result } from "./destinations";
+import type { Document, Edit, Host, Span } from "../workspace/host";
+
+export type ProposalState =
+  | { readonly kind: "running"; readonly tokS: number }
+  | { readonly kind: "ready"; readonly cutOff?: string }
+  | { readonly kind: "over" };
+
+export interface Outcome {
+  /** Fitted to its place. Empty if the answer holds nothing. */
+  readonly text: string;
+  /** Completes the words "cut off". */
+  readonly cutOff?: string;
+  /** Absent for an answer that was there already. */
+  readonly completion?: Completion;
+}
+
+export interface Attempt {
+  readonly destination: Destination;
+  /** How often the same has been tried before. */
+  readonly repeats: number;
+  /** In place of the command's own task: an earlier answer is to be changed. */
+  readonly refinement?: { readonly text: string; readonly instruction: string };
+}
+
+export type Run = (
+  attempt: Attempt,
+  signal: AbortSignal,
+  onText: (text: string, tokS: number) => void,
+) => Promise<Outcome | undefined>;
+
+interface Answer {
+  readonly text: string;
+  readonly cutOff?: string;
+  readonly destination: Destination;
+}
+
+export class Proposal extends EventEmitter<{ change: [] }> {
+  /** The last whole answer. Only another whole answer takes its place. */
+  private answer: Answer | undefined;
+  private running: { readonly abort: AbortController; tokS: number; soFar?: Answer } | undefined;
+  private last: Attempt | undefined;
+  private isApplying = false;
+
+  constructor(
+    readonly title: string,
+    private destination: Destination,
+    private readonly run: Run,
+    private readonly host: Host,
+  ) {
+    super();
+  }
+
+  get path(): string {
+    return this.destination.selection.path;
+  }
+
+  get state(): ProposalState {
+    const { running, answer } = this;
+    return running
+      ? { kind: "running", tokS: running.tokS }
+      : answer
+        ? { kind: "ready", cutOff: answer.cutOff }
+        : { kind: "over" };
+  }
+
+  /** The text to preview. Undefined until the first of it has come. */
+  get page(): string | undefined {
+    const shown = this.running?.soFar ?? this.answer;
+    return shown?.destination.withAnswer(shown.text + (shown.cutOff ? ` ⋯ cut off ${shown.cutOff} ⋯\n` : ""));
+  }
+
+  /** The last whole answer alone. */
+  get text(): string | undefined {
+    return this.answer?.text;
+  }
+
+  get hasPage(): boolean {
+    return (this.running?.soFar ?? this.answer) !== undefined;
+  }
+
+  /** Undefined if the answer, or what there is of it, is more than can be drawn in place. */
+  get smallChanges(): Change[] | undefined {
+    const shown = this.running?.soFar ?? this.answer;
+    return shown?.cutOff ? undefined : shown?.destination.smallChanges?.(shown.text, shown === this.answer);
+  }
+
+  /** The place that it is for, as the document is now. */
+  get span(): Span | undefined {
+    return (this.answer?.destination ?? this.destination).spanIfThere?.();
+  }
+
+  /** Starts the first attempt, or another like the last. Never rejects. */
+  generate(): Promise<void> {
+    return this.start(async () => {
+      const { last, destination } = this;
+      if (!last) return { destination, repeats: 0 };
+      if (last.refinement && !destination.isOutdated) return { ...last, repeats: last.repeats + 1 };
+      return { destination: await destination.renewed(), repeats: last.repeats + 1 };
+    });
+  }
+
+  /** Has the last whole answer changed by a further instruction. Never rejects. */
+  async refine(instruction: string): Promise<void> {
+    if (!this.answer) return;
+    const { text, destination } = this.answer;
+    await this.start(() => {
+      // It throws if the answer could no longer be accepted, and then a refined one could not either.
+      destination.resultOf(text);
+      return { destination, repeats: 0, refinement: { text, instruction } };
+    });
+  }
+
+  private async start(prepare: () => Promise<Attempt> | Attempt): Promise<void> {
+    this.running?.abort.abort();
+    const running: NonNullable<Proposal["running"]> = (this.running = { abort: new AbortController(), tokS: 0 });
+    this.emit("change");
+    try {
+      const attempt = (this.last = await prepare());
+      const destination = (this.destination = attempt.destination);
+      const outcome = await this.run(attempt, running.abort.signal, (text, tokS) => {
+        Object.assign(running, { tokS }, text !== "" && { soFar: { text, destination } });
+        if (running === this.running) this.emit("change");
+      });
+      running.abort.signal.throwIfAborted();
+      if (outcome?.completion?.problem) throw problemFrom(outcome.completion.problem);
+      if (outcome?.text === "")
+        throw new Problem("The model's answer was empty.", {
+          code: "decode-failed",
+          remedy: "Try again, or reword the instruction.",
+        });
+      if (outcome && running === this.running) this.answer = { ...outcome, destination };
+    } catch (error) {
+      if (!running.abort.signal.aborted)
+        this.host.tell({ level: "error", text: describeProblem(toProblemData(error)) });
+    }
+    if (running === this.running) this.cancel();
+  }
+
+  /** Ends the attempt that is under way, and goes back to the last whole answer. With none under way, it discards. */
+  cancel(): void {
+    if (!this.running) this.answer = undefined;
+    this.running?.abort.abort();
+    this.running = undefined;
+    this.emit("change");
+  }
+
+  discard(): void {
+    this.answer = undefined;
+    this.cancel();
+  }
+
+  /** `apply` asks for the result at the last moment, since the user may edit until then. */
+  async accept(apply: (result: () => Result) => Promise<void>): Promise<void> {
+    const { answer } = this;
+    // A second click must not apply it twice.
+    if (!answer || this.running || this.isApplying) return;
+    this.isApplying = true;
+    try {
+      const question = {
+        text: `This answer was cut off ${answer.cutOff}.`,
+        detail: "Whatever should have followed is missing from it.",
+      };
+      if (answer.cutOff && !(await this.host.ask({ ...question, level: "warn", choices: ["Accept Anyway"] }))) return;
+      await apply(() => answer.destination.resultOf(answer.text));
+      this.discard();
+    } finally {
+      this.isApplying = false;
+    }
+  }
+
+  noteEdits(document: Document, edits: readonly Edit[]): void {
+    for (const destination of new Set([this.destination, this.answer?.destination]))
+      for (const edit of edits) destination?.follow?.(document, edit);
+    // The answer's own edit would look like a conflict.
+    if (!this.isApplying) this.emit("change");
+  }
+}

@@ -1,0 +1,82 @@
+// One state of a document with its prompt, and what a model's text amounts to there.
+import type { Role } from "../protocol/backend";
+import type { SourcedPassage, SourcedPrompt } from "../protocol/sources";
+import type { ModelText, Suggestion } from "../protocol/suggestion";
+import { offerOf } from "../text/offer";
+import { polish } from "../text/polish";
+import { anchorAt, classicAnchorAt, splitAt, withLf, type Anchor, type PromptText, type Snapshot } from "./anchor";
+import type { Answer, CompleterOptions } from "./answer";
+
+/** A state of the document: an anchor, and what has been typed since. */
+export interface Position {
+  readonly anchor: Anchor;
+  readonly typed: string;
+}
+
+/** A model's text, and where it began. */
+export interface Entry extends Position, ModelText {
+  readonly answeredBy: Role;
+  readonly implausible?: boolean;
+}
+
+export interface Place extends Position {
+  readonly snapshot: Snapshot;
+  readonly prompt: SourcedPrompt;
+  readonly options: CompleterOptions;
+}
+
+/** Keeps the last anchor if the document still agrees with it. */
+export function placeOf(
+  snapshot: Snapshot,
+  options: CompleterOptions,
+  context: readonly SourcedPassage[],
+  last?: Anchor,
+): Place {
+  const isAnchored = options.layout === "anchored";
+  const kept = isAnchored && last ? splitAt(last, snapshot) : undefined;
+  const anchor = (kept && last) ?? (isAnchored ? anchorAt(snapshot) : classicAnchorAt(snapshot));
+  const text = kept ?? (splitAt(anchor, snapshot) as PromptText);
+  const { uri, path, languageId } = snapshot;
+  return { anchor, typed: text.typed, snapshot, prompt: { uri, path, languageId, context, ...text }, options };
+}
+
+export function afterAccepting(
+  { text, replaceAfter }: Suggestion,
+  { snapshot, options, prompt, anchor }: Place,
+): Place {
+  const { before, after, offset } = snapshot;
+  const accepted = {
+    ...snapshot,
+    before: before + text,
+    after: after.slice(replaceAfter),
+    offset: offset + text.length,
+  };
+  return placeOf(accepted, options, prompt.context, anchor);
+}
+
+/** The filters run anew each time, since the editor may have inserted closers since the entry was made. */
+export function answerAt(place: Place, entry: Entry): Answer {
+  const { answeredBy, brokenOffBefore, implausible } = entry;
+  if (implausible) return { reason: "implausible", answeredBy };
+  const result = polish({ text: restOf(entry, place) ?? "", brokenOffBefore }, place.snapshot);
+  if ("reason" in result) return { ...result, answeredBy };
+  const suggestion = offerOf(result, place.snapshot);
+  return suggestion ? { suggestion, answeredBy } : { reason: "already-there", answeredBy };
+}
+
+export function entryOf({ suggestion, answeredBy = "target" }: Answer, { anchor, typed }: Position): Entry | undefined {
+  return suggestion && { anchor, typed, text: withLf(suggestion.text), answeredBy };
+}
+
+/** What is left of a text that began at `start`; undefined if the user has typed something else. */
+export function restOf(start: Entry, position: Position): string | undefined {
+  const since = typedSince(start, position);
+  return since !== undefined && start.text.startsWith(since) ? start.text.slice(since.length) : undefined;
+}
+
+export function typedSince(start: Position, { anchor, typed }: Position): string | undefined {
+  const isSamePlace =
+    anchor === start.anchor ||
+    (anchor.uri === start.anchor.uri && anchor.before === start.anchor.before && anchor.suffix === start.anchor.suffix);
+  return isSamePlace && typed.startsWith(start.typed) ? typed.slice(start.typed.length) : undefined;
+}

@@ -1,0 +1,39 @@
+// Every reason for showing nothing, in plain words.
+import type { FilterReason } from "../protocol/suggestion";
+
+export type Reason = keyof typeof EXPLANATIONS;
+
+/** States, which are looked up anew each time, since one that has passed explains nothing. */
+export const STANDING = {
+  disabled: "Completions are turned off for this language or workspace (draftline.enabled).",
+  paused: "Completions are paused. Resume them from the status bar.",
+  manual: 'Suggestions appear only on request (draftline.trigger). Run "Try Harder".',
+  downloading: "The models are still being downloaded.",
+  "not-set-up": 'The models have not been downloaded. Run "Draftline: Set Up".',
+  "engine-failed": "The engine is not running. The status bar's tooltip says why.",
+  "server-failed":
+    "The server is not answering, and no small model is running here. The status bar's tooltip says why.",
+  "editor-off": "The editor's own inline suggestions are off (editor.inlineSuggest.enabled).",
+  pane: "This pane is not a place to write code.",
+  secret: "This file looks as if it holds secrets, so no model reads it.",
+  excluded: "This file matches draftline.exclude.",
+  "no-draft": "Only the small model may answer (draftline.answerFrom), and there is none.",
+};
+
+export const EXPLANATIONS = {
+  ...STANDING,
+  loading: "The models were still loading.",
+  unloaded: "The models were unloaded after the idle time (draftline.unloadAfterMinutes). The next key loads them.",
+  "several-cursors": "There were several cursors.",
+  selection: "Text was selected.",
+  indentation: "The cursor was in the indentation before existing code.",
+  blank: "The model had nothing to add here.",
+  unsure: "The model was not sure enough. Lower draftline.minConfidence to see more, and more that is wrong.",
+  "already-there": "The model suggested what is already after the cursor.",
+  repetition: "The model only repeated itself.",
+  implausible: "The model did not recognise the word before the cursor. It may be a typo or a new name.",
+  deadline: "The model had not finished in time. If the cursor stays, the suggestion appears when it is ready.",
+  dismissed: "You pressed Escape before the suggestion was ready.",
+  superseded: "Another key came first.",
+  error: "The engine failed on this request. The log says why.",
+} satisfies Record<FilterReason, string> & Record<string, string>;

@@ -1,0 +1,144 @@
+// The one owner of what is cached and what is running at a place: sends work to the backend, and keeps the answers.
+import type { Completion, CompletionRequest, OnProgress } from "../protocol/backend";
+import { toProblemData, type ProblemData } from "../protocol/problem";
+import type { CompletionExit } from "../protocol/sources";
+import type { Answer } from "./answer";
+import { answerAt, restOf, typedSince, type Entry, type Place } from "./place";
+
+type Order = Pick<CompletionRequest, "purpose"> & Partial<Omit<CompletionRequest, "prompt">>;
+
+export class Runs {
+  /** Newest first. Each keeps serving for as long as the user types what it says. */
+  private entries: Entry[] = [];
+  private keystroke: { soFar: Entry; readonly done: Promise<Completion>; readonly abort: AbortController } | undefined;
+  /** A run can finish in the very moment when it is stopped. Its answer counts only if this has not changed. */
+  private timesForgotten = 0;
+  private warming = new AbortController();
+  private followUps = new AbortController();
+
+  constructor(
+    private readonly exit: CompletionExit,
+    private readonly onIdleProblem?: (problem: ProblemData) => void,
+  ) {}
+
+  get hasKeystroke(): boolean {
+    return this.keystroke !== undefined;
+  }
+
+  /** An empty answer holds only for the very state that it was given for. */
+  cached(place: Place): Answer | undefined {
+    let empty: Answer | undefined;
+    for (const entry of this.entries) {
+      const answer = restOf(entry, place) === undefined ? undefined : answerAt(place, entry);
+      if (answer?.suggestion) return answer;
+      if (answer && entry.typed === place.typed) empty = answer;
+    }
+    return empty;
+  }
+
+  /** What the keystroke's run has written up to now. */
+  soFar(place: Place): Answer | undefined {
+    return this.keystroke && answerAt(place, this.keystroke.soFar);
+  }
+
+  /** A keystroke's run goes on for as long as the user types what it has written. */
+  moveTo(place: Place): void {
+    if (this.keystroke && restOf(this.keystroke.soFar, place) === undefined) this.stopKeystroke();
+  }
+
+  /** Joins the keystroke's run that is under way, or starts one. Its answer is cached by the time that it ends. */
+  forKeystroke(place: Place): Promise<Completion> {
+    if (this.keystroke) return this.keystroke.done;
+    this.stopIdleWork();
+    const abort = new AbortController();
+    const soFar: Entry = {
+      anchor: place.anchor,
+      typed: place.typed,
+      text: "",
+      brokenOffBefore: "",
+      answeredBy: "target",
+    };
+    const onProgress: OnProgress = (progress) => (run.soFar = { ...soFar, ...progress });
+    const done = this.runAndCache(place, { purpose: "keystroke" }, abort.signal, onProgress).finally(() => {
+      if (this.keystroke !== run) return;
+      this.keystroke = undefined;
+      if (place.options.idleWork) void this.warm(place);
+    });
+    const run = (this.keystroke = { soFar, done, abort });
+    return done;
+  }
+
+  /** Past the cache. */
+  run({ prompt, options }: Place, order: Order, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+    const request = { ...options, prompt, stopRules: true, ...order };
+    // A right ending saves one more key, where a wrong one spoils the right word before it.
+    const minConfidencePastWord = Math.cbrt(request.minConfidence);
+    return this.exit.complete({ ...request, minConfidencePastWord }, signal, onProgress);
+  }
+
+  remember(entries: readonly Entry[]): void {
+    this.entries = [...entries, ...this.entries].slice(0, MAX_ENTRIES);
+  }
+
+  /** Replaces the warming that is under way; what that has read stays cached. Never rejects. */
+  warm({ prompt, options: { answerFrom, latencyBudgetMs, savesBattery, pinnedSize } }: Place): Promise<void> {
+    this.warming.abort();
+    this.warming = new AbortController();
+    const request = { prompt, answerFrom, latencyBudgetMs, savesBattery, pinnedSize };
+    return this.inBackground(this.exit.warm(request, this.warming.signal));
+  }
+
+  /** Fills the cache in idle time. Never rejects. */
+  async followUp(place: Place, order: Order): Promise<void> {
+    const { idleWork, savesBattery } = place.options;
+    if (idleWork && !savesBattery) await this.inBackground(this.runAndCache(place, order, this.followUps.signal));
+  }
+
+  stopFollowUps(): void {
+    this.followUps.abort();
+    this.followUps = new AbortController();
+  }
+
+  stop(): void {
+    this.stopKeystroke();
+    this.stopIdleWork();
+  }
+
+  forget(): void {
+    this.entries = [];
+    this.timesForgotten++;
+  }
+
+  private async runAndCache(
+    place: Place,
+    order: Order,
+    signal: AbortSignal,
+    onProgress?: OnProgress,
+  ): Promise<Completion> {
+    const { timesForgotten } = this;
+    const completion = await this.run(place, order, signal, onProgress);
+    const { text, brokenOffBefore, answeredBy, implausible, summary } = completion;
+    const isWhole = summary.finishReason === "stop" || summary.finishReason === "length";
+    if (isWhole && timesForgotten === this.timesForgotten) {
+      this.entries = this.entries.filter((other) => typedSince(other, place) !== "");
+      this.remember([{ anchor: place.anchor, typed: place.typed, text, brokenOffBefore, answeredBy, implausible }]);
+    }
+    return completion;
+  }
+
+  private stopKeystroke(): void {
+    this.keystroke?.abort.abort();
+    this.keystroke = undefined;
+  }
+
+  private stopIdleWork(): void {
+    this.warming.abort();
+    this.stopFollowUps();
+  }
+
+  private async inBackground(work: Promise<unknown>): Promise<void> {
+    await work.catch((error: unknown) => this.onIdleProblem?.(toProblemData(error)));
+  }
+}
+
+const MAX_ENTRIES = 64;

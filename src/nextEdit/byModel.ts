@@ -1,0 +1,170 @@
+// Chooses the lines that a model is to rewrite, and finds the first usable edit in what it wrote.
+import { diffArrays } from "diff";
+import type { RevisionRequest } from "../protocol/revision";
+import type { SourcedRevision, TextSource } from "../protocol/sources";
+import { MARKER } from "../text/markers";
+import { keepsBrackets, type Candidate } from "./byExample";
+import type { Example, File } from "./history";
+import { lineEnd, linesOf, lineStart, startAbove, tidy } from "../text/lines";
+import { isVisible, isWord, likeness, tokensOf } from "../text/codeTokens";
+
+export interface Diagnostic {
+  readonly offset: number;
+  readonly message: string;
+}
+
+interface Setting {
+  readonly here: File;
+  readonly offset: number;
+  readonly examples: readonly Example[];
+  readonly problems: readonly Diagnostic[];
+  readonly model: Pick<RevisionRequest, "answerFrom" | "model">;
+}
+
+type Window = Omit<Candidate, "after">;
+
+/** Undefined while the user only writes new code and nothing has broken: that is ghost text's work. */
+export function windowAround({
+  here,
+  offset,
+  examples: [latest],
+  problems: [problem],
+  model,
+}: Setting): Window | undefined {
+  const { text } = here;
+  const isRewriting =
+    latest &&
+    latest.before.trim() !== "" &&
+    (model.model || latest.after.trim() !== "") &&
+    !isGrowthOf(latest.before, latest.after);
+  if (!problem && !isRewriting) return undefined;
+  const around = problem?.offset ?? offset;
+  const [start, end] = model.model
+    ? [startAbove(text, around, TRAINED_LINES), lineEnd(text, around, TRAINED_LINES + 1)]
+    : problem
+      ? [lineStart(text, around), lineEnd(text, around)]
+      : [lineEnd(text, offset), lineEnd(text, offset, UNTRAINED_LINES + 1)];
+  const before = end - start > MAX_WINDOW_CHARS ? "" : tidy(text.slice(start, end));
+  return before.trim() === "" ? undefined : { file: here, start, end, before };
+}
+
+/** As when the user types at the end of a line, with at most closers ahead. */
+function isGrowthOf(before: string, after: string): boolean {
+  const old = before.trimEnd();
+  let stem = old.length;
+  while (stem > 0 && ")]}\"'`;".includes(old.charAt(stem - 1))) stem--;
+  return (
+    after.startsWith(old) || (after.startsWith(old.slice(0, stem)) && linesOf(after).length > linesOf(before).length)
+  );
+}
+
+export function requestFor(
+  window: Window & { readonly supporters?: readonly Example[] },
+  setting: Setting,
+): SourcedRevision {
+  const { file, start, end, before: region, supporters = setting.examples } = window;
+  const { examples, offset, problems, model } = setting;
+  const isInside = (at: number): boolean => file === setting.here && start <= at && at < end;
+  const [latest] = examples;
+  const context = (from: number, to: number): string =>
+    to - from > MAX_WINDOW_CHARS ? "" : tidy(file.text.slice(from, to));
+  // In a request about another file, even the user's own file is context.
+  const sourceOf = (uri: string): TextSource => ({
+    uri,
+    use: file === setting.here && uri === file.uri ? "subject" : "context",
+  });
+  return {
+    ...model,
+    source: sourceOf(file.uri),
+    edits: (model.model ? examples : supporters)
+      .slice(0, MAX_EDITS)
+      .map(({ place: { uri, path }, ...texts }) => ({ source: sourceOf(uri), path, ...texts }))
+      .reverse(),
+    path: file.path,
+    above: context(startAbove(file.text, start, CONTEXT_LINES), start),
+    region,
+    below: context(end, lineEnd(file.text, end, CONTEXT_LINES)),
+    original: latest?.after && isInside(offset) ? region.replace(latest.after, () => latest.before) : undefined,
+    cursor: isInside(offset) ? file.text.slice(start, offset).replaceAll("\r", "").length : undefined,
+    problem: problems
+      .find((each) => isInside(each.offset))
+      ?.message.split("\n")[0]
+      ?.slice(0, 200),
+  };
+}
+
+/**
+ * A model that was not trained for this makes names up, drops lines and edits what has nothing to do with the user's change.
+ * So it may only mend an error with names that the file has, or carry on with what the last edit added or removed.
+ */
+export function isGrounded(
+  { file, start, end, before, after }: Candidate,
+  { examples: [latest], problems }: Setting,
+): boolean {
+  const onlyIn = (a = "", b = ""): string[] =>
+    tokensOf(a).filter((token) => isVisible(token) && !tokensOf(b).includes(token));
+  const [added, removed] = [onlyIn(after, before), onlyIn(before, after)];
+  const words = added.filter(isWord);
+  if (problems.some(({ offset }) => start <= offset && offset < end))
+    return words.every((word) => file.text.includes(word));
+  const [wrote, dropped] = [onlyIn(latest?.after, latest?.before), onlyIn(latest?.before, latest?.after)];
+  const carriesOn =
+    added.some((token) => wrote.includes(token)) ||
+    (added.length === 0 && removed.some((token) => dropped.includes(token)));
+  return (
+    carriesOn &&
+    linesOf(after).length === linesOf(before).length &&
+    words.every((word) => tokensOf(latest?.after ?? "").includes(word))
+  );
+}
+
+/** A small model drifts once it has changed something, so the rest waits for the next prediction. */
+export function firstEditIn(
+  window: Window,
+  written: string,
+  isAllowed: (edit: Candidate) => boolean,
+): Candidate | undefined {
+  const { file } = window;
+  const parts = diffArrays(linesOf(window.before), linesOf(tidy(written)));
+  let line = 0;
+  for (const [i, { added, removed, value }] of parts.entries()) {
+    const fresh = added ? value : parts[i + 1]?.added ? (parts[i + 1]?.value ?? []) : [];
+    const start = lineEnd(file.text, window.start, line);
+    const editOf = (from: number, old: string[], lines: string[]): Candidate => ({
+      file,
+      start: from,
+      end: lineEnd(file.text, from, old.length),
+      before: old.join(""),
+      after: lines.join(""),
+    });
+    line += added ? 0 : value.length;
+    if (added ? parts[i - 1]?.removed : !removed) continue;
+    // Text that stops short or runs on at the window's end says nothing about the code there.
+    const isEnd = parts.slice(i + 1).every((part) => part.added);
+    const isPaired = removed && (value.length === fresh.length || likeness(value[0] ?? "", fresh[0] ?? "") >= 0.5);
+    if (!isPaired && isEnd) return undefined;
+    const below = linesOf(window.before).slice(line, line + 1);
+    const edit = isPaired
+      ? editOf(start, value.slice(0, 1), fresh.slice(0, 1))
+      : added
+        ? editOf(start, below, [...fresh, ...below])
+        : editOf(start, value, fresh);
+    if (isUsable(edit) && isAllowed(edit)) return edit;
+  }
+  return undefined;
+}
+
+function isUsable({ before, after }: Candidate): boolean {
+  const isSmall = Math.max(linesOf(before).length, linesOf(after).length) <= MAX_EDIT_LINES;
+  const isNew = (pattern: RegExp): boolean => after.search(pattern) >= 0 && before.search(pattern) < 0;
+  const changesBlanksAlone = before.replace(/\s/g, "") === after.replace(/\s/g, "");
+  return isSmall && !changesBlanksAlone && keepsBrackets(before, after) && ![MARKER, NOT_CODE].some(isNew);
+}
+
+const NOT_CODE = /```|^(?:Before|After):$|\uFFFD|(?![\t\n])[\p{Cc}\p{Bidi_Control}]/mu;
+const TRAINED_LINES = 10;
+const UNTRAINED_LINES = 3;
+const CONTEXT_LINES = 8;
+const MAX_WINDOW_CHARS = 2000;
+const MAX_EDITS = 5;
+const MAX_EDIT_LINES = 4;

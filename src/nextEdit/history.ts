@@ -1,0 +1,138 @@
+// The user's recent edits, with the keystrokes on one line merged into one. It is never stored.
+import type { Edit } from "../completion/pieces";
+import { copyOf, lineEnd, linesOf, lineStart, sharedLines, tidy } from "../text/lines";
+
+/** Whole, tidy lines. One of `before` and `after` is empty where lines were only added or removed. */
+export interface Example {
+  readonly before: string;
+  readonly after: string;
+  /** The line on either side. */
+  readonly above: string;
+  readonly below: string;
+  readonly place: Place;
+}
+
+/** Follows later edits. It stays the same object while keys are merged. */
+export interface Place {
+  readonly uri: string;
+  readonly path: string;
+  start: number;
+  end: number;
+}
+
+export interface File {
+  readonly uri: string;
+  readonly path: string;
+  readonly languageId: string;
+  readonly text: string;
+}
+
+/** Only the first two are examples. An edit by anyone else, such as a formatter, just moves them. */
+export type Author = "user" | "prediction" | "undo" | "other";
+
+interface Entry {
+  readonly place: Place;
+  /** As they are in the document, with any unchanged lines that the keys passed through. */
+  readonly before: string;
+  readonly examples: readonly Example[];
+}
+
+export class EditHistory {
+  /** The newest first. */
+  private entries: Entry[] = [];
+  /** The line on which the next key goes on with the newest entry. */
+  private openLine: { readonly uri: string; readonly start: number; readonly end: number } | undefined;
+
+  /** The newest first. Those that change only blanks are left out. */
+  get examples(): Example[] {
+    return this.entries.flatMap(({ examples }) => examples).slice(0, MAX_EXAMPLES);
+  }
+
+  /** Gives the text after the edit. */
+  note({ uri, path, text: old }: Omit<File, "languageId">, edit: Edit, author: Author): string {
+    const [from, to] = [edit.offset, edit.offset + edit.removedLength];
+    const text = old.slice(0, from) + edit.text + old.slice(to);
+    const { openLine } = this;
+    const goesOn = author === "user" && openLine?.uri === uri && from <= openLine.end && to >= openLine.start;
+    const open = goesOn ? this.entries.shift() : undefined;
+    if (openLine?.uri === uri || author === "user") this.openLine = undefined;
+    this.follow(uri, edit, author === "undo");
+    if (author === "undo" || author === "other") return text;
+
+    const start = Math.min(lineStart(old, from), open?.place.start ?? Infinity);
+    const isWholeLines =
+      lineStart(old, from) === from && lineStart(old, to) === to && /^$|\n$/.test(edit.text.slice(-1));
+    const oldEnd = Math.max(isWholeLines ? to : lineEnd(old, to), open?.place.end ?? 0);
+    const end = oldEnd + text.length - old.length;
+    const before = open
+      ? copyOf(old, start, open.place.start) + open.before + copyOf(old, open.place.end, oldEnd)
+      : copyOf(old, start, oldEnd);
+    const place = Object.assign(open?.place ?? { uri, path }, { start, end });
+    const isSmall = before.length + end - start <= MAX_ENTRY_CHARS;
+    const entry = { place, before, examples: isSmall ? examplesAt(place, before, text) : [] };
+    this.entries = [entry, ...this.entries.filter(({ examples }) => examples.length > 0)].slice(0, MAX_EXAMPLES);
+    const caret = from + edit.text.length;
+    this.openLine =
+      author === "user" ? { uri, start: lineStart(text, caret), end: endOfLineText(text, caret) } : undefined;
+    return text;
+  }
+
+  /** Where the user edited last, be it only a blank. */
+  get latestPlace(): Place | undefined {
+    return this.entries[0]?.place;
+  }
+
+  /** Empty if the last key only added blanks, or took its edit back. */
+  get latestExamples(): readonly Example[] {
+    return this.entries[0]?.examples ?? [];
+  }
+
+  /** With no `uri`, those of all files. */
+  forget(uri?: string): void {
+    this.entries = this.entries.filter(({ place }) => uri !== undefined && place.uri !== uri);
+    this.openLine = undefined;
+  }
+
+  private follow(uri: string, { offset, removedLength, text }: Edit, withdraws: boolean): void {
+    const shift = text.length - removedLength;
+    this.entries = this.entries.filter(({ place }) => {
+      if (place.uri !== uri || offset > place.end || (offset === place.end && removedLength > 0)) return true;
+      const isAbove = offset + removedLength < place.start;
+      place.start = isAbove ? place.start + shift : Math.min(place.start, offset);
+      place.end = Math.max(place.start, offset, offset === place.end ? offset : place.end + shift);
+      return isAbove || !withdraws;
+    });
+  }
+}
+
+function endOfLineText(text: string, offset: number): number {
+  const end = text.indexOf("\n", offset);
+  return end < 0 ? text.length : end;
+}
+
+/** As many lines as before are taken for so many edits of one line each. */
+function examplesAt(place: Place, before: string, text: string): Example[] {
+  const near = (start: number, end: number): string =>
+    tidy(copyOf(text, start, Math.min(end, start + MAX_ENTRY_CHARS)));
+  const [above, below] = [
+    near(lineStart(text, place.start - 1), place.start),
+    near(place.end, lineEnd(text, place.end)),
+  ];
+  const [old, fresh] = [linesOf(tidy(before)), linesOf(near(place.start, place.end))];
+  const [head, tail] = sharedLines(old, fresh);
+  const exampleOf = (from: number, oldTo: number, to: number): Example => ({
+    before: old.slice(from, oldTo).join(""),
+    after: fresh.slice(from, to).join(""),
+    above: fresh[from - 1] ?? above,
+    below: fresh[to] ?? below,
+    place,
+  });
+  const examples =
+    old.length === fresh.length
+      ? old.map((_, line) => exampleOf(line, line + 1, line + 1)).reverse()
+      : [exampleOf(head, old.length - tail, fresh.length - tail)];
+  return examples.filter(({ before, after }) => before.replace(/\s/g, "") !== after.replace(/\s/g, ""));
+}
+
+const MAX_EXAMPLES = 16;
+const MAX_ENTRY_CHARS = 1500;

@@ -1,0 +1,126 @@
+// Chooses the one edit to show: the best match of the examples, or else the model's own rewrite, if the judge agrees.
+import type { RevisionRequest } from "../protocol/revision";
+import type { RevisionExit } from "../protocol/sources";
+import { inSlice } from "../time/slices";
+import { matchesIn, type Candidate, type Match } from "./byExample";
+import { firstEditIn, isGrounded, requestFor, windowAround, type Diagnostic } from "./byModel";
+import type { Example, File } from "./history";
+import { blockOf, rewrite } from "./rule";
+import { takesBack } from "./takesBack";
+import { changesBetween } from "../text/codeTokens";
+import { BROKEN, HOPELESS, judgedExample, priorOf, SHOWN, SURE, WRITTEN_VERDICT } from "./weights";
+
+export const SOURCES = ["example", "model"] as const;
+export type Source = (typeof SOURCES)[number];
+
+export interface Prediction extends Candidate {
+  readonly source: Source;
+  /** The edits that it follows from. */
+  readonly supporters: readonly Example[];
+}
+
+export interface Situation {
+  readonly here: File;
+  /** Where the last edit ended. */
+  readonly offset: number;
+  readonly examples: readonly Example[];
+  readonly sources: readonly Source[];
+  readonly model: Pick<RevisionRequest, "answerFrom" | "model">;
+  /** Errors that have appeared since the user began to edit. */
+  readonly problems: readonly Diagnostic[];
+  /** Those that are open, and that may be read. */
+  otherFiles(): Promise<File[]>;
+  isDismissed(this: void, candidate: Candidate & Partial<Prediction>): boolean;
+  /** Resolves when the user has stopped typing. What is not sure waits for it. */
+  pause(this: void): Promise<void>;
+}
+
+export type Silence = "no-match" | "doubtful";
+
+export async function predict(
+  situation: Situation,
+  exit: RevisionExit,
+  signal: AbortSignal,
+): Promise<Prediction | Silence> {
+  const { here, offset, examples, sources } = situation;
+  const verdictOn = async (candidate: Prediction): Promise<number | undefined> => {
+    const revision = await exit.revise({ ...requestFor(candidate, situation), changed: candidate.after }, signal);
+    signal.throwIfAborted();
+    return revision?.logOdds;
+  };
+  const matchesOf = (file: File, at?: number): Match[] =>
+    sources.includes("example") ? matchesIn(file, at, examples) : [];
+
+  const near = ranked(matchesOf(here, offset), situation);
+  if (near[0] && near[0].prior >= SURE) return near[0];
+  await situation.pause();
+  const others = sources.includes("example") ? await situation.otherFiles() : [];
+  const elsewhere = await Promise.all(others.map((file) => inSlice(() => (signal.aborted ? [] : matchesOf(file)))));
+  signal.throwIfAborted();
+  const far = ranked(elsewhere.flat(), situation);
+  const hopefuls = [...near, ...far].sort(byTurn);
+  for (const hopeful of hopefuls.slice(0, MAX_JUDGED))
+    if (hopeful.prior >= SURE || judgedExample(hopeful.prior, await verdictOn(hopeful)) >= SHOWN) return hopeful;
+
+  const fromModel = (edit: Candidate): Prediction => ({ ...edit, source: "model", supporters: examples.slice(0, 1) });
+  const mayOffer = (edit: Candidate): boolean =>
+    isAllowed(fromModel(edit), situation) && (situation.model.model !== undefined || isGrounded(edit, situation));
+  const window = sources.includes("model") ? windowAround(situation) : undefined;
+  const revision = window && (await exit.revise(requestFor(window, situation), signal));
+  signal.throwIfAborted();
+  const edit = window && revision && firstEditIn(window, revision.text, mayOffer);
+  const written = edit && fromModel(edit);
+  if (written && ((await verdictOn(written)) ?? -Infinity) + bonusFor(written, situation) >= WRITTEN_VERDICT)
+    return written;
+  return written || hopefuls.length > 0 ? "doubtful" : "no-match";
+}
+
+type Ranked = Match & Prediction & { readonly prior: number };
+
+/** The best proposal for each line, the likeliest line first. */
+function ranked(matches: readonly Match[], situation: Situation): Ranked[] {
+  const namesakes = matches.filter(({ evidence }) => evidence.isNamesake);
+  const scored = matches
+    .filter((match) => !namesakes.some(({ file, start }) => file === match.file && start === match.start))
+    .map((match) => ({
+      ...match,
+      source: "example" as const,
+      prior: priorOf(match.evidence) + bonusFor(match, situation),
+    }))
+    .filter((match) => match.prior >= HOPELESS && isAllowed(match, situation))
+    .sort((a, b) => b.prior - a.prior);
+  const onLineOf = (match: Match): typeof scored =>
+    scored.filter(({ file, start }) => file === match.file && start === match.start);
+  return scored
+    .filter((match) => onLineOf(match)[0] === match)
+    .map((best) => ({ ...best, after: onLineOf(best).reduce(withAlso, best.after) }))
+    .filter((match) => !situation.isDismissed(match))
+    .sort(byTurn);
+}
+
+/** A line with a fresh error is known to need some change. */
+function bonusFor({ file, start, end }: Candidate, { here, problems }: Situation): number {
+  return file === here && problems.some(({ offset }) => start <= offset && offset < end) ? BROKEN : 0;
+}
+
+/** Of those that are likely enough, the user expects the next one down. */
+function byTurn(a: Ranked, b: Ranked): number {
+  const turnOf = ({ prior, evidence: { isSecond, isAbove, isElsewhere, distance } }: Ranked): number =>
+    Math.min(prior, SHOWN) - 0.7 * isSecond - 0.71 * isAbove - 0.8 * isElsewhere - 0.01 * distance;
+  return turnOf(b) - turnOf(a);
+}
+
+/** Two likely edits of one line are made together, if they touch different parts of it. */
+function withAlso(after: string, other: Ranked): string {
+  const { before, rule } = other;
+  if (rule.lineCount > 1) return after;
+  const [made, more] = [changesBetween(before, after), changesBetween(before, other.after)];
+  const isApart = more.every((a) => made.every((b) => a.end < b.start || b.end < a.start));
+  return (isApart && rewrite(rule, blockOf(after))) || after;
+}
+
+function isAllowed(candidate: Candidate, { examples, isDismissed }: Situation): boolean {
+  return !isDismissed(candidate) && !examples.some((example, age) => takesBack(candidate, example, age === 0));
+}
+
+const MAX_JUDGED = 2;

@@ -1,0 +1,77 @@
+// What an example is generalised into: a way to rewrite a few lines, wherever it fits.
+import QuickLRU from "quick-lru";
+import { indentOf } from "../text/indentation";
+import { copyOf, linesOf } from "../text/lines";
+import { START } from "./pattern";
+import { tokensOf } from "../text/codeTokens";
+
+export interface Rule {
+  /** Equal for rules that do the same. */
+  readonly key: string;
+  readonly kind: RuleKind;
+  /** How many lines it reads. */
+  readonly lineCount: number;
+  /** Lines that hold none of these cannot fit. */
+  readonly needles: readonly string[];
+  /** The letters and digits that it demands. */
+  readonly literalChars: number;
+  /** For a rename, the two names. */
+  readonly renames?: readonly [string, string];
+  replacements(tokens: readonly string[]): Replacement[];
+}
+
+/**
+ * "respell" is a rename inside longer names and in other cases, "phrase" needs certain words nearby, "shape" fits whole lines
+ * by their punctuation, "argument" adds to a call as the user did, and "call" follows from a definition.
+ */
+export type RuleKind = "rename" | "respell" | "phrase" | "shape" | "argument" | "call";
+
+export interface Replacement {
+  readonly from: number;
+  readonly to: number;
+  readonly text: string;
+}
+
+/** Tidy lines, with the indentation that they share taken off. */
+export interface Block {
+  readonly text: string;
+  readonly indent: string;
+  readonly tokens: readonly string[];
+}
+
+export function blockOf(text: string): Block {
+  const known = blocks.get(text);
+  if (known) return known;
+  const copy = copyOf(text);
+  const block = blockAt(copy, sharedIndent(copy));
+  blocks.set(copy, block);
+  return block;
+}
+
+/** Many rules try the same lines, key after key. */
+const blocks = new QuickLRU<string, Block>({ maxSize: 1000 });
+
+/** With an `indent` that some line lacks, that line stays as it is. */
+export function blockAt(text: string, indent: string): Block {
+  const bare = linesOf(text).map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
+  return { text, indent, tokens: [START, ...tokensOf(bare.join(""))] };
+}
+
+/** Undefined where the rule does not fit. */
+export function rewrite(rule: Rule, { text: old, indent, tokens }: Block): string | undefined {
+  const replacements = rule.needles.some((needle) => old.includes(needle)) ? rule.replacements(tokens) : [];
+  if (replacements.length === 0) return undefined;
+  const pieces = replacements.map(
+    ({ from, text }, i) => tokens.slice(replacements[i - 1]?.to ?? 0, from).join("") + text,
+  );
+  const bare = pieces.join("") + tokens.slice(replacements.at(-1)?.to).join("");
+  const text = linesOf(bare)
+    .map((line) => (line === "\n" ? line : indent + line))
+    .join("");
+  return text === old ? undefined : text;
+}
+
+function sharedIndent(text: string): string {
+  const indents = linesOf(text).flatMap((line) => (line.trim() === "" ? [] : indentOf(line)));
+  return indents.sort((a, b) => a.length - b.length)[0] ?? "";
+}

@@ -1,0 +1,111 @@
+// The user's settings, checked. Anyone can type anything into them, so a value of the wrong kind gives the default.
+import QuickLRU from "quick-lru";
+import * as v from "valibot";
+import { instructNameOf, localNamesOf, type ModelNames } from "../backends/modelChoice";
+import { deadlineFor, DEFAULT_OPTIONS, type CompleterOptions } from "../completion/answer";
+import { ANSWER_SOURCES, SPECULATION_MODES, type Sampling } from "../protocol/backend";
+import { GPU_CHOICES, LAYOUTS } from "../protocol/engine";
+import { DEFAULT_MODEL } from "../storage/catalogue";
+import type { HostSettings, Scope } from "./host";
+
+const text = v.pipe(v.string(), v.trim());
+const between = (min: number, max = Infinity): v.GenericSchema<number> =>
+  v.pipe(v.number(), v.minValue(min), v.maxValue(max));
+
+/** A test holds package.json to this. The exclusions are read level by level, through `Whereabouts`. */
+export const SCHEMA = v.object({
+  enabled: v.fallback(v.boolean(), true),
+  model: v.fallback(v.pipe(text, v.nonEmpty()), DEFAULT_MODEL),
+  draftModel: v.fallback(text, "auto"),
+  instructModel: v.fallback(text, "auto"),
+  gpu: v.fallback(v.picklist(GPU_CHOICES), "auto"),
+  layout: v.fallback(v.picklist(LAYOUTS), "auto"),
+  speculation: v.fallback(v.picklist(SPECULATION_MODES), DEFAULT_OPTIONS.speculation),
+  answerFrom: v.fallback(v.picklist(ANSWER_SOURCES), DEFAULT_OPTIONS.answerFrom),
+  latencyBudgetMs: v.fallback(between(0, 60_000), DEFAULT_OPTIONS.latencyBudgetMs),
+  minConfidence: v.fallback(between(0, 1), DEFAULT_OPTIONS.minConfidence),
+  trigger: v.fallback(v.picklist(["automatic", "manual"]), "automatic"),
+  saveBattery: v.fallback(v.boolean(), false),
+  projectContext: v.fallback(v.boolean(), true),
+  nextEdits: v.fallback(v.boolean(), true),
+  nextEditModel: v.fallback(text, ""),
+  "sampling.temperature": v.fallback(between(0), 0),
+  "sampling.topK": v.fallback(between(0), 40),
+  "sampling.topP": v.fallback(between(0, 1), 0.95),
+  "sampling.minP": v.fallback(between(0, 1), 0.05),
+  "sampling.repetitionPenalty": v.fallback(between(0.5, 3), 1),
+  "sampling.seed": v.fallback(v.nullable(between(0)), null),
+  unloadAfterMinutes: v.fallback(between(0), 30),
+  downloadMirror: v.fallback(text, ""),
+  "server.url": v.fallback(text, ""),
+  "server.model": v.fallback(text, ""),
+  "server.layout": v.fallback(v.picklist(LAYOUTS), "auto"),
+});
+
+export type Values = v.InferOutput<typeof SCHEMA>;
+export const DEFAULTS: Values = v.parse(SCHEMA, {});
+
+export class Settings {
+  /** A key reads them several times. */
+  private readonly known = new QuickLRU<string, Values>({ maxSize: 32 });
+
+  constructor(readonly host: HostSettings) {}
+
+  of(scope?: Scope): Values {
+    const key = `${scope?.languageId} ${scope?.uri}`;
+    const values = this.known.get(key) ?? this.read(scope);
+    this.known.set(key, values);
+    return values;
+  }
+
+  /** Off everywhere, but for the languages that override it, still needs the models. */
+  get isEnabledAnywhere(): boolean {
+    return (
+      this.of().enabled ||
+      this.host.languagesOverriding("enabled").some((languageId) => this.of({ languageId }).enabled)
+    );
+  }
+
+  /** With `changes`, what they would be. */
+  localNames(changes?: Partial<Values>): ModelNames {
+    const values = { ...this.of(), ...changes };
+    return localNamesOf(values, values["server.url"] !== "");
+  }
+
+  /** The model on this computer that commands prompt with its chat template. */
+  get instructName(): string | undefined {
+    return instructNameOf(this.of().instructModel, this.localNames().target);
+  }
+
+  completerOptions(scope: Scope): CompleterOptions {
+    const { speculation, answerFrom, latencyBudgetMs, minConfidence, saveBattery: savesBattery } = this.of(scope);
+    const deadlineMs = deadlineFor(latencyBudgetMs);
+    return { ...DEFAULT_OPTIONS, speculation, answerFrom, latencyBudgetMs, minConfidence, deadlineMs, savesBattery };
+  }
+
+  get sampling(): Sampling {
+    const values = this.of();
+    return {
+      temperature: values["sampling.temperature"],
+      topK: values["sampling.topK"],
+      topP: values["sampling.topP"],
+      minP: values["sampling.minP"],
+      repetitionPenalty: values["sampling.repetitionPenalty"],
+      seed: values["sampling.seed"] ?? undefined,
+    };
+  }
+
+  async write<Name extends keyof Values>(name: Name, value: Values[Name], scope?: Scope): Promise<void> {
+    if (value !== this.of(scope)[name]) await this.host.write(name, value, scope);
+    this.forget();
+  }
+
+  forget(): void {
+    this.known.clear();
+  }
+
+  private read(scope?: Scope): Values {
+    const valueOf = this.host.reader(scope);
+    return v.parse(SCHEMA, Object.fromEntries(Object.keys(SCHEMA.entries).map((name) => [name, valueOf(name)])));
+  }
+}
