@@ -45,6 +45,12 @@ const BUILT_EXPRESSION = {
   message: "Lint cannot check the time of a built expression. Use a literal.",
 };
 
+const PACKED_ASSIGNMENT = {
+  selector:
+    ":matches([id.type='ArrayPattern'][init.type='ArrayExpression'], [left.type='ArrayPattern'][right.type='ArrayExpression'])",
+  message: "One statement does one thing: give each name a statement of its own.",
+};
+
 const PACKAGE_PATTERNS = {
   node: `^(node:.*|${builtinModules.join("|")})$`,
   vscode: "^vscode$",
@@ -69,7 +75,7 @@ function importRules([part, allowed]) {
     files: [ENTRY_POINTS.includes(part) ? pathOf(part) : `${pathOf(part)}/**`],
     rules: {
       "no-restricted-imports": ["error", { patterns }],
-      "no-restricted-syntax": ["error", BUILT_EXPRESSION, ...patterns.map(asDynamicImport)],
+      "no-restricted-syntax": ["error", BUILT_EXPRESSION, PACKED_ASSIGNMENT, ...patterns.map(asDynamicImport)],
       "import-x/no-restricted-paths": ["error", { zones }],
     },
   };
@@ -114,7 +120,7 @@ export default defineConfig(
     rules: {
       "regexp/no-super-linear-backtracking": ["error", { report: "potential" }],
       "regexp/no-super-linear-move": ["error", { report: "potential" }],
-      "no-restricted-syntax": ["error", BUILT_EXPRESSION],
+      "no-restricted-syntax": ["error", BUILT_EXPRESSION, PACKED_ASSIGNMENT],
     },
   },
   {

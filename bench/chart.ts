@@ -8,7 +8,9 @@ const TITLES = {
   battery: "Draftline, saving battery",
   busy: "Draftline, with every core busy",
 };
-const [LEFT, WIDTH_OF_ALL, ROW_HEIGHT] = [290, 560, 26];
+const LEFT = 290;
+const WIDTH_OF_ALL = 560;
+const ROW_HEIGHT = 26;
 
 const titleOf = (name: string): string =>
   TITLES[name] ?? name.replace(/peer-(\w+)-(\d+)/, "llama-server, $1 model, -b $2");

@@ -81,7 +81,8 @@ export async function draftlineSide(...all: Parameters<typeof sessionOn>) {
 
 /** Undefined for a jump. It looks only near the cursor, so that a long file costs it nothing. */
 function keyBetween(old: string, oldOffset: number, text: string, offset: number): Edit | undefined {
-  const [from, growth] = [Math.min(oldOffset, offset), text.length - old.length];
+  const from = Math.min(oldOffset, offset);
+  const growth = text.length - old.length;
   if (Math.abs(offset - oldOffset) > 80 || Math.abs(growth) > 80) return undefined;
   let to = Math.min(from + 300, old.length);
   while (to > Math.max(from, from - growth) && old[to - 1] === text[to - 1 + growth]) to--;

@@ -91,7 +91,8 @@ export async function startLlamaServer({
 /** The offset of the earliest line from which `text` has at most this many tokens. */
 export async function startWithin(server: LlamaServer, text: string, maxTokens: number): Promise<number> {
   const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
-  let [low, high] = [starts.findIndex((start) => start >= text.length - maxTokens * 8), starts.length - 1];
+  let low = starts.findIndex((start) => start >= text.length - maxTokens * 8);
+  let high = starts.length - 1;
   while (low >= 0 && low < high) {
     const middle = (low + high) >> 1;
     const { tokens } = await server.post<{ tokens: number[] }>("/tokenize", { content: text.slice(starts[middle]) });

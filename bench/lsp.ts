@@ -29,8 +29,10 @@ runScript(async () => {
     const times = { session: [], server: [] };
     for (let round = 0; round < 5; round++) {
       const half = "value = next(value);\n".repeat(lines / 2);
-      const [name, head] = [`${rows.length}-${round}.js`, `${half}go(${round}); return`];
-      const [file, document] = [client.open(name, `${head}\n${half}`), host.write(name, `${head}\n${half}`)];
+      const name = `${rows.length}-${round}.js`;
+      const head = `${half}go(${round}); return`;
+      const file = client.open(name, `${head}\n${half}`);
+      const document = host.write(name, `${head}\n${half}`);
       session.caretMoved({ document, offset: head.length });
       await session.suggestions.eventually({ document, offset: head.length }, new AbortController().signal);
       await file.suggest(head.length);

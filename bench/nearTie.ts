@@ -6,7 +6,8 @@ export async function gapAtSplit(server: LlamaServer, prompt: string, a: string,
   const tokenize = async (text: string): Promise<number[]> =>
     (await server.post<{ tokens: number[] }>("/tokenize", { content: prompt + text, parse_special: true })).tokens;
   // An answer that ended first went on with its closing fence.
-  const [first, second] = [await tokenize(`${a}\n\`\`\``), await tokenize(`${b}\n\`\`\``)];
+  const first = await tokenize(`${a}\n\`\`\``);
+  const second = await tokenize(`${b}\n\`\`\``);
   const split = first.findIndex((token, i) => token !== second[i]);
   const body = { prompt: first.slice(0, split), n_predict: 1, n_probs: 10, temperature: 0, id_slot: 0 };
   const reply = await server.post<{ completion_probabilities }>("/completion", body);

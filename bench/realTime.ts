@@ -64,7 +64,8 @@ function compare(results: Record<string, Replayed>) {
   const bestBy = (measure: (visits: readonly Visit[]) => number): string | undefined =>
     peers.toSorted((a, b) => measure(results[b].visits) - measure(results[a].visits))[0];
   const best = { keysSaved: bestBy(keysSaved), thrift: bestBy(savedPerCpuSecond) };
-  const [ratios, intervals] = [{}, {}];
+  const ratios = {};
+  const intervals = {};
   for (const [name, measure, ours, theirs] of [
     ["realTimeVsTarget", keysSaved, "draftline", "waitedTarget"],
     ["realTimeVsPeer", keysSaved, "draftline", best.keysSaved],

@@ -79,7 +79,8 @@ export async function benchRewrite(setup: Setup) {
         speculation,
         model: setup.instructModel,
       });
-    const [job, fastJob] = [jobFor("off"), jobFor("auto")];
+    const job = jobFor("off");
+    const fastJob = jobFor("auto");
     const fast = await speculative.generate(fastJob.request, NEVER);
     const result = job.textOf(fast);
     const isMade =

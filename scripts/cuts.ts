@@ -14,7 +14,8 @@ function main(): void {
       show: { type: "string" },
     },
   });
-  const [seed, perFile] = [Number(values.seed), Number(values["per-file"])];
+  const seed = Number(values.seed);
+  const perFile = Number(values["per-file"]);
   if (positionals.length !== 1) throw new Error("Name one folder.");
   if (!Number.isInteger(seed) || !Number.isInteger(perFile))
     throw new Error("--seed and --per-file take whole numbers.");

@@ -11,7 +11,8 @@ const required = new Map<string, unknown>();
 const bundle = { exports: {} as Partial<typeof Extension> };
 
 export function activate(context: ExtensionContext): void {
-  const [filename, cachePath] = [join(__dirname, "main.js"), join(context.globalStorageUri.fsPath, "compiled.v1")];
+  const filename = join(__dirname, "main.js");
+  const cachePath = join(context.globalStorageUri.fsPath, "compiled.v1");
   const source = readFileSync(filename);
   const cachedData = readCache(cachePath, source);
   const script = new Script(`(function (module, require) {${source.toString()}\n})`, { filename, cachedData });

@@ -16,7 +16,8 @@ const weights = names.map(() => 0);
 const sums = new Float64Array(labels.length);
 for (let pass = 0; pass < 400; pass++) {
   for (const i of names.keys()) {
-    let [slope, curve] = [weights[i], 1];
+    let slope = weights[i];
+    let curve = 1;
     const column = columns[i];
     for (let row = 0; row < column.length; row++) {
       const chance = column[row] === 0 ? 0 : 1 / (1 + Math.exp(-sums[row]));

@@ -14,7 +14,8 @@ export async function benchLatency(engine: Engine, scripts: readonly Script[], s
   const filler = corpus.flatMap(({ text }) => text.split(/(?<=\n)/));
   const padded = scripts.map(({ path, before, after }) => {
     const missing = Math.max(0, LINES - before.split("\n").length);
-    const [head, tail] = [filler.slice(0, missing / 2).join(""), filler.slice(missing / 2, missing).join("")];
+    const head = filler.slice(0, missing / 2).join("");
+    const tail = filler.slice(missing / 2, missing).join("");
     return new Script(path, head + before + tail, head + after + tail);
   });
   await using editor = await editorOn(engine, { editSources: ["example"] });
@@ -31,7 +32,8 @@ export async function benchLatency(engine: Engine, scripts: readonly Script[], s
     }
   }
   await session.close();
-  const [exampleP50Ms, keystrokeP90Ms] = [percentile(waits, 0.5), percentile(keys, 0.9)];
+  const exampleP50Ms = percentile(waits, 0.5);
+  const keystrokeP90Ms = percentile(keys, 0.9);
   return {
     predictions: waits.length,
     exampleP50Ms,

@@ -52,7 +52,8 @@ export const baseline: Predictor = async (script, step) => {
   // The same replacement made twice in a line is one replacement.
   const removed = changes.map(({ start, end }) => step.before.slice(start, end));
   const isRepeat = changes.every(({ text }, i) => text === changes[0].text && removed[i] === removed[0]);
-  const [start, end] = [changes[0].start, changes.at(-1).end];
+  const start = changes[0].start;
+  const end = changes.at(-1).end;
   const old = isRepeat ? removed[0] : step.before.slice(start, end);
   const fresh = isRepeat ? changes[0].text : step.after.slice(start, step.after.length - (step.before.length - end));
   if (old.trim() === "") return undefined;

@@ -35,7 +35,8 @@ export class Script {
   editFor(step: Step): { offset: number; removedLength: number; text: string } {
     const { before, after } = step;
     const most = Math.min(before.length, after.length);
-    let [head, tail] = [0, 0];
+    let head = 0;
+    let tail = 0;
     while (head < most && before[head] === after[head]) head++;
     while (head + tail < most && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
     const removedLength = before.length - head - tail;
@@ -93,14 +94,19 @@ function stepsOf(before: string[], after: string[]): Step[] {
       : stepOf(old, fresh);
   if (before.length === after.length) return paired(before, after);
   const steps: Step[] = [];
-  let [from, newFrom, to, newTo] = [0, 0, 0, 0];
+  let from = 0;
+  let newFrom = 0;
+  let to = 0;
+  let newTo = 0;
   for (const { added, removed, count } of diffArrays(before, after, { comparator: (a, b) => likeness(a, b) >= 0.5 })) {
     if (!added && !removed) {
       steps.push(...paired(before.slice(from, to), after.slice(newFrom, newTo)));
       steps.push(...paired(before.slice(to, to + count), after.slice(newTo, newTo + count)));
-      [from, newFrom] = [to + count, newTo + count];
+      from = to + count;
+      newFrom = newTo + count;
     }
-    [to, newTo] = [to + (added ? 0 : count), newTo + (removed ? 0 : count)];
+    to = to + (added ? 0 : count);
+    newTo = newTo + (removed ? 0 : count);
   }
   return [...steps, ...paired(before.slice(from), after.slice(newFrom))];
 }

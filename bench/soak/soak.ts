@@ -69,7 +69,8 @@ export async function soak(options: SoakOptions) {
 
   /** Sends this share of the requests, with the disturbances spread over them. */
   async function phase(share: number, disturbances: (() => unknown)[] = []): Promise<void> {
-    const [start, length] = [counts.sent, Math.round(options.requests * share)];
+    const start = counts.sent;
+    const length = Math.round(options.requests * share);
     const due = disturbances.map((act) => ({ act, at: start + random() * length })).sort((a, b) => a.at - b.at);
     let isDisturbing = false;
     const work = async (window: LocalEngine, i: number): Promise<void> => {

@@ -1,6 +1,6 @@
 // Questions about one piece of code, and their answers. It lives in memory alone.
 import { EventEmitter } from "node:events";
-import { blocksOf, type Block } from "./markdown";
+import { blocksOf, type AnswerBlock } from "./markdown";
 import { questionAbout, turnRequest, type Topic } from "./request";
 import { linesAround } from "../commands/claim";
 import { placementOf } from "../commands/placement";
@@ -123,7 +123,7 @@ export class Conversation extends EventEmitter<{ change: []; close: [] }> {
 
 /** A turn's answer for a page, with a few words on its state. */
 export function drawTurn({ answer, isRunning, tokS, completion, problem, hasLostCode }: Turn): {
-  blocks: Block[];
+  blocks: AnswerBlock[];
   note?: string;
 } {
   const blocks = blocksOf(answer);

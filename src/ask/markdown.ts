@@ -1,7 +1,7 @@
 // Splits an answer into prose and code, and makes each safe to show as a Markdown document of its own.
 import { fenceFor } from "../text/fences";
 
-export interface Block {
+export interface AnswerBlock {
   /** It holds no image, link or HTML. */
   readonly markdown: string;
   /** Of a code block: exactly what the model wrote. */
@@ -9,8 +9,8 @@ export interface Block {
 }
 
 /** Works on an unfinished answer too. */
-export function blocksOf(answer: string): Block[] {
-  const blocks: Block[] = [];
+export function blocksOf(answer: string): AnswerBlock[] {
+  const blocks: AnswerBlock[] = [];
   /** A block that is only indented has no fence. */
   let open: { indent: number; fence: string; language: string } | undefined;
   /** How many blocks are open inside that one. Markdown has no such nesting, but models write it all the same. */
@@ -47,7 +47,7 @@ export function blocksOf(answer: string): Block[] {
   return blocks;
 }
 
-function codeBlock(code: string, language: string): Block {
+function codeBlock(code: string, language: string): AnswerBlock {
   const fence = fenceFor(code, "");
   return { code, markdown: `${fence}${language}\n${code}\n${fence}` };
 }

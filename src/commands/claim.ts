@@ -27,7 +27,8 @@ export class Claim {
   /** Typing just before or just after the span leaves it outside. */
   follow(offset: number, removedLength: number, insertedLength: number): void {
     const { start, end } = this.span;
-    const [first, last] = [start - (this.asked.start - this.lines.start), end + (this.lines.end - this.asked.end)];
+    const first = start - (this.asked.start - this.lines.start);
+    const last = end + (this.lines.end - this.asked.end);
     this.wasSwallowed ||= offset <= first && offset + removedLength >= last && removedLength > last - first;
     const shift = insertedLength - removedLength;
     if (offset + removedLength <= start) this.span = { start: start + shift, end: end + shift };

@@ -25,7 +25,7 @@ import {
 import type { Document, Edit, Host, Span } from "../workspace/host";
 import type { InstructModel } from "../models/instructModel";
 import { refusalFor, type Privacy } from "../workspace/privacy/privacy";
-import { Proposal, type Outcome, type Run } from "./proposal";
+import { Proposal, type Outcome, type RunAttempt } from "./proposal";
 
 interface Order {
   readonly task: Task;
@@ -189,8 +189,8 @@ export class Commands {
     );
   }
 
-  private start(title: string, first: Destination, run: Run): Proposal {
-    const runOrRefine: Run = (attempt, ...call) => {
+  private start(title: string, first: Destination, run: RunAttempt): Proposal {
+    const runOrRefine: RunAttempt = (attempt, ...call) => {
       const { destination, repeats, refinement } = attempt;
       if (!refinement) return run(attempt, ...call);
       const selection = { ...destination.selection, text: refinement.text };

@@ -2,7 +2,7 @@
 import { badInput } from "../protocol/problem";
 import { detectIndentUnit, indentOf } from "../text/indentation";
 import { languageOf, lineComment } from "../text/languages";
-import { scan, type Frame } from "../text/scanner";
+import { scan, type Nesting } from "../text/scanner";
 import type { Selection } from "./placement";
 import type { Subject } from "./tasks";
 
@@ -94,7 +94,7 @@ function headerOf(code: string): string {
 /** The first colon outside brackets, strings and comments, or -1. */
 function colonAfter(code: string, from: number): number {
   const python = languageOf("python");
-  let { open, next } = { open: undefined as Frame | undefined, next: from };
+  let { open, next } = { open: undefined as Nesting | undefined, next: from };
   for (let colon = code.indexOf(":", from); colon >= 0; colon = code.indexOf(":", colon + 1)) {
     ({ open, next } = scan(code, python, { from: next, until: colon, open, origin: 0 }));
     if (!open) return colon;

@@ -28,7 +28,7 @@ export interface Attempt {
   readonly refinement?: { readonly text: string; readonly instruction: string };
 }
 
-export type Run = (
+export type RunAttempt = (
   attempt: Attempt,
   signal: AbortSignal,
   onText: (text: string, tokS: number) => void,
@@ -50,7 +50,7 @@ export class Proposal extends EventEmitter<{ change: [] }> {
   constructor(
     readonly title: string,
     private destination: Destination,
-    private readonly run: Run,
+    private readonly run: RunAttempt,
     private readonly host: Host,
   ) {
     super();

@@ -6,11 +6,14 @@ import { changesBetween, type Change } from "../text/codeTokens";
 /** Undefined if it is too much. Of an unfinished answer only the whole lines count, and nothing is missing yet. */
 export function smallChanges(old: string, answer: string, origin: number, isFinished: boolean): Change[] | undefined {
   const eol = (old + answer).includes("\r\n") ? "\r\n" : "\n";
-  const [before, after] = [linesOf(old + eol), linesOf(answer + eol).slice(0, isFinished ? undefined : -1)];
+  const before = linesOf(old + eol);
+  const after = linesOf(answer + eol).slice(0, isFinished ? undefined : -1);
   const parts = diffArrays(before, after, { maxEditLength: isFinished ? 2 * MAX_LINES : before.length + MAX_LINES });
   if (!parts) return undefined;
   const changes: Change[] = [];
-  let [oldLine, newLine, changedLines] = [0, 0, 0];
+  let oldLine = 0;
+  let newLine = 0;
+  let changedLines = 0;
   for (const [i, { added, removed, count }] of parts.entries()) {
     if (added && parts[i - 1]?.removed) continue;
     const newCount = !removed ? count : parts[i + 1]?.added ? (parts[i + 1]?.count ?? 0) : 0;
@@ -20,11 +23,13 @@ export function smallChanges(old: string, answer: string, origin: number, isFini
       changedLines += Math.max(oldCount, newCount);
       // A decoration cannot open a line, so more than one added line could not be read.
       if (newCount > oldCount + 1 || changedLines > MAX_LINES) return undefined;
-      const [was, is] = [before.slice(oldLine, oldLine + oldCount), after.slice(newLine, newLine + newCount)];
+      const was = before.slice(oldLine, oldLine + oldCount);
+      const is = after.slice(newLine, newLine + newCount);
       if ([...was, ...is].some(({ length }) => length > MAX_LINE_CHARS)) return undefined;
       changes.push(...changesBetween(was.join(""), is.join(""), before.slice(0, oldLine).join("").length));
     }
-    [oldLine, newLine] = [oldLine + oldCount, newLine + newCount];
+    oldLine = oldLine + oldCount;
+    newLine = newLine + newCount;
   }
   if (changes.length > MAX_PIECES || changes.some(({ text }) => text.length > MAX_PIECE_CHARS)) return undefined;
   // The last line has no break of its own, so what is added or removed there takes the one before it.

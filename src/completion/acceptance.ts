@@ -75,7 +75,8 @@ export class AcceptanceTracker {
     const rewritten = current ? current.offset - edit.offset : -1;
     const showing = rewritten >= 0 && rewritten <= edit.removedLength && !edit.isUndoOrRedo ? current : undefined;
     const skipped = showing ? rewritten : 0;
-    const [offset, text] = [edit.offset + skipped, edit.text.slice(skipped)];
+    const offset = edit.offset + skipped;
+    const text = edit.text.slice(skipped);
     const addition = { uri, offset, text, replacedLength: edit.removedLength - skipped, showing };
     this.latest = { addition, isCounted: false };
     // Taking the list's item brings the cursor to where the suggestion starts.

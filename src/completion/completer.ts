@@ -9,14 +9,14 @@ import type { Answer, CompleterOptions } from "./answer";
 import {
   afterAccepting,
   answerAt,
-  entryOf,
-  placeOf,
+  cachedAnswerOf,
+  promptStateOf,
   restOf,
   typedSince,
-  type Entry,
-  type Place,
-  type Position,
-} from "./place";
+  type CachedAnswer,
+  type PromptState,
+  type AnchoredText,
+} from "./promptState";
 import { Runs } from "./runs";
 
 export interface CompleterHooks {
@@ -31,10 +31,10 @@ export interface CompleterHooks {
 export class Completer {
   private readonly runs: Runs;
   private anchor: Anchor | undefined;
-  private latest: Place | undefined;
-  private shown: Entry | undefined;
+  private latest: PromptState | undefined;
+  private shown: CachedAnswer | undefined;
   private waitingSince: number | undefined;
-  private blockAt: Position | undefined;
+  private blockAt: AnchoredText | undefined;
   private reanchoring: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -80,7 +80,7 @@ export class Completer {
       return signal.aborted ? { reason: "superseded" } : answerAt(place, { ...place, ...completion });
     }).catch((error: unknown) => [failure(error)]);
     // Whichever one the user begins to type goes on showing.
-    const entries = answers.flatMap((answer) => entryOf(answer, place) ?? []);
+    const entries = answers.flatMap((answer) => cachedAnswerOf(answer, place) ?? []);
     if (place === this.latest) {
       this.runs.remember(entries);
       this.shown = entries[0];
@@ -121,16 +121,16 @@ export class Completer {
     this.shown = this.blockAt = undefined;
   }
 
-  private moveTo(snapshot: Snapshot, options: CompleterOptions): Place {
+  private moveTo(snapshot: Snapshot, options: CompleterOptions): PromptState {
     clearTimeout(this.reanchoring);
-    const place = placeOf(snapshot, options, this.hooks.contextFor?.(snapshot) ?? [], this.anchor);
+    const place = promptStateOf(snapshot, options, this.hooks.contextFor?.(snapshot) ?? [], this.anchor);
     this.anchor = place.anchor;
     this.runs.moveTo(place);
     return place;
   }
 
   /** The rest of what is shown. A later answer may make it longer, but never changes it under the user's hand. */
-  private typedThrough(place: Place): Answer | undefined {
+  private typedThrough(place: PromptState): Answer | undefined {
     const rest = this.shown && restOf(this.shown, place) ? answerAt(place, this.shown) : undefined;
     if (!rest?.suggestion) return undefined;
     const newest = this.runs.cached(place);
@@ -140,7 +140,7 @@ export class Completer {
     return newest;
   }
 
-  private async fromBackend(place: Place): Promise<Answer> {
+  private async fromBackend(place: PromptState): Promise<Answer> {
     try {
       // A run that was joined may end just where the user now is, and then a new one is needed after all.
       for (;;) {
@@ -158,7 +158,7 @@ export class Completer {
   }
 
   /** Past the budget, anything fair is better than waiting: the sure words so far, or a line that is known already. */
-  private async byDeadline(pending: Promise<Answer>, place: Place): Promise<Answer> {
+  private async byDeadline(pending: Promise<Answer>, place: PromptState): Promise<Answer> {
     const { deadlineMs, latencyBudgetMs } = place.options;
     if (deadlineMs === undefined) return pending;
     const startedAt = performance.now();
@@ -181,7 +181,7 @@ export class Completer {
   }
 
   /** A model on a short prompt is often silent only because it has not seen the line that is being typed again. */
-  private orKnownLine(answer: Answer, place: Place): Answer {
+  private orKnownLine(answer: Answer, place: PromptState): Answer {
     const { deadlineMs, minConfidence } = place.options;
     const isSilent = !answer.suggestion && (answer.reason === "unsure" || answer.reason === "implausible");
     if (!isSilent || deadlineMs === undefined || minConfidence > KNOWN_LINE_CONFIDENCE) return answer;
@@ -189,7 +189,7 @@ export class Completer {
     return suggestion ? { suggestion, completion: answer.completion } : answer;
   }
 
-  private standInAt(place: Place): Answer | undefined {
+  private standInAt(place: PromptState): Answer | undefined {
     if (place !== this.latest) return undefined;
     const soFar = this.runs.soFar(place);
     const known = soFar?.suggestion ? undefined : this.hooks.knownLine?.(place.snapshot);
@@ -197,15 +197,15 @@ export class Completer {
   }
 
   /** Whether the user is still here, and asking again would show more. */
-  private hasGrown(place: Place): boolean {
+  private hasGrown(place: PromptState): boolean {
     const text = place === this.latest ? this.runs.cached(place)?.suggestion?.text : undefined;
     const shown = (this.shown && restOf(this.shown, place)) ?? "";
     return text !== undefined && withLf(text) !== shown && withLf(text).startsWith(shown);
   }
 
   /** Starts the idle work that an answer calls for: the target's view of a draft, and the suggestion after this one. */
-  private show(answer: Answer, place: Place): void {
-    const shown = (this.shown = entryOf(answer, place));
+  private show(answer: Answer, place: PromptState): void {
+    const shown = (this.shown = cachedAnswerOf(answer, place));
     this.runs.stopFollowUps();
     if (answer.answeredBy === "draft" && place.options.answerFrom === "auto" && !answer.problem) {
       const check = this.runs.followUp(place, { purpose: "check", answerFrom: "target", shownDraft: shown?.text });
@@ -221,7 +221,7 @@ export class Completer {
   }
 
   /** Nobody can be sure of a whole block, but someone who stops before one would rather see a likely one than a word. */
-  private goFurtherInPause(place: Place): void {
+  private goFurtherInPause(place: PromptState): void {
     const { idleWork, savesBattery, minConfidence } = place.options;
     if (!idleWork || savesBattery || (this.blockAt && typedSince(this.blockAt, place) === "")) return;
     const comes = new Promise((resolve) => setTimeout(resolve, PAUSE_MS)).then(async () => {

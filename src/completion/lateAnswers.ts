@@ -27,7 +27,8 @@ export class LateAnswers {
 
   /** The request that the editor has just made or, if we made it ask, the one that the user has waited for. */
   begin(caret: Caret, isExplicit: boolean): Asked {
-    const [state, { repeated }] = [stateOf(caret), this];
+    const state = stateOf(caret);
+    const { repeated } = this;
     this.repeated = undefined;
     if (repeated?.state === state) return { ...repeated, isRepeat: true };
     if (isExplicit) this.dismissedState = undefined;

@@ -25,7 +25,8 @@ export function piecesAfter({ text, pieces }: Insertion, edit: Edit): Piece[] {
 }
 
 function surviving(piece: Piece, { offset, removedLength, text }: Edit): Piece[] {
-  const [cutFrom, cutTo] = [offset - piece.offset, offset + removedLength - piece.offset];
+  const cutFrom = offset - piece.offset;
+  const cutTo = offset + removedLength - piece.offset;
   const shift = text.length - removedLength;
   if (cutTo <= 0) return [{ ...piece, offset: piece.offset + shift }];
   if (cutFrom >= piece.text.length) return [piece];

@@ -3,14 +3,15 @@ import type { Completion, CompletionRequest, OnProgress } from "../protocol/back
 import { toProblemData, type ProblemData } from "../protocol/problem";
 import type { CompletionExit } from "../protocol/sources";
 import type { Answer } from "./answer";
-import { answerAt, restOf, typedSince, type Entry, type Place } from "./place";
+import { answerAt, restOf, typedSince, type CachedAnswer, type PromptState } from "./promptState";
 
 type Order = Pick<CompletionRequest, "purpose"> & Partial<Omit<CompletionRequest, "prompt">>;
 
 export class Runs {
   /** Newest first. Each keeps serving for as long as the user types what it says. */
-  private entries: Entry[] = [];
-  private keystroke: { soFar: Entry; readonly done: Promise<Completion>; readonly abort: AbortController } | undefined;
+  private entries: CachedAnswer[] = [];
+  private keystroke:
+    { soFar: CachedAnswer; readonly done: Promise<Completion>; readonly abort: AbortController } | undefined;
   /** A run can finish in the very moment when it is stopped. Its answer counts only if this has not changed. */
   private timesForgotten = 0;
   private warming = new AbortController();
@@ -26,7 +27,7 @@ export class Runs {
   }
 
   /** An empty answer holds only for the very state that it was given for. */
-  cached(place: Place): Answer | undefined {
+  cached(place: PromptState): Answer | undefined {
     let empty: Answer | undefined;
     for (const entry of this.entries) {
       const answer = restOf(entry, place) === undefined ? undefined : answerAt(place, entry);
@@ -37,21 +38,21 @@ export class Runs {
   }
 
   /** What the keystroke's run has written up to now. */
-  soFar(place: Place): Answer | undefined {
+  soFar(place: PromptState): Answer | undefined {
     return this.keystroke && answerAt(place, this.keystroke.soFar);
   }
 
   /** A keystroke's run goes on for as long as the user types what it has written. */
-  moveTo(place: Place): void {
+  moveTo(place: PromptState): void {
     if (this.keystroke && restOf(this.keystroke.soFar, place) === undefined) this.stopKeystroke();
   }
 
   /** Joins the keystroke's run that is under way, or starts one. Its answer is cached by the time that it ends. */
-  forKeystroke(place: Place): Promise<Completion> {
+  forKeystroke(place: PromptState): Promise<Completion> {
     if (this.keystroke) return this.keystroke.done;
     this.stopIdleWork();
     const abort = new AbortController();
-    const soFar: Entry = {
+    const soFar: CachedAnswer = {
       anchor: place.anchor,
       typed: place.typed,
       text: "",
@@ -69,19 +70,24 @@ export class Runs {
   }
 
   /** Past the cache. */
-  run({ prompt, options }: Place, order: Order, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion> {
+  run(
+    { prompt, options }: PromptState,
+    order: Order,
+    signal: AbortSignal,
+    onProgress?: OnProgress,
+  ): Promise<Completion> {
     const request = { ...options, prompt, stopRules: true, ...order };
     // A right ending saves one more key, where a wrong one spoils the right word before it.
     const minConfidencePastWord = Math.cbrt(request.minConfidence);
     return this.exit.complete({ ...request, minConfidencePastWord }, signal, onProgress);
   }
 
-  remember(entries: readonly Entry[]): void {
+  remember(entries: readonly CachedAnswer[]): void {
     this.entries = [...entries, ...this.entries].slice(0, MAX_ENTRIES);
   }
 
   /** Replaces the warming that is under way; what that has read stays cached. Never rejects. */
-  warm({ prompt, options: { answerFrom, latencyBudgetMs, savesBattery, pinnedSize } }: Place): Promise<void> {
+  warm({ prompt, options: { answerFrom, latencyBudgetMs, savesBattery, pinnedSize } }: PromptState): Promise<void> {
     this.warming.abort();
     this.warming = new AbortController();
     const request = { prompt, answerFrom, latencyBudgetMs, savesBattery, pinnedSize };
@@ -89,7 +95,7 @@ export class Runs {
   }
 
   /** Fills the cache in idle time. Never rejects. */
-  async followUp(place: Place, order: Order): Promise<void> {
+  async followUp(place: PromptState, order: Order): Promise<void> {
     const { idleWork, savesBattery } = place.options;
     if (idleWork && !savesBattery) await this.inBackground(this.runAndCache(place, order, this.followUps.signal));
   }
@@ -110,7 +116,7 @@ export class Runs {
   }
 
   private async runAndCache(
-    place: Place,
+    place: PromptState,
     order: Order,
     signal: AbortSignal,
     onProgress?: OnProgress,

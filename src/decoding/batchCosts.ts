@@ -47,7 +47,8 @@ export class BatchCosts {
     const above = Math.min(...sizes.filter((known) => known >= size));
     const high = Number.isFinite(above) ? above : Math.max(...sizes);
     const low = Math.max(1, ...sizes.filter((known) => (high === above ? known < size : known <= high / 2)));
-    const [lowMs = 0, highMs = 0] = [this.msBySize.get(low), this.msBySize.get(high)];
+    const lowMs = this.msBySize.get(low) ?? 0;
+    const highMs = this.msBySize.get(high) ?? 0;
     if (high === low) return highMs * size;
     const slope = (highMs - lowMs) / (high - low);
     return highMs + (size - high) * (size > high ? Math.max(slope, highMs / high / 2) : slope);

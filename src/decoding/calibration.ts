@@ -1,6 +1,6 @@
 // Times a freshly loaded model, which also warms it up and proves that its back end works.
 import { BatchCosts, type ModelCosts } from "./batchCosts";
-import type { KvCache } from "./sequence";
+import type { KvCache } from "./kvSlot";
 
 /** Runs work while no other model does, which would spoil its timing. */
 export type Alone = <T>(work: () => Promise<T>) => Promise<T>;

@@ -6,7 +6,7 @@ import type { Generation, RunProgress } from "../protocol/backend";
 import { toProblemData, type ProblemData } from "../protocol/problem";
 import type { TextLimits } from "../text/growingText";
 import { drafterOf, type Drafter } from "./drafter";
-import { respell } from "./healing";
+import { healOpening } from "./healing";
 import { Output } from "./output";
 import { verify } from "./round";
 import type { Rules } from "./rules";
@@ -14,7 +14,7 @@ import type { Pace, Scorer } from "./scorer";
 import type { Token } from "./tokens";
 import type { Plan, Tuner } from "./tuner";
 
-export interface Run {
+export interface DecodeRun {
   /** The answering model. */
   readonly scorer: Scorer;
   readonly rules: Rules;
@@ -30,7 +30,7 @@ export interface Run {
 }
 
 /** Never rejects: after a cancel or an error it keeps the text so far. */
-export async function decode(run: Run): Promise<Generation> {
+export async function decode(run: DecodeRun): Promise<Generation> {
   const { scorer, rules, tuner, pace, signal, startedAt } = run;
   const output = new Output(rules.vocabulary, run.limits);
   const drafts = { draftedTokens: 0, acceptedDraftTokens: 0 };
@@ -41,7 +41,8 @@ export async function decode(run: Run): Promise<Generation> {
 
   try {
     await pace.pause();
-    const opening = rules.prompt.tail.length > 0 ? await respell(rules.prompt, scorer, rules.vocabulary) : undefined;
+    const opening =
+      rules.prompt.tail.length > 0 ? await healOpening(rules.prompt, scorer, rules.vocabulary) : undefined;
     const context = [...(opening?.context ?? rules.prompt.tokens)];
     if (opening) output.begin(opening);
     for (let firstRow = opening?.row; !output.finishReason; firstRow = undefined) {
@@ -106,9 +107,9 @@ interface Planning {
 }
 
 /** Undefined where drafting is ruled out. */
-async function planRound(run: Run, context: readonly Token[], tokensLeft: number): Promise<Planning | undefined> {
+async function planRound(run: DecodeRun, context: readonly Token[], tokensLeft: number): Promise<Planning | undefined> {
   const { scorer, drafters, tuner, mustDraft, pace } = run;
-  const { cache, costs } = scorer.sequence;
+  const { cache, costs } = scorer.slot;
   if (!cache.canRewind || drafters.length === 0) return undefined;
   const pendingTokens = context.length - (await scorer.approach(context));
   const startedAt = performance.now();

@@ -6,14 +6,14 @@ import { lastLines } from "../prompt/ruler";
 import type { EngineBackend, Reviser, Revision } from "../protocol/revision";
 import { stopRulesFor, type TextLimits } from "../text/growingText";
 import { countAgreement } from "./agreement";
-import { decode, type Run } from "./decode";
+import { decode, type DecodeRun } from "./decode";
 import type { Drafter } from "./drafter";
 import { encodeGeneration, misfitIn } from "./generationPrompt";
 import type { HealedPrompt } from "./healing";
-import { WorkQueue, type Turn } from "./workQueue";
+import { WorkQueue, type QueueTurn } from "./workQueue";
 import { lookupDrafter, replayDrafter } from "./lookupDrafter";
 import { modelDrafter } from "./modelDrafter";
-import { Planner, type Choice, type ModelPair } from "./planner";
+import { Planner, type ModelPrompt, type ModelPair } from "./planner";
 import { seededRandom } from "./random";
 import { recallFor, type Recall } from "./recall";
 import { Revising } from "./revising";
@@ -21,18 +21,18 @@ import { rewriteDrafter } from "./rewriteDrafter";
 import type { Rules } from "./rules";
 import { samplerChain } from "./sampler";
 import { Scorer, type Pace } from "./scorer";
-import type { Sequence } from "./sequence";
+import type { KvSlot } from "./kvSlot";
 import { bytesOf, spelledAs } from "./tokens";
 import { Tuner } from "./tuner";
 
-interface Decoding extends Pick<Run, "pace" | "signal" | "startedAt"> {
+interface Decoding extends Pick<DecodeRun, "pace" | "signal" | "startedAt"> {
   readonly options: DecodeOptions & Pick<TextLimits, "shownDraft">;
   readonly role: Role;
-  readonly sequence: Sequence;
-  /** What the sequence holds, if that is not the usual. */
+  readonly slot: KvSlot;
+  /** What the KV slot holds, if that is not the usual. */
   readonly capacity?: number;
   /** The draft model's, if it may draft. */
-  readonly helper?: Sequence;
+  readonly helper?: KvSlot;
   readonly prompt: HealedPrompt;
   readonly recall?: Recall;
   /** The document whose stop rules apply. */
@@ -58,7 +58,7 @@ export class Decoder implements EngineBackend {
     const request = { ...asked, prompt: this.withShortTyped(asked.prompt) };
     const { planner, pair } = this;
     return this.queue.run(request.purpose, signal, async (turn) => {
-      // A request that was cancelled while it waited must not take a sequence from the place that the user is in now.
+      // A request that was cancelled while it waited must not take a KV slot from the place that the user is in now.
       const choice = signal.aborted ? undefined : planner.forAnswer(request);
       if (!choice) return uncounted("cancel");
       const completion = await this.run({
@@ -82,7 +82,7 @@ export class Decoder implements EngineBackend {
     });
   };
 
-  /** Runs in spare sequences, so that keystrokes find theirs as they left them. */
+  /** Runs in spare KV slots, so that keystrokes find theirs as they left them. */
   generate: Backend["generate"] = async (request, signal, onProgress) => {
     const call = { signal, onProgress, startedAt: performance.now() };
     const { encoder, cacheTokens, long } = this.pair;
@@ -100,13 +100,13 @@ export class Decoder implements EngineBackend {
       if (signal.aborted) return uncounted("cancel");
       const own = request.isConversation || misfit ? await long?.holding(neededTokens) : undefined;
       if (misfit && !own) throw misfit;
-      const runIn = (sequence: Sequence): Promise<Completion> => {
-        const read = own ? { ...prompt, tokens: spelledAs(sequence.held, prompt.tokens, encoder.vocabulary) } : prompt;
-        const run = (helper?: Sequence): Promise<Completion> =>
-          this.run({ ...job, prompt: read, sequence, capacity: own?.capacity, helper, pace });
+      const runIn = (slot: KvSlot): Promise<Completion> => {
+        const read = own ? { ...prompt, tokens: spelledAs(slot.held, prompt.tokens, encoder.vocabulary) } : prompt;
+        const run = (helper?: KvSlot): Promise<Completion> =>
+          this.run({ ...job, prompt: read, slot, capacity: own?.capacity, helper, pace });
         return draft && (!own || neededTokens <= cacheTokens) ? draft.lend(read.tokens, run) : run();
       };
-      return own ? runIn(own.sequence) : target.lend(prompt.tokens, runIn);
+      return own ? runIn(own.slot) : target.lend(prompt.tokens, runIn);
     });
   };
 
@@ -118,15 +118,15 @@ export class Decoder implements EngineBackend {
     const revising = new Revising(request, format, encoder);
     if (!revising.fits(cacheTokens)) return undefined;
     const { prompt, options } = revising;
-    const work = async (sequence: Sequence, pace: Pace): Promise<Revision | undefined> => {
+    const work = async (slot: KvSlot, pace: Pace): Promise<Revision | undefined> => {
       await pace.pause();
-      if (request.changed !== undefined) return revising.weigh(request.changed, sequence, pace);
-      const call = { signal, startedAt: performance.now(), role, sequence, prompt, pace };
+      if (request.changed !== undefined) return revising.weigh(request.changed, slot, pace);
+      const call = { signal, startedAt: performance.now(), role, slot, prompt, pace };
       return revising.read(await this.run({ ...call, options, rewritten: request.region }));
     };
     try {
       return await this.queue.run("nextEdit", signal, ({ betweenBursts }) =>
-        this.planner.slots(role).lend(prompt.tokens, (sequence) => work(sequence, betweenBursts)),
+        this.planner.slots(role).lend(prompt.tokens, (slot) => work(slot, betweenBursts)),
       );
     } catch (error) {
       if (!signal.aborted) throw error;
@@ -141,11 +141,11 @@ export class Decoder implements EngineBackend {
     try {
       await this.queue.run("warming", signal, async (turn) => {
         await turn.pause();
-        for (const reading of this.planner.readingsFor(request)) {
-          const choice = this.planner.begin(reading, request);
-          const pace = reading.canWait ? turn.betweenBursts : this.paceOf(choice, turn);
+        for (const step of this.planner.prefillStepsFor(request)) {
+          const choice = this.planner.begin(step, request);
+          const pace = step.canWait ? turn.betweenBursts : this.paceOf(choice, turn);
           await pace.pause();
-          await new Scorer(choice.sequence, choice.prompt.tokens.length, pace).read(choice.prompt.tokens);
+          await new Scorer(choice.slot, choice.prompt.tokens.length, pace).prefill(choice.prompt.tokens);
           this.planner.finish(choice, request);
         }
         if (this.planner.isTargetTooSlow && !request.savesBattery) await this.timeTargetAgain(turn.betweenBursts);
@@ -160,15 +160,15 @@ export class Decoder implements EngineBackend {
     const { target } = this.planner;
     if (!target.costs.prefill.isStale) return;
     await pace.pause();
-    await target.lend([], async (sequence) => {
-      await sequence.rewindTo([], 0);
-      await sequence.append([1, 1, 1, 1], 1);
+    await target.lend([], async (slot) => {
+      await slot.rewindTo([], 0);
+      await slot.append([1, 1, 1, 1], 1);
     });
   }
 
   /** A target whose smallest batch would hold up the draft's keys works only while the user pauses. */
-  private paceOf({ role, sequence }: Choice, turn: Turn): Pace {
-    const isSlow = role === "target" && this.pair.draft && sequence.costs.prefill.estimateMs(4) > NOTICEABLE_MS;
+  private paceOf({ role, slot }: ModelPrompt, turn: QueueTurn): Pace {
+    const isSlow = role === "target" && this.pair.draft && slot.costs.prefill.estimateMs(4) > NOTICEABLE_MS;
     return isSlow ? turn.betweenBursts : turn;
   }
 
@@ -176,7 +176,7 @@ export class Decoder implements EngineBackend {
     const { options, role, prompt, stopsIn, pace, onProgress, capacity = this.pair.cacheTokens } = job;
     const random = seededRandom(options.sampling?.seed ?? Math.floor(Math.random() * 2 ** 31));
     const rules = { prompt, vocabulary: this.pair.encoder.vocabulary, chain: samplerChain(options.sampling), random };
-    const scorer = new Scorer(job.sequence, prompt.tokens.length, pace, job.recall);
+    const scorer = new Scorer(job.slot, prompt.tokens.length, pace, job.recall);
     const helper = job.helper && new Scorer(job.helper, prompt.tokens.length, pace, job.recall);
     const maxTokens = Math.min(options.maxTokens, capacity - prompt.tokens.length - HEALING_ROOM);
     const generation = await decode({
@@ -207,7 +207,7 @@ export class Decoder implements EngineBackend {
     }
     // How much is drafted depends on timings. Greedy drafts use no random numbers, so a seed still repeats its text.
     const draftRules = sampling?.seed === undefined ? rules : { ...rules, chain: samplerChain(), random: () => 0 };
-    const model = helper?.sequence.cache.canRewind ? [modelDrafter(helper, draftRules, this.pair.sharedTokens)] : [];
+    const model = helper?.slot.cache.canRewind ? [modelDrafter(helper, draftRules, this.pair.sharedTokens)] : [];
     const lookup = [rewritten === undefined ? lookupDrafter(rules, recall?.tokens) : rewriteDrafter(rewritten, rules)];
     return { off: [], lookup, model, auto: [...lookup, ...model] }[speculation];
   }

@@ -1,5 +1,5 @@
 // Sparse probability distributions: making one, drawing from it, and judging a draft against it.
-import type { Distribution, Row, Token } from "./tokens";
+import type { Distribution, LogitRow, Token } from "./tokens";
 
 /** Uniform in [0, 1). */
 export type Random = () => number;
@@ -37,7 +37,7 @@ export function draw(weights: ReadonlyMap<Token, number>, random: Random): Token
 }
 
 /** Leaves out every candidate that has no chance, NaN included. */
-export function softmax(candidates: Row): Distribution {
+export function softmax(candidates: LogitRow): Distribution {
   const logTotal = logSumExp(candidates);
   const probabilities = new Map<Token, number>();
   for (const { token, logit } of candidates) {
@@ -47,7 +47,7 @@ export function softmax(candidates: Row): Distribution {
   return probabilities;
 }
 
-export function logSumExp(candidates: Row): number {
+export function logSumExp(candidates: LogitRow): number {
   let max = -Infinity;
   for (const { logit } of candidates) if (logit > max) max = logit;
   let total = 0;

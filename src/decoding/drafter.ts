@@ -15,11 +15,11 @@ export interface Offer {
   readonly msPerToken: number;
   /** What it must spend first, to read the context. */
   readonly catchUpMs: number;
-  propose(maxTokens: number): Promise<Proposal>;
+  propose(maxTokens: number): Promise<DraftedTokens>;
 }
 
 export function drafterOf({ kind }: Offer): string {
   return kind.replace(/-.*/, "");
 }
 
-export type Proposal = readonly { readonly token: Token; readonly drawnFrom: Distribution }[];
+export type DraftedTokens = readonly { readonly token: Token; readonly drawnFrom: Distribution }[];

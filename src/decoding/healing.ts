@@ -3,7 +3,7 @@ import { unfinishedEnd } from "../prompt/unfinishedEnd";
 import { massOf } from "../text/confidence";
 import { logSumExp } from "./distribution";
 import type { Scorer } from "./scorer";
-import { bytesOf, commonPrefixLength, ROW_TOKENS, type Row, type Token, type Vocabulary } from "./tokens";
+import { bytesOf, commonPrefixLength, ROW_TOKENS, type LogitRow, type Token, type Vocabulary } from "./tokens";
 
 export interface HealedPrompt {
   readonly tokens: readonly Token[];
@@ -14,7 +14,7 @@ export interface HealedPrompt {
 }
 
 /** Backs off to the start of the last pre-token of `text`, which is what `tokens` end with. One token always stays. */
-export function heal(tokens: readonly Token[], text: string, vocabulary: Vocabulary): HealedPrompt {
+export function trimForHealing(tokens: readonly Token[], text: string, vocabulary: Vocabulary): HealedPrompt {
   let bytesLeft = encoder.encode(unfinishedEnd(text, vocabulary.joinsPunctuation)).length;
   let kept = tokens.length;
   while (bytesLeft > 0 && kept > Math.max(1, tokens.length - MAX_TAIL_TOKENS))
@@ -27,7 +27,7 @@ export interface Opening {
   /** The prompt, and tokens that spell the start of its tail. */
   readonly context: readonly Token[];
   /** The tokens that begin with the rest of the tail. Empty if the model takes the tail for a typo. */
-  readonly row: Row;
+  readonly row: LogitRow;
   readonly restBytes: number;
   /** How much of the tail's probability lies with this way to split it. */
   readonly share: number;
@@ -37,10 +37,10 @@ export interface Opening {
  * Finds the likeliest way to split the tail, best first. ".white" may be one token, or the start of ".wh" "itespace", and
  * only the row after ".wh" shows which. No split is ruled out.
  */
-export async function respell(prompt: HealedPrompt, scorer: Scorer, vocabulary: Vocabulary): Promise<Opening> {
+export async function healOpening(prompt: HealedPrompt, scorer: Scorer, vocabulary: Vocabulary): Promise<Opening> {
   const { tokens, tail } = prompt;
   // While a batch is needed anyway, the rows along the tokeniser's own split cost little more.
-  if (!scorer.sequence.rowAfter(tokens)) await scorer.score(tokens, tail.slice(0, -1));
+  if (!scorer.slot.rowAfter(tokens)) await scorer.score(tokens, tail.slice(0, -1));
   const floor = prompt.isFamiliar ? 0 : MIN_PLAUSIBILITY;
   let open: Split[] = [{ context: tokens, rest: bytesOf(tail, vocabulary), probability: 1, promise: 1 }];
   const closed: Ending[] = [];
@@ -78,7 +78,7 @@ async function extend(
     covers(token) || (shared(token) > 0 && shared(token) === vocabulary.bytesOf(token).length);
   const isUsual = (token: Token): boolean => covers(token) || isUsualStart(token, rest, context, vocabulary);
 
-  const widened = (): Promise<Row> => scorer.widen(context, vocabulary.tokensLike(rest).filter(fits));
+  const widened = (): Promise<LogitRow> => scorer.widen(context, vocabulary.tokensLike(rest).filter(fits));
   // Few tokens fit a long rest, so asking for them at once is cheaper than a second evaluation.
   let [row = []] =
     rest.length >= LONG_REST && !scorer.known(context) ? [await widened()] : await scorer.score(context, []);

@@ -1,15 +1,15 @@
 // Drafts with the small model, for as long as it is sure.
 import { draw, softmax } from "./distribution";
-import type { Drafter, Proposal } from "./drafter";
+import type { Drafter, DraftedTokens } from "./drafter";
 import { choiceAfter, type Rules } from "./rules";
 import type { Scorer } from "./scorer";
 import type { Token } from "./tokens";
 
 /** `sharedTokens` is how many ids the two models have in common: one vocabulary may be a little longer. */
 export function modelDrafter(scorer: Scorer, rules: Rules, sharedTokens = Infinity): Drafter {
-  async function propose(context: readonly Token[], maxTokens: number): Promise<Proposal> {
+  async function propose(context: readonly Token[], maxTokens: number): Promise<DraftedTokens> {
     const history = [...context];
-    const proposal: Proposal[number][] = [];
+    const proposal: DraftedTokens[number][] = [];
     while (proposal.length < maxTokens) {
       const [row = []] = await scorer.score(history, []);
       const shared = row.filter(({ token }) => token < sharedTokens);
@@ -27,13 +27,13 @@ export function modelDrafter(scorer: Scorer, rules: Rules, sharedTokens = Infini
   return {
     offer(context) {
       if (context.some((token) => token >= sharedTokens)) return undefined;
-      const { scoring } = scorer.sequence.costs;
+      const { scoring } = scorer.slot.costs;
       return {
         kind: "model",
         assumedAcceptance: 0.75,
         maxTokens: Infinity,
         msPerToken: scoring.estimateMs(1),
-        catchUpMs: Math.max(0, scorer.sequence.msUntilRow(context) - scoring.estimateMs(1)),
+        catchUpMs: Math.max(0, scorer.slot.msUntilRow(context) - scoring.estimateMs(1)),
         propose: (maxTokens) => propose(context, maxTokens),
       };
     },

@@ -1,7 +1,7 @@
 // Turns a run's tokens into its text, leaving out what only spells the healed end of the prompt again.
 import { GrowingText, type TextLimits } from "../text/growingText";
 import type { Opening } from "./healing";
-import type { Step } from "./round";
+import type { VerifiedToken } from "./round";
 import type { Token, Vocabulary } from "./tokens";
 
 export class Output extends GrowingText {
@@ -21,7 +21,7 @@ export class Output extends GrowingText {
     this.append(undefined, share);
   }
 
-  push({ token, probabilities }: Step): void {
+  push({ token, probabilities }: VerifiedToken): void {
     this.implausible = token === undefined;
     if (token === undefined) return this.breakOff("stop");
     if (this.vocabulary.endsText(token)) return this.end();

@@ -6,7 +6,7 @@ import {
   firstSize,
   fullSize,
   isFair,
-  isWorthReading,
+  isWorthPrefilling,
   quickSize,
   secondSize,
   windowLimits,
@@ -15,17 +15,17 @@ import {
 import type { CompletionRequest, PromptSize, Role, WarmRequest } from "../protocol/backend";
 import type { RevisionRequest } from "../protocol/revision";
 import type { PromptEncoder } from "./promptEncoder";
-import type { Sequence } from "./sequence";
-import { Slots, type Placement } from "./slots";
+import type { KvSlot } from "./kvSlot";
+import { SlotPool, type SlotPrompt } from "./slotPool";
 
 export interface ModelPair {
   /** The target's. */
   readonly name?: string;
-  readonly target: readonly [Sequence, ...Sequence[]];
-  readonly draft?: readonly [Sequence, ...Sequence[]];
+  readonly target: readonly [KvSlot, ...KvSlot[]];
+  readonly draft?: readonly [KvSlot, ...KvSlot[]];
   readonly long?: LongCache;
   readonly encoder: PromptEncoder;
-  /** What one sequence holds. */
+  /** What one KV slot holds. */
   readonly cacheTokens: number;
   /** How many token ids the two models have in common. */
   readonly sharedTokens: number;
@@ -33,19 +33,19 @@ export interface ModelPair {
   isCrowded?(): boolean;
 }
 
-/** One more sequence of the target, which keys never use. */
+/** One more KV slot of the target, which keys never use. */
 export interface LongCache {
   readonly maxTokens: number;
   /** Undefined if memory has no room for so many. */
-  holding(tokens: number): Promise<{ readonly sequence: Sequence; readonly capacity: number } | undefined>;
+  holding(tokens: number): Promise<{ readonly slot: KvSlot; readonly capacity: number } | undefined>;
 }
 
-export interface Choice extends Placement {
+export interface ModelPrompt extends SlotPrompt {
   readonly role: Role;
 }
 
 /** A prompt that idle time is to read. */
-export interface Reading {
+export interface PrefillStep {
   readonly role: Role;
   readonly size: PromptSize;
   /** Whether a shorter prompt answers meanwhile, so that this one is read only while the user pauses. */
@@ -53,18 +53,18 @@ export interface Reading {
 }
 
 export class Planner {
-  readonly target: Slots;
-  readonly draft: Slots | undefined;
+  readonly target: SlotPool;
+  readonly draft: SlotPool | undefined;
 
   constructor(private readonly pair: ModelPair) {
     const maxPromptTokens = pair.cacheTokens * MAX_PROMPT_SHARE;
-    this.target = new Slots(pair.target, pair.encoder, maxPromptTokens);
-    this.draft = pair.draft && new Slots(pair.draft, pair.encoder, maxPromptTokens);
+    this.target = new SlotPool(pair.target, pair.encoder, maxPromptTokens);
+    this.draft = pair.draft && new SlotPool(pair.draft, pair.encoder, maxPromptTokens);
   }
 
   /** Whether the target would have to be left out even on a quiet machine. */
   get isTargetTooSlow(): boolean {
-    return this.draft !== undefined && !isWorthReading(this.msPerToken("target"));
+    return this.draft !== undefined && !isWorthPrefilling(this.msPerToken("target"));
   }
 
   /** Nothing of a next edit's prompt is read ahead, so the target takes it only where it reads quickly. */
@@ -74,7 +74,7 @@ export class Planner {
   }
 
   /** The best model that can answer within the budget, or else the fastest. Undefined for a check that is not worth it. */
-  forAnswer(request: CompletionRequest): Choice | undefined {
+  forAnswer(request: CompletionRequest): ModelPrompt | undefined {
     if (request.purpose === "check") {
       const auto = { ...request, answerFrom: "auto" } as const;
       const held = this.rolesFor(auto).best === "target" ? this.held("target", auto) : [];
@@ -83,7 +83,7 @@ export class Planner {
     const { best, fastest } = this.rolesFor(request);
     const timely = this.timely(best, request) ?? (best === fastest ? undefined : this.timely(fastest, request));
     if (timely) return this.take(timely.role, timely);
-    const as = (role: Role, placements: Placement[]): Choice[] => placements.map((each) => ({ ...each, role }));
+    const as = (role: Role, placements: SlotPrompt[]): ModelPrompt[] => placements.map((each) => ({ ...each, role }));
     const held = [...new Set([best, fastest])].flatMap((role) => as(role, this.held(role, request)));
     const { quick } = this.sizes(fastest, request);
     const mayBegin = request.purpose === "keystroke" || held.length === 0;
@@ -92,41 +92,43 @@ export class Planner {
     return this.take(soonest.role, soonest);
   }
 
-  /** The draft's sequence for the target's prompt, unless reading that would cost more than drafting could gain. */
-  helperFor({ role, frame }: Choice, request: CompletionRequest): Sequence | undefined {
+  /** The draft's KV slot for the target's prompt, unless reading that would cost more than drafting could gain. */
+  helperFor({ role, frame }: ModelPrompt, request: CompletionRequest): KvSlot | undefined {
     const { speculation, pinnedSize } = request;
     const mayDraft = role === "target" && (speculation === "auto" || speculation === "model");
     const placement = mayDraft ? this.draft?.place(frame, request) : undefined;
     const isWorthIt = placement && (speculation === "model" || pinnedSize || isInTimeFor(request)(placement));
-    return isWorthIt ? this.take("draft", placement)?.sequence : undefined;
+    return isWorthIt ? this.take("draft", placement)?.slot : undefined;
   }
 
   /**
    * First what can be read before the user is likely to type, then longer prompts. Where that time gives the target only a few
    * lines, the draft does better with its many, and answers until the target has caught up.
    */
-  readingsFor(request: WarmRequest): Reading[] {
+  prefillStepsFor(request: WarmRequest): PrefillStep[] {
     const { best, fastest } = this.rolesFor(request);
     const { full } = this.sizes(best, request);
-    const readingOf = (role: Role, sizeOf: typeof firstSize): Reading => ({
+    const stepOf = (role: Role, sizeOf: typeof firstSize): PrefillStep => ({
       role,
       size: request.pinnedSize ? full : sizeOf(this.msPerToken(role), full),
     });
-    const [draftFirst, first] = [readingOf(fastest, firstSize), readingOf(best, firstSize)];
+    const draftFirst = stepOf(fastest, firstSize);
+    const first = stepOf(best, firstSize);
     if (this.isSparing(request) && !request.pinnedSize) return [draftFirst];
     // It may as well read what the target reads, and so be able to draft.
     if (first.size === full) return [draftFirst, first];
     const keepsUp = (1 + TYPICAL_ROUNDS) * this.slots(best).costs.scoring.estimateMs(1) <= request.latencyBudgetMs;
     const last = { role: best, size: full, canWait: true };
-    const second = request.prompt.context.length > 0 ? readingOf(best, secondSize) : last;
+    const second = request.prompt.context.length > 0 ? stepOf(best, secondSize) : last;
     const goesFirst = best === fastest || (keepsUp && isFair(first.size));
     return [goesFirst ? first : draftFirst, { ...second, canWait: goesFirst }, last];
   }
 
   /** Goes on with a prompt that is under way, or else starts one beside the prompt that answers meanwhile. */
-  begin(reading: Reading, request: WarmRequest): Choice {
-    const { role, size } = reading;
-    const [underWay, held] = [this.satisfying(reading, request), this.held(role, request)];
+  begin(step: PrefillStep, request: WarmRequest): ModelPrompt {
+    const { role, size } = step;
+    const underWay = this.satisfying(step, request);
+    const held = this.held(role, request);
     const placement =
       underWay.length > 0 ? cheapest(underWay) : this.fresh(role, size, request, held[0] && cheapest(held));
     this.slots(role).take(placement);
@@ -134,7 +136,7 @@ export class Planner {
   }
 
   /** Once a prompt is read, the model's shorter ones for this place only take up room. */
-  finish({ role, prompt }: Choice, request: WarmRequest): void {
+  finish({ role, prompt }: ModelPrompt, request: WarmRequest): void {
     for (const other of this.held(role, request))
       if (other.prompt.tokens.length < prompt.tokens.length) this.slots(role).release(other);
   }
@@ -151,7 +153,7 @@ export class Planner {
   }
 
   /** The richest prompt from which this model can answer within the budget. */
-  private timely(role: Role, request: CompletionRequest): Choice | undefined {
+  private timely(role: Role, request: CompletionRequest): ModelPrompt | undefined {
     const isInTime = isInTimeFor(request);
     const { full } = this.sizes(role, request);
     const held = this.held(role, request);
@@ -162,13 +164,13 @@ export class Planner {
     return placement && { ...placement, role };
   }
 
-  private held(role: Role, request: WarmRequest): Placement[] {
+  private held(role: Role, request: WarmRequest): SlotPrompt[] {
     const { full, quick } = this.sizes(role, request);
     return this.slots(role).held(request, windowLimits(full, quick, request.pinnedSize !== undefined).usable);
   }
 
   /** The prompts that a new one of this size would not be clearly better than. */
-  private satisfying({ role, size }: Reading, request: WarmRequest): Placement[] {
+  private satisfying({ role, size }: PrefillStep, request: WarmRequest): SlotPrompt[] {
     const { full, quick } = this.sizes(role, request);
     const isPinned = request.pinnedSize !== undefined;
     const good = { ...windowLimits(full, quick, isPinned).good, min: windowLimits(size, quick, isPinned).good.min };
@@ -188,12 +190,12 @@ export class Planner {
     return JSON.stringify(context) === JSON.stringify(frame.context);
   }
 
-  private fresh(role: Role, size: PromptSize, request: WarmRequest, kept?: Placement): Placement {
+  private fresh(role: Role, size: PromptSize, request: WarmRequest, kept?: SlotPrompt): SlotPrompt {
     const frame = { ...newFrame(request.prompt, size, this.pair.encoder), owner: request.owner };
-    return this.slots(role).place(frame, request, kept?.sequence);
+    return this.slots(role).place(frame, request, kept?.slot);
   }
 
-  private take(role: Role, placement: Placement | undefined): Choice | undefined {
+  private take(role: Role, placement: SlotPrompt | undefined): ModelPrompt | undefined {
     if (placement) this.slots(role).take(placement);
     return placement && { ...placement, role };
   }
@@ -207,20 +209,20 @@ export class Planner {
     return this.slots(role).costs.prefill.estimateMs(64) / 64;
   }
 
-  slots(role: Role): Slots {
+  slots(role: Role): SlotPool {
     return this[role] ?? this.target;
   }
 }
 
-function answerMs({ sequence, prompt }: Placement): number {
-  return sequence.msUntilRow(prompt.tokens) + TYPICAL_ROUNDS * sequence.costs.scoring.estimateMs(1);
+function answerMs({ slot, prompt }: SlotPrompt): number {
+  return slot.msUntilRow(prompt.tokens) + TYPICAL_ROUNDS * slot.costs.scoring.estimateMs(1);
 }
 
-function isInTimeFor({ latencyBudgetMs }: WarmRequest): (placement: Placement) => boolean {
+function isInTimeFor({ latencyBudgetMs }: WarmRequest): (placement: SlotPrompt) => boolean {
   return (placement) => answerMs(placement) <= latencyBudgetMs;
 }
 
-function cheapest<Some extends Placement>(placements: readonly Some[]): Some {
+function cheapest<Some extends SlotPrompt>(placements: readonly Some[]): Some {
   return placements.reduce((a, b) => (answerMs(b) < answerMs(a) ? b : a));
 }
 

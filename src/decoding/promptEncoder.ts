@@ -4,7 +4,7 @@ import { partsOf, type Frame } from "../prompt/frame";
 import type { Layout, Marker, Part } from "../prompt/layout";
 import type { Ruler } from "../prompt/ruler";
 import type { ChatMessages, Prompt } from "../protocol/backend";
-import { heal, type HealedPrompt } from "./healing";
+import { trimForHealing, type HealedPrompt } from "./healing";
 import type { Token, Vocabulary } from "./tokens";
 
 export interface Markers extends Partial<Record<Marker, Token>> {
@@ -37,7 +37,7 @@ export class PromptEncoder implements Ruler {
     const all = parts.filter((part) => typeof part === "string").join("\n");
     const word = LAST_WORD.exec(text.slice(-64))?.[0];
     const isFamiliar = word !== undefined && all.indexOf(word) < all.length - word.length;
-    return { ...heal(tokens, text, this.vocabulary), isFamiliar };
+    return { ...trimForHealing(tokens, text, this.vocabulary), isFamiliar };
   }
 
   encodeFrame(frame: Frame, prompt: Prompt): HealedPrompt {
@@ -45,7 +45,11 @@ export class PromptEncoder implements Ruler {
   }
 
   encodeChat(messages: ChatMessages, answerStart: string): HealedPrompt {
-    return heal([...this.chatTemplate(messages), ...this.tokenize(answerStart)], answerStart, this.vocabulary);
+    return trimForHealing(
+      [...this.chatTemplate(messages), ...this.tokenize(answerStart)],
+      answerStart,
+      this.vocabulary,
+    );
   }
 
   count(text: string): number {

@@ -4,13 +4,13 @@ import { fillsInMiddle } from "../prompt/layout";
 import { isLargest } from "../prompt/size";
 import type { Prompt } from "../protocol/backend";
 import type { PromptEncoder } from "./promptEncoder";
-import type { Row, Token } from "./tokens";
+import type { LogitRow, Token } from "./tokens";
 
 export class Recall {
   constructor(readonly tokens: readonly Token[]) {}
 
   /** Only what the model finds possible can gain, so it keeps the last word. */
-  mix(context: readonly Token[], row: Row): Row {
+  mix(context: readonly Token[], row: LogitRow): LogitRow {
     const { tokens } = this;
     const longest = new Map<Token, number>();
     const last = context.at(-1) ?? -1;

@@ -8,8 +8,8 @@ import { logSumExp } from "./distribution";
 import type { HealedPrompt } from "./healing";
 import type { PromptEncoder } from "./promptEncoder";
 import { Scorer, type Pace } from "./scorer";
-import type { Sequence } from "./sequence";
-import { commonPrefixLength, type Row, type Token } from "./tokens";
+import type { KvSlot } from "./kvSlot";
+import { commonPrefixLength, type LogitRow, type Token } from "./tokens";
 
 export class Revising {
   readonly prompt: HealedPrompt;
@@ -37,9 +37,10 @@ export class Revising {
   }
 
   /** What the changed and the unchanged text share is read once. */
-  async weigh(text: string, sequence: Sequence, pace: Pace): Promise<Revision> {
-    const scorer = new Scorer(sequence, this.prompt.tokens.length, pace);
-    const [changed, unchanged] = [this.answeredWith(text), this.answeredWith(this.request.region)];
+  async weigh(text: string, slot: KvSlot, pace: Pace): Promise<Revision> {
+    const scorer = new Scorer(slot, this.prompt.tokens.length, pace);
+    const changed = this.answeredWith(text);
+    const unchanged = this.answeredWith(this.request.region);
     const shared = commonPrefixLength(changed, unchanged);
     const forChanged = await logProbability(changed, shared, scorer, pace);
     const logOdds = forChanged - (await logProbability(unchanged, shared, scorer, pace));
@@ -65,7 +66,7 @@ export class Revising {
 }
 
 async function logProbability(tokens: readonly Token[], from: number, scorer: Scorer, pace: Pace): Promise<number> {
-  const { cache, costs } = scorer.sequence;
+  const { cache, costs } = scorer.slot;
   let sum = 0;
   for (let at = from; at < tokens.length;) {
     await pace.pause();
@@ -78,7 +79,7 @@ async function logProbability(tokens: readonly Token[], from: number, scorer: Sc
 }
 
 /** A token that is not in the row is at most as likely as the row's last. */
-function logShare(token: Token, row: Row): number {
+function logShare(token: Token, row: LogitRow): number {
   const { logit = 0 } = row.find((each) => each.token === token) ?? row.at(-1) ?? {};
   return logit - logSumExp(row);
 }

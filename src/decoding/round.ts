@@ -1,10 +1,10 @@
 // One speculative round: score a draft in one batch and keep what the answering model agrees with.
 import { acceptOrResample, draw, softmax } from "./distribution";
-import type { Proposal } from "./drafter";
+import type { DraftedTokens } from "./drafter";
 import { choiceAfter, type Rules } from "./rules";
-import type { Distribution, Row, Token } from "./tokens";
+import type { Distribution, LogitRow, Token } from "./tokens";
 
-export interface Step {
+export interface VerifiedToken {
   /** Absent when the model allows no token here. */
   readonly token?: Token;
   /** The model's own, before the sampler chain. */
@@ -16,11 +16,17 @@ export interface Step {
  * The accepted drafts, then a correction or the bonus token. `rows` has one row for each drafted token and one for the
  * token after, so plain decoding is a round with an empty proposal.
  */
-export function verify(context: readonly Token[], proposal: Proposal, rows: readonly Row[], rules: Rules): Step[] {
+export function verify(
+  context: readonly Token[],
+  proposal: DraftedTokens,
+  rows: readonly LogitRow[],
+  rules: Rules,
+): VerifiedToken[] {
   const history = [...context];
-  const steps: Step[] = [];
+  const steps: VerifiedToken[] = [];
   for (const [i, row] of rows.entries()) {
-    const [distribution, probabilities] = [choiceAfter(history, row, rules), softmax(row)];
+    const distribution = choiceAfter(history, row, rules);
+    const probabilities = softmax(row);
     if (distribution.size === 0) return [...steps, { probabilities, wasDrafted: false }];
     const drafted = proposal[i];
     const token = drafted

@@ -2,7 +2,7 @@
 import { softmax, type Random } from "./distribution";
 import type { HealedPrompt } from "./healing";
 import { applyChain, type Stage } from "./sampler";
-import type { Distribution, Row, Token, Vocabulary } from "./tokens";
+import type { Distribution, LogitRow, Token, Vocabulary } from "./tokens";
 
 /** What the answering model and its drafters all obey. */
 export interface Rules {
@@ -13,6 +13,6 @@ export interface Rules {
 }
 
 /** After the sampler chain. Empty when no token is possible. */
-export function choiceAfter(context: readonly Token[], row: Row, { chain }: Rules): Distribution {
+export function choiceAfter(context: readonly Token[], row: LogitRow, { chain }: Rules): Distribution {
   return softmax(applyChain(chain, row, context));
 }

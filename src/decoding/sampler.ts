@@ -1,11 +1,11 @@
 // The sampler chain: stages that narrow and reshape the candidates for the next token.
 import type { Sampling } from "../protocol/backend";
 import { softmax } from "./distribution";
-import type { Candidate, Row, Token } from "./tokens";
+import type { TokenLogit, LogitRow, Token } from "./tokens";
 
 export interface Stage {
   readonly name: string;
-  apply(candidates: Row, recent: readonly Token[]): Row;
+  apply(candidates: LogitRow, recent: readonly Token[]): LogitRow;
 }
 
 /** In llama.cpp's order. Without `sampling`, or at temperature 0, the chain is deterministic. */
@@ -16,7 +16,7 @@ export function samplerChain(sampling?: Sampling): Stage[] {
   return [penalty, topK(sampling.topK), topP(sampling.topP), minP(sampling.minP), temperature(sampling.temperature)];
 }
 
-export function applyChain(chain: readonly Stage[], candidates: Row, recent: readonly Token[]): Row {
+export function applyChain(chain: readonly Stage[], candidates: LogitRow, recent: readonly Token[]): LogitRow {
   return chain.reduce((left, stage) => stage.apply(left, recent), candidates);
 }
 
@@ -24,7 +24,7 @@ export function applyChain(chain: readonly Stage[], candidates: Row, recent: rea
 export const GreedySelect: Stage = {
   name: "greedy",
   apply(candidates) {
-    let best: Candidate | undefined;
+    let best: TokenLogit | undefined;
     for (const candidate of candidates) if (candidate.logit > (best?.logit ?? -Infinity)) best = candidate;
     return best ? [best] : [];
   },
@@ -56,7 +56,7 @@ export function topP(mass: number): Stage {
     apply(candidates) {
       if (mass >= 1) return candidates;
       const probabilities = softmax(candidates);
-      const kept: Candidate[] = [];
+      const kept: TokenLogit[] = [];
       let total = 0;
       for (const candidate of bestFirst(candidates)) {
         kept.push(candidate);
@@ -86,6 +86,6 @@ export function temperature(degrees: number): Stage {
   };
 }
 
-function bestFirst(candidates: Row): Candidate[] {
+function bestFirst(candidates: LogitRow): TokenLogit[] {
   return candidates.filter(({ logit }) => !Number.isNaN(logit)).sort((a, b) => b.logit - a.logit);
 }

@@ -1,12 +1,12 @@
-// One run's use of a sequence: brings the cache to any context, in chunks that can be interrupted, and counts the work.
+// One run's use of a KV slot: brings the cache to any context, in chunks that can be interrupted, and counts the work.
 import type { Recall } from "./recall";
-import type { Sequence } from "./sequence";
-import type { Row, Token } from "./tokens";
+import type { KvSlot } from "./kvSlot";
+import type { LogitRow, Token } from "./tokens";
 
 export interface Pace {
   /** How long one batch may keep a more urgent job waiting. */
   batchMs(): number;
-  /** Lets more urgent jobs run, which may use the same sequence. Throws if this job was cancelled. */
+  /** Lets more urgent jobs run, which may use the same KV slot. Throws if this job was cancelled. */
   pause(): Promise<void>;
 }
 
@@ -15,20 +15,20 @@ export class Scorer {
   evaluatedTokens = 0;
 
   constructor(
-    readonly sequence: Sequence,
+    readonly slot: KvSlot,
     private readonly promptLength: number,
     private readonly pace: Pace,
     private readonly recall?: Recall,
   ) {}
 
   /** The row after `context`, if it takes no evaluation. */
-  known(context: readonly Token[]): Row | undefined {
-    const row = this.sequence.rowAfter(context);
+  known(context: readonly Token[]): LogitRow | undefined {
+    const row = this.slot.rowAfter(context);
     return row && this.recalling(context, row);
   }
 
   /** The row after `context`, and the row after each drafted token. */
-  async score(context: readonly Token[], draft: readonly Token[]): Promise<Row[]> {
+  async score(context: readonly Token[], draft: readonly Token[]): Promise<LogitRow[]> {
     const known = draft.length === 0 && this.known(context);
     if (known) return [known];
     const start = await this.approach(context);
@@ -37,15 +37,15 @@ export class Scorer {
   }
 
   /** Makes the cache ready to go on from `context`, and keeps whatever it has worked out beyond. */
-  async read(context: readonly Token[]): Promise<void> {
-    if (this.sequence.pendingTokens(context) === 0) return;
+  async prefill(context: readonly Token[]): Promise<void> {
+    if (this.slot.pendingTokens(context) === 0) return;
     const start = await this.approach(context);
     await this.append(context.slice(start), start, 1);
   }
 
   /** The row after `context`, with these tokens in it however unlikely they are. */
-  async widen(context: readonly Token[], wanted: readonly Token[]): Promise<Row> {
-    const known = this.sequence.rowAfter(context);
+  async widen(context: readonly Token[], wanted: readonly Token[]): Promise<LogitRow> {
+    const known = this.slot.rowAfter(context);
     const listed = new Set(known?.map(({ token }) => token));
     if (known && wanted.every((token) => listed.has(token))) return this.recalling(context, known);
     const start = await this.approach(context);
@@ -55,10 +55,10 @@ export class Scorer {
 
   /** Prefills until what is left of `context`, which includes its last token, fits one batch. Says where that starts. */
   async approach(context: readonly Token[]): Promise<number> {
-    const { cache, costs } = this.sequence;
+    const { cache, costs } = this.slot;
     const last = context.length - 1;
     for (;;) {
-      const start = await this.sequence.rewindTo(context, last);
+      const start = await this.slot.rewindTo(context, last);
       const chunk = costs.prefill.sizeWithin(this.pace.batchMs(), cache.maxBatchTokens / 2);
       if (cache.canRewind ? context.length - start <= chunk : start === last) {
         if (!cache.canRewind && context.length === this.promptLength) await cache.checkpoint();
@@ -69,7 +69,7 @@ export class Scorer {
     }
   }
 
-  private recalling(context: readonly Token[], row: Row): Row {
+  private recalling(context: readonly Token[], row: LogitRow): LogitRow {
     return this.recall?.mix(context, row) ?? row;
   }
 
@@ -78,8 +78,8 @@ export class Scorer {
     start: number,
     rowCount: number,
     wanted?: readonly Token[],
-  ): Promise<Row[]> {
-    const rows = await this.sequence.append(tokens, rowCount, wanted);
+  ): Promise<LogitRow[]> {
+    const rows = await this.slot.append(tokens, rowCount, wanted);
     this.evaluatedTokens += tokens.length;
     this.prefilledTokens += Math.max(0, Math.min(tokens.length, this.promptLength - start));
     return rows;

@@ -1,13 +1,13 @@
 // The words that all of decoding shares: tokens, rows of logits and vocabularies.
 export type Token = number;
 
-export interface Candidate {
+export interface TokenLogit {
   readonly token: Token;
   readonly logit: number;
 }
 
 /** The likeliest next tokens at one position, best first, with their raw logits. */
-export type Row = readonly Candidate[];
+export type LogitRow = readonly TokenLogit[];
 
 /** A row's length, unless the vocabulary is smaller or healing asks for more. It costs well under a millisecond. */
 export const ROW_TOKENS = 512;
@@ -44,16 +44,23 @@ export function commonPrefixLength(a: ArrayLike<number>, b: ArrayLike<number>): 
  * its answer would then be read again in the next turn.
  */
 export function spelledAs(held: readonly Token[], tokens: readonly Token[], vocabulary: Vocabulary): Token[] {
-  let [inHeld, inTokens] = [0, 0];
+  let inHeld = 0;
+  let inTokens = 0;
   for (let [a, b] = [1, 1]; inHeld + a <= held.length && inTokens + b <= tokens.length;) {
-    const [left, right] = [held.slice(inHeld, inHeld + a), tokens.slice(inTokens, inTokens + b)];
-    const [leftBytes, rightBytes] = [bytesOf(left, vocabulary), bytesOf(right, vocabulary)];
+    const left = held.slice(inHeld, inHeld + a);
+    const right = tokens.slice(inTokens, inTokens + b);
+    const leftBytes = bytesOf(left, vocabulary);
+    const rightBytes = bytesOf(right, vocabulary);
     const isSame = a + b === 2 && left[0] === right[0];
     const shared = commonPrefixLength(leftBytes, rightBytes);
     const isControl = [...left, ...right].some((token) => vocabulary.endsText(token));
     if (!isSame && (isControl || shared < Math.min(leftBytes.length, rightBytes.length))) break;
-    if (leftBytes.length === rightBytes.length) [inHeld, inTokens, a, b] = [inHeld + a, inTokens + b, 1, 1];
-    else if (leftBytes.length < rightBytes.length) a++;
+    if (leftBytes.length === rightBytes.length) {
+      inHeld = inHeld + a;
+      inTokens = inTokens + b;
+      a = 1;
+      b = 1;
+    } else if (leftBytes.length < rightBytes.length) a++;
     else b++;
   }
   return [...held.slice(0, inHeld), ...tokens.slice(inTokens)];

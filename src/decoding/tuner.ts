@@ -40,7 +40,10 @@ export class Tuner {
         expectedTokens += acceptance ** tokens;
         if (tokens < most && !isEfficient(pendingTokens + tokens)) continue;
         const msPerToken = (plainMs + extraMs({ offer, tokens }) + catchUpMs) / expectedTokens;
-        if (msPerToken < bestMsPerToken) [best, bestMsPerToken] = [{ offer, tokens }, msPerToken];
+        if (msPerToken < bestMsPerToken) {
+          best = { offer, tokens };
+          bestMsPerToken = msPerToken;
+        }
       }
     }
 

@@ -4,7 +4,7 @@ import type { Pace } from "./scorer";
 const URGENCY = ["keystroke", "palette", "lookAhead", "nextEdit", "warming", "check"] as const;
 type Urgency = (typeof URGENCY)[number];
 
-export interface Turn extends Pace {
+export interface QueueTurn extends Pace {
   /** For a model whose smallest batch would hold a key up: idle work on it pauses for as long as the user types. */
   readonly betweenBursts: Pace;
 }
@@ -18,7 +18,7 @@ export class WorkQueue {
   constructor(private readonly lullMs = 300) {}
 
   /** A cancelled job still gets its turn, and ends at its first pause. */
-  async run<T>(purpose: Urgency, signal: AbortSignal, job: (turn: Turn) => Promise<T>): Promise<T> {
+  async run<T>(purpose: Urgency, signal: AbortSignal, job: (turn: QueueTurn) => Promise<T>): Promise<T> {
     const rank = URGENCY.indexOf(purpose);
     const pace = { batchMs: () => this.batchMs(purpose), pause: () => this.pause(rank, signal) };
     const isIdleWork = purpose !== "keystroke" && purpose !== "palette";

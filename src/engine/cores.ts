@@ -30,7 +30,8 @@ export class Cores {
   }
 
   private sample(): void {
-    const [last, next] = [this.last, (this.last = this.read())];
+    const last = this.last;
+    const next = (this.last = this.read());
     const ms = next.wall - last.wall;
     // An average over a long stretch without work says little about now.
     if (ms < STALE_MS) this.free = (next.idle - last.idle + next.own - last.own) / ms;

@@ -16,7 +16,8 @@ export interface Device {
 }
 
 export async function openDevice(gpu: GpuChoice): Promise<Device> {
-  const [log, cores] = [new NativeLog(), new Cores()];
+  const log = new NativeLog();
+  const cores = new Cores();
   const isChosen = gpu !== "auto" && gpu !== "off";
   try {
     const llama = await getLlama({

@@ -151,8 +151,8 @@ function pairOf(target: LoadedModel, draft?: LoadedModel): ModelPair {
   const chatTemplate = chatTemplateOf(target.model, target.info.name, vocabulary);
   return {
     name: target.info.name,
-    target: target.sequences,
-    draft: draft?.sequences,
+    target: target.slots,
+    draft: draft?.slots,
     long: target.long,
     isCrowded: target.isCrowded,
     encoder: new PromptEncoder(vocabulary, markersOf(target.model, target.layout), chatTemplate, target.layout),

@@ -5,8 +5,8 @@ import {
   type LlamaContext,
   type Token as LlamaToken,
 } from "node-llama-cpp";
-import type { KvCache } from "../decoding/sequence";
-import { ROW_TOKENS, type Row } from "../decoding/tokens";
+import type { KvCache } from "../decoding/kvSlot";
+import { ROW_TOKENS, type LogitRow } from "../decoding/tokens";
 import { Problem } from "../protocol/problem";
 import { pulse } from "./pulse";
 
@@ -54,7 +54,7 @@ export function llamaCache(context: LlamaContext, hooks?: BatchHooks): KvCache {
 /** Lifts wanted tokens into the row. To name them in the library's filter would cost the vocabulary once for each. */
 const LIFT = 128;
 
-function rowOf(logits: Iterable<[LlamaToken, number]>, lifted: ReadonlySet<LlamaToken>): Row {
+function rowOf(logits: Iterable<[LlamaToken, number]>, lifted: ReadonlySet<LlamaToken>): LogitRow {
   const row = Array.from(logits, ([token, logit]) => ({ token, logit: lifted.has(token) ? logit - LIFT : logit }));
   return lifted.size > 0 ? row.sort((a, b) => b.logit - a.logit) : row;
 }

@@ -1,9 +1,9 @@
-// Loads one GGUF file, with its sequences and their measured costs.
+// Loads one GGUF file, with its KV slots and their measured costs.
 import { availableParallelism, totalmem } from "node:os";
 import { GgufInsights, LlamaLogLevel, readGgufFileInfo, type LlamaContext, type LlamaModel } from "node-llama-cpp";
 import { chooseThreads, measureCosts, timeBatch, type Alone } from "../decoding/calibration";
 import type { LongCache } from "../decoding/planner";
-import { Sequence, type KvCache } from "../decoding/sequence";
+import { KvSlot, type KvCache } from "../decoding/kvSlot";
 import { USUAL_CONTEXT_TOKENS } from "../prompt/contextSize";
 import { fillsInMiddle, type Layout } from "../prompt/layout";
 import type { LoadOptions, ModelFile, ModelInfo, PerfData } from "../protocol/engine";
@@ -19,7 +19,7 @@ import { pulse } from "./pulse";
 export interface LoadedModel {
   readonly model: LlamaModel;
   readonly context: LlamaContext;
-  readonly sequences: readonly [Sequence, ...Sequence[]];
+  readonly slots: readonly [KvSlot, ...KvSlot[]];
   readonly long: LongCache;
   /** The most that it uses. */
   readonly threads: number;
@@ -74,12 +74,12 @@ async function load(device: Device, file: ModelFile, perf: PerfCounters, plan: L
     };
     const threads = plan.threads ?? (await chooseThreads(cores, timeWith));
     const contextSize = Math.min(USUAL_CONTEXT_TOKENS, model.trainContextSize || USUAL_CONTEXT_TOKENS);
-    const sequenceCount =
-      device.gpuName || plan.isForCommands ? fewestSequences(plan) : await placesFor(model, contextSize);
+    const slotCount =
+      device.gpuName || plan.isForCommands ? fewestSlots(plan) : await affordableSlots(model, contextSize);
     const context = await model.createContext({
       ...options,
       contextSize,
-      sequences: sequenceCount,
+      sequences: slotCount,
       performanceTracking: true,
       threads,
     });
@@ -100,16 +100,16 @@ async function load(device: Device, file: ModelFile, perf: PerfCounters, plan: L
       layoutSetAside: plan.layout === "auto" || plan.layout === layout.name ? undefined : plan.layout,
       fillsInMiddle: fillsInMiddle(layout),
       canRewind: live.canRewind,
-      cacheTokens: context.contextSize * sequenceCount,
+      cacheTokens: context.contextSize * slotCount,
     };
-    const others = Array.from({ length: sequenceCount - 1 }, () => new Sequence(cacheIn(context), costs));
-    const sequences = [new Sequence(live, costs), ...others] as const;
+    const others = Array.from({ length: slotCount - 1 }, () => new KvSlot(cacheIn(context), costs));
+    const slots = [new KvSlot(live, costs), ...others] as const;
     const isCrowded = (): boolean => info.gpuLayers < totalLayers && device.cores.isCrowded(threads);
     const long = longCacheOf(model, costs, async (size) => {
       const own = await model.createContext({ ...options, contextSize: size, threads });
       return { context: own, cache: cacheIn(own) };
     });
-    return { model, context, sequences, long, threads, isCrowded, layout, info, perf: () => perf.read(context) };
+    return { model, context, slots, long, threads, isCrowded, layout, info, perf: () => perf.read(context) };
   } catch (error) {
     await model.dispose();
     throw error;
@@ -117,32 +117,32 @@ async function load(device: Device, file: ModelFile, perf: PerfCounters, plan: L
 }
 
 /** A GPU reads a prompt again in no time, so its memory is better spent on layers. */
-function fewestSequences({ isForCommands }: LoadPlan): number {
+function fewestSlots({ isForCommands }: LoadPlan): number {
   return isForCommands ? 1 : 2;
 }
 
 /** On a CPU, as many recent places are kept as memory can spare. */
-async function placesFor(model: LlamaModel, contextSize: number): Promise<number> {
+async function affordableSlots(model: LlamaModel, contextSize: number): Promise<number> {
   const { cpuRam } = await model.fileInsights.estimateContextResourceRequirementsV2({
     contextSize,
     modelGpuLayers: 0,
     swaFullCache: true,
   });
   const affordable = Math.floor((totalmem() * MEMORY_SHARE) / cpuRam);
-  return Math.max(2, Math.min(MAX_SEQUENCES, affordable));
+  return Math.max(2, Math.min(MAX_SLOTS, affordable));
 }
 
 type GpuLayers = number | { fitContext: { contextSize: number } };
 
 async function gpuLayersFor({ llama, gpuName }: Device, file: ModelFile, plan: LoadPlan): Promise<GpuLayers> {
   if (!gpuName) return 0;
-  const allThatFit = { fitContext: { contextSize: USUAL_CONTEXT_TOKENS * fewestSequences(plan) } };
+  const allThatFit = { fitContext: { contextSize: USUAL_CONTEXT_TOKENS * fewestSlots(plan) } };
   if (!plan.fewerGpuLayers) return allThatFit;
   const insights = await GgufInsights.from(await readGgufFileInfo(file.path, { sourceType: "filesystem" }), llama);
   const { gpuLayers } = await insights.configurationResolver.resolveModelGpuLayersV2(allThatFit);
   return Math.floor(gpuLayers / 2);
 }
 
-const MAX_SEQUENCES = 4;
+const MAX_SLOTS = 4;
 /** For one model's caches. */
 const MEMORY_SHARE = 0.04;

@@ -3,7 +3,7 @@ import { totalmem } from "node:os";
 import type { LlamaContext, LlamaModel } from "node-llama-cpp";
 import type { ModelCosts } from "../decoding/batchCosts";
 import type { LongCache } from "../decoding/planner";
-import { Sequence, type KvCache } from "../decoding/sequence";
+import { KvSlot, type KvCache } from "../decoding/kvSlot";
 import { contextTokensFor, USUAL_CONTEXT_TOKENS } from "../prompt/contextSize";
 
 export function longCacheOf(
@@ -16,7 +16,7 @@ export function longCacheOf(
       .split(".")
       .reduce<unknown>((part, name) => Reflect.get(Object(part) as object, name), model.fileInfo.architectureMetadata);
   const maxTokens = contextTokensFor(valueOf, totalmem());
-  let held: { context: LlamaContext; sequence: Sequence; capacity: number } | undefined;
+  let held: { context: LlamaContext; slot: KvSlot; capacity: number } | undefined;
   return {
     maxTokens,
     async holding(tokens) {
@@ -27,7 +27,7 @@ export function longCacheOf(
       const opened = await open(capacity).catch(() => undefined);
       // A long context is slow, which must not count against the model when it answers keys.
       const own = { scoring: costs.scoring.copy(), prefill: costs.prefill.copy() };
-      return (held = opened && { context: opened.context, sequence: new Sequence(opened.cache, own), capacity });
+      return (held = opened && { context: opened.context, slot: new KvSlot(opened.cache, own), capacity });
     },
   };
 }

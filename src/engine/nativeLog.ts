@@ -10,11 +10,13 @@ export class NativeLog {
 
   /** Gathers what is logged at `level` or above into `lines`, for as long as the action runs. */
   async capture<T>(llama: Llama, level: LlamaLogLevel, lines: string[], action: () => Promise<T>): Promise<T> {
-    [this.lines, llama.logLevel] = [lines, level];
+    this.lines = lines;
+    llama.logLevel = level;
     try {
       return await action();
     } finally {
-      [this.lines, llama.logLevel] = [undefined, LlamaLogLevel.error];
+      this.lines = undefined;
+      llama.logLevel = LlamaLogLevel.error;
     }
   }
 }

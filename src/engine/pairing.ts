@@ -4,7 +4,8 @@ import type { LlamaModel } from "node-llama-cpp";
 /** The first difference that rules the pair out, or undefined. */
 export function mismatchBetween(draft: LlamaModel, target: LlamaModel): string | undefined {
   if (draft.vocabularyType !== target.vocabularyType) return "they use different kinds of tokeniser";
-  const [draftPieces, targetPieces] = [piecesOf(draft), piecesOf(target)];
+  const draftPieces = piecesOf(draft);
+  const targetPieces = piecesOf(target);
   if (Math.abs(draftPieces.length - targetPieces.length) > MAX_SIZE_DIFFERENCE) {
     return `their vocabularies have ${draftPieces.length} and ${targetPieces.length} tokens`;
   }

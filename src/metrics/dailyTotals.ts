@@ -7,7 +7,7 @@ export interface Day extends Totals {
 export type Totals = {
   /** Suggestions by how long they took: one count for each of `LATENCY_BOUNDS_MS`, and one for anything slower. */
   latency: { fromCache: number[]; fromModel: number[] };
-} & { [G in Group]: Counts<G> } & { [T in Table]: Row<T>[] };
+} & { [G in Group]: Counts<G> } & { [T in Table]: TotalsRow<T>[] };
 
 export const COUNTS = {
   prompts: ["tokens", "cachedTokens"],
@@ -26,7 +26,7 @@ type Group = (typeof GROUPS)[number];
 export type Table = (typeof TABLES)[number];
 type Part = keyof typeof COUNTS;
 export type Counts<P extends Part> = Record<(typeof COUNTS)[P][number], number>;
-export type Row<T extends Table> = { name: string } & Counts<T>;
+export type TotalsRow<T extends Table> = { name: string } & Counts<T>;
 
 export const LATENCY_BOUNDS_MS: readonly number[] = [10, 25, 50, 75, 100, 150, 200, 300, 500, 1000, 2000];
 export const MAX_DAYS = 90;
@@ -60,7 +60,7 @@ export function addRow<T extends Table>(
   { name: givenName, ...more }: { name: string } & Partial<Counts<T>>,
   maxNames = MAX_NAMES,
 ): void {
-  const rows = totals[table] as Row<T>[];
+  const rows = totals[table] as TotalsRow<T>[];
   const tidy = tidyName(givenName);
   const name = rows.length < maxNames || rows.some((row) => row.name === tidy) ? tidy : OTHER_NAME;
   let row = rows.find((each) => each.name === name);

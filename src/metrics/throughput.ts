@@ -34,7 +34,9 @@ class Figures {
 
   /** For other models. The counts are the session's, and stay. */
   forgetSpeed(): void {
-    [this.tokS, this.unsampled, this.wereLate] = [undefined, { tokens: 0, ms: 0 }, []];
+    this.tokS = undefined;
+    this.unsampled = { tokens: 0, ms: 0 };
+    this.wereLate = [];
   }
 
   add(summary: GenerationSummary, { tokens, ms }: Generation["decode"]): void {

@@ -108,7 +108,8 @@ function checkGpu(hardware: Hardware, gpu: GpuChoice): Finding {
 }
 
 function checkFit(neededBytes: number, hardware: Hardware): Finding {
-  const [check, needs] = ["Memory", `The models need about ${formatBytes(neededBytes)}`];
+  const check = "Memory";
+  const needs = `The models need about ${formatBytes(neededBytes)}`;
   if (neededBytes <= gpuBudget(hardware)) return { check, level: "ok", text: `${needs}, which fits the GPU.` };
   const isSplit = hardware.gpu && !hardware.gpu.isShared;
   if (neededBytes > memoryBudget(hardware) + (isSplit ? gpuBudget(hardware) : 0))

@@ -17,7 +17,8 @@ export class NextEditModel {
   /** The first call with a name asks, in a corner, whether to download it. */
   fileFor(name: string): ModelFile | undefined {
     if (name !== this.name) {
-      [this.name, this.file] = [name, undefined];
+      this.name = name;
+      this.file = undefined;
       if (name !== "") this.find(name).catch((error: unknown) => this.setAside(error));
     }
     return this.file;

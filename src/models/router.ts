@@ -18,7 +18,7 @@ import type { ServerSettings } from "../backends/remote/address";
 import type { RemoteBackend, ServerState } from "../backends/remote/remoteBackend";
 
 /** Where an answer came from. */
-export interface Source {
+export interface Answerer {
   readonly name: string;
   readonly isRemote: boolean;
 }
@@ -30,7 +30,7 @@ interface RouterEvents {
   change: [shouldTell: boolean];
   /** Whether the user is waiting for a model. */
   busy: [boolean];
-  answer: [Completion, Purpose, Source];
+  answer: [Completion, Purpose, Answerer];
 }
 
 export class Router extends EventEmitter<RouterEvents> implements Backend {
@@ -159,7 +159,7 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
     return this.relay ?? (this.local.found.leader === "draft" ? new DraftAlone(this.local) : this.local);
   }
 
-  private sourceOf(role: Completion["answeredBy"]): Source {
+  private sourceOf(role: Completion["answeredBy"]): Answerer {
     const { serverState, local } = this;
     if (serverState && role === "target")
       return { name: serverState.kind === "ready" ? serverState.info.model : "server", isRemote: true };
@@ -172,7 +172,7 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
     purpose: Purpose,
     onProgress: OnProgress | undefined,
     run: (watch: OnProgress) => Promise<Completion>,
-    source?: Source,
+    source?: Answerer,
   ): Promise<Completion> {
     const isAwaited = purpose === "keystroke" || purpose === "palette";
     const startedAt = performance.now();

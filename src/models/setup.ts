@@ -21,7 +21,7 @@ export interface Model extends ListedModel {
 
 type Pair = Pick<Values, "model" | "draftModel">;
 
-export class Models {
+export class ModelSetup {
   private readonly inventory: Inventory;
   private installs = 0;
   private offeredFor: string | undefined;
@@ -135,7 +135,7 @@ export class Models {
   }
 
   /** Likewise, by whatever the user has copied from the hub. */
-  addFromHub(pasted: string): ReturnType<Models["add"]> {
+  addFromHub(pasted: string): ReturnType<ModelSetup["add"]> {
     return this.add(asHubName(pasted));
   }
 

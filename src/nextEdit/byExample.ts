@@ -2,7 +2,7 @@
 import { indentOf } from "../text/indentation";
 import { evidenceFor, type Evidence } from "./evidence";
 import { framingsOf, rulesOf } from "./generalise";
-import type { Example, File } from "./history";
+import type { Example, FileText } from "./history";
 import { lineEnd, linesOf, lineStart, startAbove, tidy } from "../text/lines";
 import { blockOf, rewrite, type Rule } from "./rule";
 import { nameFactsOf } from "./scope";
@@ -10,15 +10,15 @@ import type { Fit, Search, Supporter } from "./search";
 import { depthChange, tokensOf } from "../text/codeTokens";
 
 /** The whole lines `start..end` of a file, which read `before` when tidy, would become `after`. */
-export interface Candidate {
-  readonly file: File;
+export interface CandidateEdit {
+  readonly file: FileText;
   readonly start: number;
   readonly end: number;
   readonly before: string;
   readonly after: string;
 }
 
-export interface Match extends Candidate {
+export interface Match extends CandidateEdit {
   readonly rule: Rule;
   /** The edits that it repeats, the newest first. */
   readonly supporters: readonly Example[];
@@ -26,7 +26,7 @@ export interface Match extends Candidate {
 }
 
 /** `offset` is the user's place in the file, or undefined if they are in another. */
-export function matchesIn(file: File, offset: number | undefined, examples: readonly Example[]): Match[] {
+export function matchesIn(file: FileText, offset: number | undefined, examples: readonly Example[]): Match[] {
   const recent = examples.slice(0, RULE_EXAMPLES).flatMap(rulesOf);
   const rules = new Map(
     recent
@@ -103,7 +103,8 @@ function fitAt(rule: Rule, text: string, start: number): Fit | undefined {
 
 /** Of a block with no braces, which the next statement would then fall into. */
 function isOnlyBody(text: string, start: number, end: number): boolean {
-  const [above, below] = [text.slice(startAbove(text, start, 1), start), text.slice(end, lineEnd(text, end))];
+  const above = text.slice(startAbove(text, start, 1), start);
+  const below = text.slice(end, lineEnd(text, end));
   const isOutside = (line: string): boolean => indentOf(line).length < indentOf(text.slice(start, end)).length;
   return above.trim() !== "" && !above.trimEnd().endsWith("{") && isOutside(above) && isOutside(below);
 }

@@ -3,8 +3,8 @@ import { diffArrays } from "diff";
 import type { RevisionRequest } from "../protocol/revision";
 import type { SourcedRevision, TextSource } from "../protocol/sources";
 import { MARKER } from "../text/markers";
-import { keepsBrackets, type Candidate } from "./byExample";
-import type { Example, File } from "./history";
+import { keepsBrackets, type CandidateEdit } from "./byExample";
+import type { Example, FileText } from "./history";
 import { lineEnd, linesOf, lineStart, startAbove, tidy } from "../text/lines";
 import { isVisible, isWord, likeness, tokensOf } from "../text/codeTokens";
 
@@ -14,14 +14,14 @@ export interface Diagnostic {
 }
 
 interface Setting {
-  readonly here: File;
+  readonly here: FileText;
   readonly offset: number;
   readonly examples: readonly Example[];
   readonly problems: readonly Diagnostic[];
   readonly model: Pick<RevisionRequest, "answerFrom" | "model">;
 }
 
-type Window = Omit<Candidate, "after">;
+type Window = Omit<CandidateEdit, "after">;
 
 /** Undefined while the user only writes new code and nothing has broken: that is ghost text's work. */
 export function windowAround({
@@ -98,16 +98,18 @@ export function requestFor(
  * So it may only mend an error with names that the file has, or carry on with what the last edit added or removed.
  */
 export function isGrounded(
-  { file, start, end, before, after }: Candidate,
+  { file, start, end, before, after }: CandidateEdit,
   { examples: [latest], problems }: Setting,
 ): boolean {
   const onlyIn = (a = "", b = ""): string[] =>
     tokensOf(a).filter((token) => isVisible(token) && !tokensOf(b).includes(token));
-  const [added, removed] = [onlyIn(after, before), onlyIn(before, after)];
+  const added = onlyIn(after, before);
+  const removed = onlyIn(before, after);
   const words = added.filter(isWord);
   if (problems.some(({ offset }) => start <= offset && offset < end))
     return words.every((word) => file.text.includes(word));
-  const [wrote, dropped] = [onlyIn(latest?.after, latest?.before), onlyIn(latest?.before, latest?.after)];
+  const wrote = onlyIn(latest?.after, latest?.before);
+  const dropped = onlyIn(latest?.before, latest?.after);
   const carriesOn =
     added.some((token) => wrote.includes(token)) ||
     (added.length === 0 && removed.some((token) => dropped.includes(token)));
@@ -122,15 +124,15 @@ export function isGrounded(
 export function firstEditIn(
   window: Window,
   written: string,
-  isAllowed: (edit: Candidate) => boolean,
-): Candidate | undefined {
+  isAllowed: (edit: CandidateEdit) => boolean,
+): CandidateEdit | undefined {
   const { file } = window;
   const parts = diffArrays(linesOf(window.before), linesOf(tidy(written)));
   let line = 0;
   for (const [i, { added, removed, value }] of parts.entries()) {
     const fresh = added ? value : parts[i + 1]?.added ? (parts[i + 1]?.value ?? []) : [];
     const start = lineEnd(file.text, window.start, line);
-    const editOf = (from: number, old: string[], lines: string[]): Candidate => ({
+    const editOf = (from: number, old: string[], lines: string[]): CandidateEdit => ({
       file,
       start: from,
       end: lineEnd(file.text, from, old.length),
@@ -154,7 +156,7 @@ export function firstEditIn(
   return undefined;
 }
 
-function isUsable({ before, after }: Candidate): boolean {
+function isUsable({ before, after }: CandidateEdit): boolean {
   const isSmall = Math.max(linesOf(before).length, linesOf(after).length) <= MAX_EDIT_LINES;
   const isNew = (pattern: RegExp): boolean => after.search(pattern) >= 0 && before.search(pattern) < 0;
   const changesBlanksAlone = before.replace(/\s/g, "") === after.replace(/\s/g, "");

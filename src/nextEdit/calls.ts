@@ -6,12 +6,14 @@ import { differences } from "../text/codeTokens";
 
 /** Empty unless the line is a definition whose parameters were added, removed or reordered. */
 export function callRules(before: string, after: string): Rule[] {
-  const [old, fresh] = [signatureOf(before), signatureOf(after)];
+  const old = signatureOf(before);
+  const fresh = signatureOf(after);
   if (!old?.isClosed || !fresh?.isClosed || old.name !== fresh.name) return [];
   const needed = fresh.parameters.filter(
     (each) => !each.isOptional || old.parameters.some(({ name }) => name === each.name),
   );
-  const [had, has] = [old.parameters.map(({ name }) => name), needed.map(({ name }) => name)];
+  const had = old.parameters.map(({ name }) => name);
+  const has = needed.map(({ name }) => name);
   const isRename = had.length === has.length && has.some((name) => !had.includes(name));
   if (isRename || had.join() === has.join()) return [];
   const [call, changed] = [had, has].map((names) => [...blockOf(`${old.name}(${names.join(", ")})`).tokens]) as [

@@ -9,7 +9,8 @@ export function declares(line: string, name: string): boolean {
   const all = tokensOf(line);
   const tokens = all.filter((token, i) => isVisible(token) && (token !== name || isInCode(all, i)));
   return tokens.some((token, i) => {
-    const [last, next = ""] = [tokens[i - 1], tokens[i + 1]];
+    const last = tokens[i - 1];
+    const next = tokens[i + 1] ?? "";
     if (token !== name) return false;
     if (last === undefined) return next === "=" || (next === ":" && tokens.includes("="));
     const followsType = (isWord(last) || "*&>".includes(last)) && i < 5 && next === "=";

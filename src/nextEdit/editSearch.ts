@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Reason } from "../completion/reasons";
 import type { Diagnostic } from "./byModel";
-import type { File } from "./history";
-import type { Prediction, Situation, Source } from "./predictor";
+import type { FileText } from "./history";
+import type { Prediction, Situation, PredictionSource } from "./predictor";
 import type { NextEditSilence } from "./silences";
 import { describeProblem, toProblemData } from "../protocol/problem";
 import type { RevisionExit } from "../protocol/sources";
@@ -23,7 +23,7 @@ export interface SearchParts {
   readonly exit: RevisionExit;
   readonly model: NextEditModel;
   /** For the benchmark. */
-  readonly tuning?: { readonly editSources?: readonly Source[]; readonly editPauseMs?: number };
+  readonly tuning?: { readonly editSources?: readonly PredictionSource[]; readonly editPauseMs?: number };
 }
 
 /** Where the user's last edit ended. */
@@ -78,7 +78,7 @@ export class EditSearch {
       return "not-yours";
     }
     if (origin.isUnfinished) await pause();
-    const { predict, SOURCES } = await import("./predictor");
+    const { predict, PREDICTION_SOURCES } = await import("./predictor");
     // One of them may have been excluded, or ignored by Git, since it was left.
     const others = [...this.shareable].filter((uri) => uri !== document.uri);
     for (const uri of others) if (!history.examples.some(({ place }) => place.uri === uri)) this.shareable.delete(uri);
@@ -94,7 +94,7 @@ export class EditSearch {
       here,
       offset,
       examples: history.examples.filter(({ place }) => mayShare(place.uri)),
-      sources: tuning?.editSources ?? (saveBattery ? ["example"] : SOURCES),
+      sources: tuning?.editSources ?? (saveBattery ? ["example"] : PREDICTION_SOURCES),
       model: saveBattery ? { answerFrom: "draft" } : { answerFrom, model: model.fileFor(nextEditModel) },
       problems: this.freshProblems(origin, here.text),
       otherFiles: async () => (projectContext && (await this.review(document)) ? this.filesBeside(document) : []),
@@ -148,9 +148,9 @@ export class EditSearch {
     return this.parts.host.workspace.errorsIn?.(document) ?? [];
   }
 
-  private async filesBeside(document: Document): Promise<File[]> {
+  private async filesBeside(document: Document): Promise<FileText[]> {
     const { host, privacy } = this.parts;
-    const read = async (uri: string): Promise<File | []> => {
+    const read = async (uri: string): Promise<FileText | []> => {
       const other = await host.workspace.document?.(uri, MAX_OTHER_CHARS);
       return other && (await privacy.mayBeContext(other)) && !(await inSlice(() => this.ruleAgainst(other)))
         ? inSlice(() => ({ uri, path: other.path, languageId: other.languageId, text: other.slice(0) }))

@@ -1,5 +1,5 @@
 // Feeds the edit history from what the editor reports, and tells the user's own edits from all others.
-import { EditHistory, type Author, type File } from "./history";
+import { EditHistory, type Author, type FileText } from "./history";
 import type { Caret, Document, Edit } from "../workspace/host";
 
 export class EditWatch {
@@ -15,7 +15,7 @@ export class EditWatch {
   }
 
   /** Undefined for one that is too large. */
-  fileOf(document: Document): File | undefined {
+  fileOf(document: Document): FileText | undefined {
     const { uri, path, version } = document;
     if (this.copies.get(document)?.version !== version) {
       this.history.forget(this.copies.has(document) ? uri : "");

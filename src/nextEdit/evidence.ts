@@ -1,7 +1,7 @@
 // What speaks for and against repeating an edit at one place, as numbers that `weights.ts` adds up.
 import { indentOf } from "../text/indentation";
 import { isDefinition } from "./declarations";
-import type { Place } from "./history";
+import type { EditPlace } from "./history";
 import { lineEnd, linesBetween, linesOf } from "../text/lines";
 import { nameFactsOf } from "./scope";
 import type { Fit, Search, Supporter } from "./search";
@@ -16,7 +16,7 @@ export function evidenceFor(fit: Fit, search: Search, proposals: readonly Fit[])
   const latest = supporters[0] as Supporter;
   const isAlone = supporters.length === 1;
   const age = examples.indexOf(latest.example);
-  const inFile = (places: Place[]): Place[] => places.filter(({ uri }) => uri === file.uri);
+  const inFile = (places: EditPlace[]): EditPlace[] => places.filter(({ uri }) => uri === file.uri);
   const visited = inFile(examples.map(({ place }) => place));
   const isPassedOver =
     visited.some(({ start }) => start <= fit.start) && visited.some(({ start }) => start > fit.start);

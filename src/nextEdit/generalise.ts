@@ -4,7 +4,7 @@ import type { Example } from "./history";
 import { linesOf } from "../text/lines";
 import { capitalised, partsOf, renameWithin } from "./names";
 import { blockAt, blockOf, rewrite, type Rule } from "./rule";
-import { templateOf, type Stretch } from "./template";
+import { templateOf, type ChangedPhrase } from "./template";
 import { depthChange, differences, isWord, type Difference } from "../text/codeTokens";
 import { useAt } from "./uses";
 
@@ -30,7 +30,8 @@ const known = new WeakMap<Example, Rule[]>();
 
 function generalise(oldText: string, newText: string): Rule[] {
   const block = blockOf(oldText);
-  const [before, after] = [[...block.tokens], [...blockAt(newText, block.indent).tokens]];
+  const before = [...block.tokens];
+  const after = [...blockAt(newText, block.indent).tokens];
   const lineCount = Math.max(linesOf(oldText).length, linesOf(newText).length);
   if (lineCount > MAX_LINES || Math.max(before.length, after.length) > MAX_TOKENS) return [];
   const all = alignedDifferences(before, after);
@@ -64,14 +65,15 @@ function removalOfCalls(line: readonly string[]): Rule | undefined {
 
 /** Lines that are only added are one insertion, however much they resemble their neighbour. */
 function alignedDifferences(before: string[], after: string[]): Difference[] {
-  const [old, fresh] = [before.join(""), after.join("")];
+  const old = before.join("");
+  const fresh = after.join("");
   const added = after.length - before.length;
   const at = fresh.startsWith(old) ? before.length : fresh.endsWith(`\n${old}`) ? 1 : undefined;
   return at === undefined ? differences(before, after) : [{ from: at, to: at, newFrom: at, newTo: at + added }];
 }
 
 /** All the changes together, and each one that closes the brackets and quotes that it opens. */
-function groupsOf({ before, after, differences: all }: Stretch): (readonly Difference[])[] {
+function groupsOf({ before, after, differences: all }: ChangedPhrase): (readonly Difference[])[] {
   const balance = (tokens: string[]): string =>
     `${tokens.reduce((sum, token) => sum + depthChange(token), 0)} ${[..."'\"`"].map((quote) => tokens.filter((token) => token === quote).length % 2).join()}`;
   const standsAlone = ({ from, to, newFrom, newTo }: Difference): boolean =>
@@ -79,11 +81,13 @@ function groupsOf({ before, after, differences: all }: Stretch): (readonly Diffe
   return [all, ...(all.length > 1 && all.length <= MAX_PARTS ? all.filter(standsAlone).map((each) => [each]) : [])];
 }
 
-function partRules(line: Stretch): (Rule | undefined)[] {
+function partRules(line: ChangedPhrase): (Rule | undefined)[] {
   const { before, after, differences: group } = line;
-  const [first, last] = [group[0], group.at(-1)];
+  const first = group[0];
+  const last = group.at(-1);
   if (!first || !last) return [];
-  const [old = "", fresh = ""] = [before[first.from], after[first.newFrom]];
+  const old = before[first.from] ?? "";
+  const fresh = after[first.newFrom] ?? "";
   const isSwap = group.length === 1 && first.to - first.from === 1 && first.newTo - first.newFrom === 1;
   const renames =
     isSwap && isName(old) && isName(fresh) ? renameRules(old, fresh, useAt(before, first.from) === "variable") : [];
@@ -96,7 +100,8 @@ function partRules(line: Stretch): (Rule | undefined)[] {
   const right = before.findIndex((token, i) => i >= last.to && isWord(token));
   const [open, close] = bracketsAround(before, first.from, last.to);
   const callee = before.findLastIndex((token, i) => i < open && isWord(token));
-  const [from, to] = [first.from, last.to];
+  const from = first.from;
+  const to = last.to;
   const addsArgument =
     from === to && before[open] === "(" && callee === open - 1 && after.slice(first.newFrom, first.newTo).includes(",");
   return [
@@ -111,15 +116,18 @@ function partRules(line: Stretch): (Rule | undefined)[] {
 
 /** The innermost pair, or -1. The closer of one that stays open is the line's end. */
 function bracketsAround(tokens: readonly string[], from: number, to: number): [open: number, close: number] {
-  let [open, close] = [from - 1, to];
+  let open = from - 1;
+  let close = to;
   for (let depth = 0; open >= 0 && (depth += depthChange(tokens[open])) <= 0;) open--;
   for (let depth = 0; close < tokens.length - 1 && (depth += depthChange(tokens[close])) >= 0;) close++;
   return [open, close];
 }
 
 function renameRules(old: string, fresh: string, isVariable: boolean): Rule[] {
-  const [from, to] = [partsOf(old), partsOf(fresh)];
-  const [onlyOld, onlyNew] = [from.filter((part) => !to.includes(part)), to.filter((part) => !from.includes(part))];
+  const from = partsOf(old);
+  const to = partsOf(fresh);
+  const onlyOld = from.filter((part) => !to.includes(part));
+  const onlyNew = to.filter((part) => !from.includes(part));
   const respelling = (was: string[], now: string[]): Rule[] => {
     const [stem = ""] = was.toSorted((a, b) => b.length - a.length);
     const rename = (name: string): string => (name === old ? fresh : renameWithin(name, was, now));

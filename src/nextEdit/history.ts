@@ -9,18 +9,18 @@ export interface Example {
   /** The line on either side. */
   readonly above: string;
   readonly below: string;
-  readonly place: Place;
+  readonly place: EditPlace;
 }
 
 /** Follows later edits. It stays the same object while keys are merged. */
-export interface Place {
+export interface EditPlace {
   readonly uri: string;
   readonly path: string;
   start: number;
   end: number;
 }
 
-export interface File {
+export interface FileText {
   readonly uri: string;
   readonly path: string;
   readonly languageId: string;
@@ -31,7 +31,7 @@ export interface File {
 export type Author = "user" | "prediction" | "undo" | "other";
 
 interface Entry {
-  readonly place: Place;
+  readonly place: EditPlace;
   /** As they are in the document, with any unchanged lines that the keys passed through. */
   readonly before: string;
   readonly examples: readonly Example[];
@@ -49,8 +49,9 @@ export class EditHistory {
   }
 
   /** Gives the text after the edit. */
-  note({ uri, path, text: old }: Omit<File, "languageId">, edit: Edit, author: Author): string {
-    const [from, to] = [edit.offset, edit.offset + edit.removedLength];
+  note({ uri, path, text: old }: Omit<FileText, "languageId">, edit: Edit, author: Author): string {
+    const from = edit.offset;
+    const to = edit.offset + edit.removedLength;
     const text = old.slice(0, from) + edit.text + old.slice(to);
     const { openLine } = this;
     const goesOn = author === "user" && openLine?.uri === uri && from <= openLine.end && to >= openLine.start;
@@ -78,7 +79,7 @@ export class EditHistory {
   }
 
   /** Where the user edited last, be it only a blank. */
-  get latestPlace(): Place | undefined {
+  get latestPlace(): EditPlace | undefined {
     return this.entries[0]?.place;
   }
 
@@ -111,14 +112,13 @@ function endOfLineText(text: string, offset: number): number {
 }
 
 /** As many lines as before are taken for so many edits of one line each. */
-function examplesAt(place: Place, before: string, text: string): Example[] {
+function examplesAt(place: EditPlace, before: string, text: string): Example[] {
   const near = (start: number, end: number): string =>
     tidy(copyOf(text, start, Math.min(end, start + MAX_ENTRY_CHARS)));
-  const [above, below] = [
-    near(lineStart(text, place.start - 1), place.start),
-    near(place.end, lineEnd(text, place.end)),
-  ];
-  const [old, fresh] = [linesOf(tidy(before)), linesOf(near(place.start, place.end))];
+  const above = near(lineStart(text, place.start - 1), place.start);
+  const below = near(place.end, lineEnd(text, place.end));
+  const old = linesOf(tidy(before));
+  const fresh = linesOf(near(place.start, place.end));
   const [head, tail] = sharedLines(old, fresh);
   const exampleOf = (from: number, oldTo: number, to: number): Example => ({
     before: old.slice(from, oldTo).join(""),

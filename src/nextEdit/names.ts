@@ -9,9 +9,11 @@ export function partsOf(name: string): string[] {
 export function renameWithin(name: string, from: readonly string[], to: readonly string[]): string {
   const parts = [...name.matchAll(PART)];
   const first = parts.findIndex((_, i) => from.every((part, j) => parts[i + j]?.[0].toLowerCase() === part));
-  const [head, last] = [parts[first], parts[first + from.length - 1]];
+  const head = parts[first];
+  const last = parts[first + from.length - 1];
   if (!head || !last) return name;
-  const [start, end] = [head.index, last.index + last[0].length];
+  const start = head.index;
+  const end = last.index + last[0].length;
   const isShouted = name === name.toUpperCase();
   const isSnake = /[^_]_+[^_]/.test(name) || isShouted;
   const style = isShouted ? upperSnake : isSnake ? snake : /^\p{Lu}/u.test(head[0]) ? pascal : camel;
@@ -25,7 +27,8 @@ export function derivation(source: string, made: string): ((name: string) => str
   for (const restyle of RESTYLINGS) {
     const stem = restyle(source);
     const at = made.indexOf(stem);
-    const [prefix, suffix] = [made.slice(0, at), made.slice(at + stem.length)];
+    const prefix = made.slice(0, at);
+    const suffix = made.slice(at + stem.length);
     const keepsParts = [prefix, stem, suffix].flatMap(partsOf).length === partsOf(made).length;
     if (at >= 0 && keepsParts) return (name) => prefix + restyle(name) + suffix;
   }

@@ -1,8 +1,8 @@
 // Holds the one predicted edit that is on offer, until it is taken, dismissed or outdated.
 import { EventEmitter } from "node:events";
 import QuickLRU from "quick-lru";
-import type { Candidate } from "./byExample";
-import type { Example, Place } from "./history";
+import type { CandidateEdit } from "./byExample";
+import type { Example, EditPlace } from "./history";
 import { linesBetween, lineStart } from "../text/lines";
 import { offerOf, type NextEdit } from "./offer";
 import type { Prediction } from "./predictor";
@@ -20,7 +20,7 @@ interface Offer {
   readonly prediction: Prediction;
   readonly edit: NextEdit;
   /** The user's latest edit when it was made. */
-  readonly cause: Place | undefined;
+  readonly cause: EditPlace | undefined;
 }
 
 export class NextEdits extends EventEmitter<{ change: []; count: [source: string, Outcome] }> {
@@ -32,7 +32,7 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
   private readonly search: EditSearch;
   private readonly dismissed = new QuickLRU<string, true>({ maxSize: 200 });
   /** Edits whose prediction was turned down or passed over. They lead to no other. */
-  private readonly spent = new WeakSet<Place>();
+  private readonly spent = new WeakSet<EditPlace>();
   private origin: Origin | undefined;
   private offer: Offer | undefined;
   /** It outlasts the offer, which every key withdraws. */
@@ -145,10 +145,11 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
   private predict(origin: Origin): void {
     this.working.abort();
     const { signal } = (this.working = new AbortController());
-    [this.origin, this.silence] = [origin, "working"];
+    this.origin = origin;
+    this.silence = "working";
     let onPause = (): void => undefined;
     this.searched = new Promise((resolve) => (onPause = resolve));
-    const isDismissed = (candidate: Candidate & Partial<Prediction>): boolean =>
+    const isDismissed = (candidate: CandidateEdit & Partial<Prediction>): boolean =>
       this.dismissed.has(keyOf(candidate)) ||
       (candidate.supporters?.every(({ place }) => this.spent.has(place)) ?? false);
     this.settled = this.search
@@ -175,7 +176,9 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
   private withdraw(silence: Silence): void {
     const { offer } = this;
     this.working.abort();
-    [this.offer, this.origin, this.silence] = [undefined, undefined, silence];
+    this.offer = undefined;
+    this.origin = undefined;
+    this.silence = silence;
     if (offer) this.emit("change");
   }
 
@@ -202,7 +205,7 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
   }
 }
 
-function keyOf({ file, before, after }: Candidate): string {
+function keyOf({ file, before, after }: CandidateEdit): string {
   return JSON.stringify([file.uri, before, after]);
 }
 

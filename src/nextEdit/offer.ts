@@ -1,5 +1,5 @@
 // A prediction in the terms of its document: what to strike out and add, and the one replacement that makes it.
-import type { Candidate } from "./byExample";
+import type { CandidateEdit } from "./byExample";
 import { linesBetween, linesOf } from "../text/lines";
 import { changesBetween, type Change } from "../text/codeTokens";
 
@@ -14,7 +14,7 @@ export interface NextEdit extends Change {
   readonly summary: string;
 }
 
-export function offerOf({ file: { uri, path, text }, start, end, before, after }: Candidate): NextEdit {
+export function offerOf({ file: { uri, path, text }, start, end, before, after }: CandidateEdit): NextEdit {
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
   // Without the last line break, an added line hangs on the end of the line above it.
   const old = after === "" ? text.slice(start, end) : text.slice(start, end).replace(/\r?\n$/, "");
@@ -24,7 +24,8 @@ export function offerOf({ file: { uri, path, text }, start, end, before, after }
   const added = fresh.slice(addedAt, addedAt + fresh.length - old.length);
   const pieces =
     addedAt < 0 ? changesBetween(old, fresh, start) : [{ start: start + addedAt, end: start + addedAt, text: added }];
-  const [from, to] = [pieces[0]?.start ?? start, pieces.at(-1)?.end ?? start];
+  const from = pieces[0]?.start ?? start;
+  const to = pieces.at(-1)?.end ?? start;
   const whole = { start: from, end: to, text: fresh.slice(from - start, fresh.length - (start + old.length - to)) };
   return {
     ...whole,

@@ -25,7 +25,9 @@ export function sitesOf(pattern: readonly Atom[], tokens: readonly string[]): Si
   const fills = new Map<number, string>();
 
   function endOf(index: number, at: number): number | undefined {
-    const [atom, token, state] = [pattern[index], tokens[at], at * pattern.length + index];
+    const atom = pattern[index];
+    const token = tokens[at];
+    const state = at * pattern.length + index;
     if (!atom) return at;
     if (token === undefined) return undefined;
     if (atom.kind === "literal")

@@ -2,53 +2,53 @@
 import type { RevisionRequest } from "../protocol/revision";
 import type { RevisionExit } from "../protocol/sources";
 import { inSlice } from "../time/slices";
-import { matchesIn, type Candidate, type Match } from "./byExample";
+import { matchesIn, type CandidateEdit, type Match } from "./byExample";
 import { firstEditIn, isGrounded, requestFor, windowAround, type Diagnostic } from "./byModel";
-import type { Example, File } from "./history";
+import type { Example, FileText } from "./history";
 import { blockOf, rewrite } from "./rule";
 import { takesBack } from "./takesBack";
 import { changesBetween } from "../text/codeTokens";
 import { BROKEN, HOPELESS, judgedExample, priorOf, SHOWN, SURE, WRITTEN_VERDICT } from "./weights";
 
-export const SOURCES = ["example", "model"] as const;
-export type Source = (typeof SOURCES)[number];
+export const PREDICTION_SOURCES = ["example", "model"] as const;
+export type PredictionSource = (typeof PREDICTION_SOURCES)[number];
 
-export interface Prediction extends Candidate {
-  readonly source: Source;
+export interface Prediction extends CandidateEdit {
+  readonly source: PredictionSource;
   /** The edits that it follows from. */
   readonly supporters: readonly Example[];
 }
 
 export interface Situation {
-  readonly here: File;
+  readonly here: FileText;
   /** Where the last edit ended. */
   readonly offset: number;
   readonly examples: readonly Example[];
-  readonly sources: readonly Source[];
+  readonly sources: readonly PredictionSource[];
   readonly model: Pick<RevisionRequest, "answerFrom" | "model">;
   /** Errors that have appeared since the user began to edit. */
   readonly problems: readonly Diagnostic[];
   /** Those that are open, and that may be read. */
-  otherFiles(): Promise<File[]>;
-  isDismissed(this: void, candidate: Candidate & Partial<Prediction>): boolean;
+  otherFiles(): Promise<FileText[]>;
+  isDismissed(this: void, candidate: CandidateEdit & Partial<Prediction>): boolean;
   /** Resolves when the user has stopped typing. What is not sure waits for it. */
   pause(this: void): Promise<void>;
 }
 
-export type Silence = "no-match" | "doubtful";
+export type PredictorSilence = "no-match" | "doubtful";
 
 export async function predict(
   situation: Situation,
   exit: RevisionExit,
   signal: AbortSignal,
-): Promise<Prediction | Silence> {
+): Promise<Prediction | PredictorSilence> {
   const { here, offset, examples, sources } = situation;
   const verdictOn = async (candidate: Prediction): Promise<number | undefined> => {
     const revision = await exit.revise({ ...requestFor(candidate, situation), changed: candidate.after }, signal);
     signal.throwIfAborted();
     return revision?.logOdds;
   };
-  const matchesOf = (file: File, at?: number): Match[] =>
+  const matchesOf = (file: FileText, at?: number): Match[] =>
     sources.includes("example") ? matchesIn(file, at, examples) : [];
 
   const near = ranked(matchesOf(here, offset), situation);
@@ -62,8 +62,12 @@ export async function predict(
   for (const hopeful of hopefuls.slice(0, MAX_JUDGED))
     if (hopeful.prior >= SURE || judgedExample(hopeful.prior, await verdictOn(hopeful)) >= SHOWN) return hopeful;
 
-  const fromModel = (edit: Candidate): Prediction => ({ ...edit, source: "model", supporters: examples.slice(0, 1) });
-  const mayOffer = (edit: Candidate): boolean =>
+  const fromModel = (edit: CandidateEdit): Prediction => ({
+    ...edit,
+    source: "model",
+    supporters: examples.slice(0, 1),
+  });
+  const mayOffer = (edit: CandidateEdit): boolean =>
     isAllowed(fromModel(edit), situation) && (situation.model.model !== undefined || isGrounded(edit, situation));
   const window = sources.includes("model") ? windowAround(situation) : undefined;
   const revision = window && (await exit.revise(requestFor(window, situation), signal));
@@ -99,7 +103,7 @@ function ranked(matches: readonly Match[], situation: Situation): Ranked[] {
 }
 
 /** A line with a fresh error is known to need some change. */
-function bonusFor({ file, start, end }: Candidate, { here, problems }: Situation): number {
+function bonusFor({ file, start, end }: CandidateEdit, { here, problems }: Situation): number {
   return file === here && problems.some(({ offset }) => start <= offset && offset < end) ? BROKEN : 0;
 }
 
@@ -114,12 +118,13 @@ function byTurn(a: Ranked, b: Ranked): number {
 function withAlso(after: string, other: Ranked): string {
   const { before, rule } = other;
   if (rule.lineCount > 1) return after;
-  const [made, more] = [changesBetween(before, after), changesBetween(before, other.after)];
+  const made = changesBetween(before, after);
+  const more = changesBetween(before, other.after);
   const isApart = more.every((a) => made.every((b) => a.end < b.start || b.end < a.start));
   return (isApart && rewrite(rule, blockOf(after))) || after;
 }
 
-function isAllowed(candidate: Candidate, { examples, isDismissed }: Situation): boolean {
+function isAllowed(candidate: CandidateEdit, { examples, isDismissed }: Situation): boolean {
   return !isDismissed(candidate) && !examples.some((example, age) => takesBack(candidate, example, age === 0));
 }
 

@@ -17,7 +17,7 @@ export interface Rule {
   readonly literalChars: number;
   /** For a rename, the two names. */
   readonly renames?: readonly [string, string];
-  replacements(tokens: readonly string[]): Replacement[];
+  replacements(tokens: readonly string[]): TokenReplacement[];
 }
 
 /**
@@ -26,20 +26,20 @@ export interface Rule {
  */
 export type RuleKind = "rename" | "respell" | "phrase" | "shape" | "argument" | "call";
 
-export interface Replacement {
+export interface TokenReplacement {
   readonly from: number;
   readonly to: number;
   readonly text: string;
 }
 
 /** Tidy lines, with the indentation that they share taken off. */
-export interface Block {
+export interface DedentedLines {
   readonly text: string;
   readonly indent: string;
   readonly tokens: readonly string[];
 }
 
-export function blockOf(text: string): Block {
+export function blockOf(text: string): DedentedLines {
   const known = blocks.get(text);
   if (known) return known;
   const copy = copyOf(text);
@@ -49,16 +49,16 @@ export function blockOf(text: string): Block {
 }
 
 /** Many rules try the same lines, key after key. */
-const blocks = new QuickLRU<string, Block>({ maxSize: 1000 });
+const blocks = new QuickLRU<string, DedentedLines>({ maxSize: 1000 });
 
 /** With an `indent` that some line lacks, that line stays as it is. */
-export function blockAt(text: string, indent: string): Block {
+export function blockAt(text: string, indent: string): DedentedLines {
   const bare = linesOf(text).map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
   return { text, indent, tokens: [START, ...tokensOf(bare.join(""))] };
 }
 
 /** Undefined where the rule does not fit. */
-export function rewrite(rule: Rule, { text: old, indent, tokens }: Block): string | undefined {
+export function rewrite(rule: Rule, { text: old, indent, tokens }: DedentedLines): string | undefined {
   const replacements = rule.needles.some((needle) => old.includes(needle)) ? rule.replacements(tokens) : [];
   if (replacements.length === 0) return undefined;
   const pieces = replacements.map(

@@ -3,7 +3,7 @@ import { indentOf } from "../text/indentation";
 import { languageOf } from "../text/languages";
 import { scan } from "../text/scanner";
 import { declares, isImport, signatureOf } from "./declarations";
-import type { File } from "./history";
+import type { FileText } from "./history";
 import { lineEnd, linesOf, lineStart, tidy } from "../text/lines";
 import type { Fit, Search } from "./search";
 import { isWord, tokensOf } from "../text/codeTokens";
@@ -94,7 +94,7 @@ function isPlainUse(line: string, name: string, isMethod: boolean): boolean {
 }
 
 /** Whether a string or a comment that began on an earlier line is still open. */
-function isQuoted({ text, languageId }: File, from: number, offset: number): boolean {
+function isQuoted({ text, languageId }: FileText, from: number, offset: number): boolean {
   const start = Math.max(from, lineStart(text, offset - MAX_SCANNED_CHARS));
   return !!scan(text, languageOf(languageId), { from: start, until: offset, open: undefined, origin: 0 }).open?.quoting;
 }

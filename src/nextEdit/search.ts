@@ -1,10 +1,10 @@
 // What the search for one rule in one file has found.
-import type { Example, File } from "./history";
+import type { Example, FileText } from "./history";
 import type { Rule } from "./rule";
 
 export interface Search {
   readonly rule: Rule;
-  readonly file: File;
+  readonly file: FileText;
   /** The user's place, if they are in this file. */
   readonly offset: number | undefined;
   readonly examples: readonly Example[];

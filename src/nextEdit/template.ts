@@ -4,7 +4,7 @@ import { sitesOf, START, type Atom, type Site } from "./pattern";
 import type { Rule, RuleKind } from "./rule";
 import { depthChange, isVisible, isWord, type Difference } from "../text/codeTokens";
 
-export interface Stretch {
+export interface ChangedPhrase {
   readonly before: readonly string[];
   readonly after: readonly string[];
   /** Those between `from` and `to`, in order. */
@@ -18,7 +18,7 @@ export interface Stretch {
 type Piece = string | { readonly hole: number; readonly derive: (fill: string) => string };
 
 /** Undefined if it would fit anywhere. */
-export function templateOf(stretch: Stretch, kind: RuleKind): Rule | undefined {
+export function templateOf(stretch: ChangedPhrase, kind: RuleKind): Rule | undefined {
   const { before, after, differences, from, to, anchors } = stretch;
   const isRemoved = (index: number): boolean => differences.some((each) => each.from <= index && index < each.to);
   const sources = indices(from, to).filter((index) => anchors && !anchors.has(index) && isWord(before[index]));

@@ -6,8 +6,10 @@ export type Use = "variable" | "namesake" | "accident";
 
 export function useAt(tokens: readonly string[], index: number): Use {
   const lead = tokens.slice(0, index).filter(isVisible);
-  const [last = "", next = ""] = [lead.at(-1), tokens.slice(index + 1).find(isVisible)];
-  const [left = "", right = ""] = [tokens[index - 1], tokens[index + 1]];
+  const last = lead.at(-1) ?? "";
+  const next = tokens.slice(index + 1).find(isVisible) ?? "";
+  const left = tokens[index - 1] ?? "";
+  const right = tokens[index + 1] ?? "";
   const isTag = (left === "<" || (left === "/" && tokens[index - 2] === "<")) && /^\p{Ll}/u.test(tokens[index] ?? "");
   const { quote, bracket, isComment } = stateAt(tokens, index);
   if (left === "\\" || (!quote && QUOTES.includes(right)) || (isTag && right === ">")) return "accident";
@@ -23,14 +25,18 @@ export function useAt(tokens: readonly string[], index: number): Use {
 
 /** `bracket` is the innermost open one. In a string, only one that was opened there counts. */
 function stateAt(tokens: readonly string[], index: number): { quote?: string; bracket: number; isComment: boolean } {
-  const [outside, inside]: [number[], number[]] = [[], []];
+  const outside: number[] = [];
+  const inside: number[] = [];
   let quote: string | undefined;
   let isComment = tokens.find(isVisible) === "*";
   for (let i = 0; i < index && !isComment; i++) {
-    const [token = "", open] = [tokens[i], quote ? inside : outside];
+    const token = tokens[i] ?? "";
+    const open = quote ? inside : outside;
     if (token === "\\") i++;
-    else if (token === quote) [quote, inside.length] = [undefined, 0];
-    else if (!quote && QUOTES.includes(token)) quote = token;
+    else if (token === quote) {
+      quote = undefined;
+      inside.length = 0;
+    } else if (!quote && QUOTES.includes(token)) quote = token;
     else if (depthChange(token) > 0 && (!quote || token === "{")) open.push(i);
     else if (depthChange(token) < 0 && (!quote || token === "}")) open.pop();
     else isComment = !quote && (token === "//" || token === "#" || (token === "/" && tokens[i + 1]?.[0] === "*"));

@@ -2,7 +2,7 @@
 import type { Passage, Prompt, PromptSize } from "../protocol/backend";
 import { fillsInMiddle, layOut, type Layout, type Part } from "./layout";
 import { firstLines, lastLines, MAX_CHARS_PER_TOKEN, type Ruler } from "./ruler";
-import type { Range } from "./size";
+import type { TokenRange } from "./size";
 
 export interface Frame {
   /** Its passages come from that owner's project, so no other may be answered from it. */
@@ -24,7 +24,7 @@ export function newFrame(prompt: Prompt, size: PromptSize, ruler: Ruler): Frame 
 export function moveFrame(
   frame: Frame,
   { path, before }: Prompt,
-  { min, max }: Range,
+  { min, max }: TokenRange,
   ruler: Ruler,
 ): Frame | undefined {
   const window = frame.path === path ? moveWindow(frame.window, before) : undefined;

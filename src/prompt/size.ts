@@ -8,7 +8,7 @@ export function fullSize(msPerToken: number): PromptSize {
 }
 
 /** Whether a target would have a fair prompt before the user has moved on. With a shorter one, the draft does as well. */
-export function isWorthReading(msPerToken: number): boolean {
+export function isWorthPrefilling(msPerToken: number): boolean {
   return SMALLEST.prefixTokens * msPerToken <= WARMING_MS;
 }
 
@@ -56,7 +56,7 @@ export function withinCache(size: PromptSize, cacheTokens: number): PromptSize {
   };
 }
 
-export interface Range {
+export interface TokenRange {
   readonly min: number;
   readonly max: number;
 }
@@ -65,7 +65,11 @@ export interface Range {
  * The lengths at which a window can still answer, and those at which idle time need not rebuild it. Both are wide,
  * since a new start costs the whole window; a pinned size is held to closely.
  */
-export function windowLimits(full: PromptSize, quick: PromptSize, isPinned: boolean): { usable: Range; good: Range } {
+export function windowLimits(
+  full: PromptSize,
+  quick: PromptSize,
+  isPinned: boolean,
+): { usable: TokenRange; good: TokenRange } {
   const growth = isPinned ? 128 : full.prefixTokens / 2 + 256;
   return {
     usable: { min: quick.prefixTokens * (isPinned ? 0.85 : 0.5), max: full.prefixTokens + growth },

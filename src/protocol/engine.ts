@@ -106,7 +106,7 @@ export interface ModelInfo {
   readonly fillsInMiddle: boolean;
   /** False for recurrent and hybrid models, which are never decoded speculatively. */
   readonly canRewind: boolean;
-  /** The size of the KV cache, over all sequences. */
+  /** The size of the KV cache, over all KV slots. */
   readonly cacheTokens: number;
 }
 

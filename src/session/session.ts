@@ -20,7 +20,7 @@ import { ModelExit } from "../models/exit";
 import { Gate } from "../completion/gate";
 import type { Caret, Document, Edit, Host } from "../workspace/host";
 import { InstructModel } from "../models/instructModel";
-import { Models } from "../models/setup";
+import { ModelSetup } from "../models/setup";
 import { NextEditModel } from "../models/nextEditModel";
 import { NextEdits } from "../nextEdit/nextEdits";
 import { Privacy } from "../workspace/privacy/privacy";
@@ -49,7 +49,7 @@ export class Session extends EventEmitter<{ status: [] }> {
   readonly nextEdits: NextEdits;
   readonly commands: Commands;
   readonly questions: Questions;
-  readonly models: Models;
+  readonly models: ModelSetup;
   readonly privacy: Privacy;
   private readonly gate: Gate;
   readonly server: ServerAccess;
@@ -91,7 +91,7 @@ export class Session extends EventEmitter<{ status: [] }> {
     const instruct = new InstructModel(settings, router, exit, this.downloads);
     this.commands = new Commands(host, privacy, instruct);
     this.questions = new Questions(instruct, this.commands, exit, router);
-    this.models = new Models(host, settings, router, this.downloads);
+    this.models = new ModelSetup(host, settings, router, this.downloads);
     this.server = new ServerAccess(host, settings);
     this.reporter = new Reporter(host, router);
 

@@ -4,10 +4,10 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { badInput, causeOf, Problem } from "../protocol/problem";
 import { absolutePath } from "./modelName";
-import { PassingProblem, PATIENCE, type Patience } from "./retry";
+import { PassingProblem, PATIENCE, type RetryTimeouts } from "./retry";
 
 export class Hub {
-  readonly patience: Patience;
+  readonly patience: RetryTimeouts;
   readonly #endpoint: string;
   #token: string | undefined;
   readonly #tokenEndpoint: string;
@@ -108,7 +108,7 @@ export class Hub {
 export interface HubOptions {
   readonly endpoint?: string;
   readonly token?: string;
-  readonly patience?: Partial<Patience>;
+  readonly patience?: Partial<RetryTimeouts>;
 }
 
 /** Where `hf auth login` keeps it. */

@@ -84,7 +84,8 @@ export class Inventory {
   }
 
   private async describe(name: string, source: Filing, records: string[]): Promise<ListedModel> {
-    const [folder, staging] = [dirname(this.store.layout.model(source)), this.store.layout.staging(source)];
+    const folder = dirname(this.store.layout.model(source));
+    const staging = this.store.layout.staging(source);
     const bytes = (await bytesIn(folder)) + (await bytesIn(staging));
     const isStored = (await this.store.locate(name)) !== undefined;
     const status = isStored ? "stored" : bytes > 0 ? "partial" : records.length > 0 ? "missing" : "available";

@@ -2,7 +2,7 @@
 import { setTimeout } from "node:timers/promises";
 import { Problem } from "../protocol/problem";
 
-export interface Patience {
+export interface RetryTimeouts {
   readonly stallMs: number;
   /** How long to go on trying while nothing has arrived yet, when the address may simply be wrong. */
   readonly firstMs: number;
@@ -11,7 +11,7 @@ export interface Patience {
   readonly longestDelayMs: number;
 }
 
-export const PATIENCE: Patience = { stallMs: 20_000, firstMs: 15_000, outageMs: 180_000, longestDelayMs: 5000 };
+export const PATIENCE: RetryTimeouts = { stallMs: 20_000, firstMs: 15_000, outageMs: 180_000, longestDelayMs: 5000 };
 
 /** A failure that may pass by itself, so another attempt is worth making. */
 export class PassingProblem extends Problem {
@@ -31,7 +31,7 @@ interface Retrying {
 }
 
 /** Patience is counted in time from the first failure, since one attempt may fail at once and another after a stall. */
-export async function retry<T>(attempt: () => Promise<T>, patience: Patience, retrying: Retrying): Promise<T> {
+export async function retry<T>(attempt: () => Promise<T>, patience: RetryTimeouts, retrying: Retrying): Promise<T> {
   const { signal, headway = () => 0, onWait } = retrying;
   let record = headway();
   let deadline: number | undefined;
@@ -40,7 +40,11 @@ export async function retry<T>(attempt: () => Promise<T>, patience: Patience, re
       return await attempt();
     } catch (error) {
       if (!(error instanceof PassingProblem)) throw error;
-      if (headway() > record) [record, failures, deadline] = [headway(), 0, Date.now() + patience.outageMs];
+      if (headway() > record) {
+        record = headway();
+        failures = 0;
+        deadline = Date.now() + patience.outageMs;
+      }
       deadline ??= Date.now() + patience.firstMs;
       const waitMs = error.retryAfterMs ?? Math.min(FIRST_DELAY_MS * 3 ** failures, patience.longestDelayMs);
       if (Date.now() > deadline || waitMs > LONGEST_WAIT_MS) throw error;

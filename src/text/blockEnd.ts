@@ -1,15 +1,15 @@
 // Stop rules for text that runs on past the block that the cursor is in.
 import { hasFixedCloser } from "./closers";
 import { indentOf, isBlank } from "./indentation";
-import { opensBlock, widthOf, type Passage, type Stop } from "./writtenText";
-import type { Frame } from "./scanner";
+import { opensBlock, widthOf, type WrittenText, type Stop } from "./writtenText";
+import type { Nesting } from "./scanner";
 import type { Surroundings } from "./surroundings";
 
 /** Stops at a line left of the cursor's block, unless it is a closer or a clause that the document lacks. */
-export function atBlockEnd(passage: Passage, ended: boolean): Stop | undefined {
-  const { text, around, lines, openAt, ownAt } = passage;
+export function atBlockEnd(writtenText: WrittenText, ended: boolean): Stop | undefined {
+  const { text, around, lines, openAt, ownAt } = writtenText;
   if (around.language.prose) return undefined;
-  const floor = blockWidth(passage);
+  const floor = blockWidth(writtenText);
   const below = widthBelow(around);
   // Lines below that lie further in must not be cut off from their header, once they have one.
   let hasHeader = hasHeaderAbove(around);
@@ -32,7 +32,7 @@ export function atBlockEnd(passage: Passage, ended: boolean): Stop | undefined {
 }
 
 /** No style leaves three blank lines in a row. */
-export function atBlankLines({ text, openAt }: Passage): Stop | undefined {
+export function atBlankLines({ text, openAt }: WrittenText): Stop | undefined {
   const gap = /\n(?:[ \t\r]*\n){3}/.exec(text);
   return gap && !openAt(gap.index + 1)?.quoting ? { keep: gap.index, seen: gap.index + gap[0].length } : undefined;
 }
@@ -50,7 +50,7 @@ const LOOKED_FOR = [...KEYWORDS, ...BEFORE_BODY];
 const LONGEST_KEYWORD = Math.max(...KEYWORDS.map(({ length }) => length));
 
 /** The least indentation that is still inside the block. */
-function blockWidth({ around, lines, openAt }: Passage): number {
+function blockWidth({ around, lines, openAt }: WrittenText): number {
   const [first, ...later] = lines;
   const own = widthOf(first?.indent ?? "", around);
   const body = later.find(({ content }) => content !== "");
@@ -75,7 +75,7 @@ function hasHeaderAbove(around: Surroundings): boolean {
   return continues || widthOf(indentOf(previousLine), around) >= widthBelow(around);
 }
 
-function belongs(start: string, width: number, block: Frame | undefined, around: Surroundings): boolean {
+function belongs(start: string, width: number, block: Nesting | undefined, around: Surroundings): boolean {
   if (startsWithAny(start, DIRECTIVES)) return !around.language.lineComments.includes("#");
   const isCloser = startsWithCloser(start);
   if (!isCloser && !startsWithAny(start, CLAUSES)) return false;

@@ -1,12 +1,12 @@
 // Reconciles a model's closers with those that the document already has.
 import type { Suggestion } from "../protocol/suggestion";
 import { isBlank } from "./indentation";
-import type { Passage, Stop } from "./writtenText";
-import type { Frame } from "./scanner";
+import type { WrittenText, Stop } from "./writtenText";
+import type { Nesting } from "./scanner";
 import { lastLineOf, leadingClosers, levelOf, type Surroundings } from "./surroundings";
 
 /** Stops before a closer that the document has where it cannot be replaced, unless its line opens another like it. */
-export function atExistingCloser({ text, around, gaps }: Passage, ended: boolean): Stop | undefined {
+export function atExistingCloser({ text, around, gaps }: WrittenText, ended: boolean): Stop | undefined {
   let lineEnd = -1;
   for (const { frame, start, end } of gaps) {
     if (start > lineEnd) lineEnd = text.includes("\n", start) ? text.indexOf("\n", start) : text.length;
@@ -25,7 +25,7 @@ export function atExistingCloser({ text, around, gaps }: Passage, ended: boolean
 }
 
 /** Whether the document closes a frame on a later line, or next to code. */
-export function hasFixedCloser(frame: Frame, around: Surroundings): boolean {
+export function hasFixedCloser(frame: Nesting, around: Surroundings): boolean {
   const { closers, lineAfter, oneLine, cursor, language } = around;
   const existing = closers.get(frame.at);
   if (!existing) return false;
@@ -42,7 +42,7 @@ export function hasFixedCloser(frame: Frame, around: Surroundings): boolean {
 }
 
 /** Going by indentation: the supposed closer stands at another level, or the lines below have left the block already. */
-function lacksCloser({ at, close }: Frame, between: string, { cursor, following }: Surroundings): boolean {
+function lacksCloser({ at, close }: Nesting, between: string, { cursor, following }: Surroundings): boolean {
   const level = levelOf(cursor.before.slice(0, at));
   const standsAlone = close === "}" && isBlank(lastLineOf(between));
   if (levelOf(between) < level || (standsAlone && levelOf(between) > level)) return true;
@@ -53,7 +53,7 @@ function lacksCloser({ at, close }: Frame, between: string, { cursor, following 
 }
 
 /** Lets the text's closers take the place of the editor's. */
-export function replaceClosers({ text, around, closings, gaps, ownAt }: Passage): Replaced {
+export function replaceClosers({ text, around, closings, gaps, ownAt }: WrittenText): Replaced {
   const { closers, contested, lineAfter, lineBefore, following, oneLine } = around;
   // In `a).then(b` the closer after the cursor goes to the heir, unless that one's content and closer lie below.
   const hasLines = text.trimEnd().includes("\n");

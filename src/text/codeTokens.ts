@@ -25,13 +25,16 @@ export interface Difference {
 /** Those that only a blank separates are one, since two phrases have their blanks in common by chance. */
 export function differences(before: string[], after: string[]): Difference[] {
   const found: Difference[] = [];
-  let [from, newFrom] = [0, 0];
+  let from = 0;
+  let newFrom = 0;
   for (const { added, removed, count } of diffArrays(before, after)) {
-    const [to, newTo] = [from + (added ? 0 : count), newFrom + (removed ? 0 : count)];
+    const to = from + (added ? 0 : count);
+    const newTo = newFrom + (removed ? 0 : count);
     const last = found.at(-1);
     const isJoined = last && (last.to === from || (last.to === from - 1 && isSpace(before[last.to])));
     if (added || removed) found.push({ ...((isJoined && found.pop()) || { from, newFrom }), to, newTo });
-    [from, newFrom] = [to, newTo];
+    from = to;
+    newFrom = newTo;
   }
   return found;
 }
@@ -44,7 +47,8 @@ export interface Change {
 
 /** In characters of `before`, which begins at `origin`. */
 export function changesBetween(before: string, after: string, origin = 0): Change[] {
-  const [old, fresh] = [tokensOf(before), tokensOf(after)];
+  const old = tokensOf(before);
+  const fresh = tokensOf(after);
   const offsetOf = (index: number): number => origin + old.slice(0, index).join("").length;
   return differences(old, fresh).map(({ from, to, newFrom, newTo }) => ({
     start: offsetOf(from),
@@ -55,7 +59,8 @@ export function changesBetween(before: string, after: string, origin = 0): Chang
 
 /** The share of their tokens that two texts have in common, from 0 to 1. */
 export function likeness(a: string, b: string): number {
-  const [left, right] = [new Set(tokensOf(a).filter(isVisible)), new Set(tokensOf(b).filter(isVisible))];
+  const left = new Set(tokensOf(a).filter(isVisible));
+  const right = new Set(tokensOf(b).filter(isVisible));
   return (2 * [...left].filter((token) => right.has(token)).length) / (left.size + right.size || 1);
 }
 

@@ -2,11 +2,11 @@
 import { startsWithCloser } from "./blockEnd";
 import { hasFixedCloser } from "./closers";
 import { indentOf, isBlank } from "./indentation";
-import { closesPartOf, opensBlock, widthOf, type Line, type Passage, type Stop } from "./writtenText";
+import { closesPartOf, opensBlock, widthOf, type Line, type WrittenText, type Stop } from "./writtenText";
 import type { Surroundings } from "./surroundings";
 
-export function atCopyOfFollowing(passage: Passage, ended: boolean): Stop | undefined {
-  const { text, around, lines, ownAt, openAt, heirs } = passage;
+export function atCopyOfFollowing(writtenText: WrittenText, ended: boolean): Stop | undefined {
+  const { text, around, lines, ownAt, openAt, heirs } = writtenText;
   const { following, closers, contested, lineAfter } = around;
   if (around.oneLine || following.length === 0) return undefined;
   const written = lines.filter(({ start, end }) => !isBlank(text.slice(start, end)));

@@ -1,10 +1,10 @@
 // The stop rule for text that defines again, word for word, what stands above the cursor.
 import { startsWithCloser } from "./blockEnd";
 import { indentOf } from "./indentation";
-import type { Line, Passage, Stop } from "./writtenText";
+import type { Line, WrittenText, Stop } from "./writtenText";
 import type { Surroundings } from "./surroundings";
 
-export function atCopyOfAbove({ text, around, lines, ownAt, openAt }: Passage, ended: boolean): Stop | undefined {
+export function atCopyOfAbove({ text, around, lines, ownAt, openAt }: WrittenText, ended: boolean): Stop | undefined {
   if (around.language.prose || around.oneLine) return undefined;
   const written = lines.filter(({ content }) => content !== "");
   let shallowest = Infinity;

@@ -1,9 +1,9 @@
 // Makes a model's indentation fit the document: tabs or spaces, and not doubled at the cursor.
 import { convertIndent, indentOf, isBlank } from "./indentation";
-import { opensBlock, widthOf, type Passage } from "./writtenText";
+import { opensBlock, widthOf, type WrittenText } from "./writtenText";
 import type { Surroundings } from "./surroundings";
 
-export function fitIndentation({ text, around, lines, openAt }: Passage, fenced: boolean): string {
+export function fitIndentation({ text, around, lines, openAt }: WrittenText, fenced: boolean): string {
   const { lineBefore, indentUnit, language } = around;
   const parts = text.split("\n");
   const movable = lines.map(({ start, content }) => {

@@ -1,9 +1,9 @@
 // Finds where a text that was broken off can end without leaving the line worse than it was.
-import { opensBlock, type Line, type Passage } from "./writtenText";
+import { opensBlock, type Line, type WrittenText } from "./writtenText";
 
 /** The longest safe length up to `limit`, or 0. `hint` is what would have come after the text, or "". */
-export function landing(passage: Passage, limit: number, hint: string): number {
-  const { text, lines } = passage;
+export function landing(writtenText: WrittenText, limit: number, hint: string): number {
+  const { text, lines } = writtenText;
   // Past a cut, only the next character is sure to have been written yet.
   const known = limit < text.length ? text.slice(0, limit + 1) : text + hint;
   for (const line of lines.toReversed()) {
@@ -11,7 +11,7 @@ export function landing(passage: Passage, limit: number, hint: string): number {
     const last = line.start + text.slice(line.start, Math.min(line.end, limit)).trimEnd().length;
     const shortest = line.start === 0 ? 1 : Math.max(last, line.start + 1);
     for (let length = last; length >= shortest; length--) {
-      if (canEnd(passage, line, length, known.slice(length, length + 8))) return length;
+      if (canEnd(writtenText, line, length, known.slice(length, length + 8))) return length;
     }
   }
   return 0;
@@ -23,12 +23,12 @@ export function isWordCharacter(character: string | undefined): boolean {
   return /[\p{L}\p{N}\p{M}_$]/u.test(character) && !/[\u3040-\u30ff\u3400-\u9fff]/.test(character);
 }
 
-function canEnd(passage: Passage, line: Line, length: number, next: string): boolean {
-  const { text, around, openAt } = passage;
+function canEnd(writtenText: WrittenText, line: Line, length: number, next: string): boolean {
+  const { text, around, openAt } = writtenText;
   const last = text.charAt(length - 1);
   const splitsEmoji = /[\ud800-\udbff]|\u200d/.test(last);
   if (splitsEmoji || /^(?:\u200d|\ufe0f)/.test(next)) return false;
-  if (leavesOpen(passage, length) || /[\s\\]/.test(last)) return false;
+  if (leavesOpen(writtenText, length) || /[\s\\]/.test(last)) return false;
   const inWords = around.language.prose || openAt(length)?.quoting !== undefined;
   const endsLine = /^[ \t]*[\r\n]/.test(next);
   if (line.start > 0) {
@@ -36,8 +36,8 @@ function canEnd(passage: Passage, line: Line, length: number, next: string): boo
     return isWhole && (inWords || !opensBlock(line.content));
   }
   if (endsLine) return true;
-  if (insideTag(passage, length)) return false;
-  if (isWordCharacter(last)) return isWholeWord(passage, length, next);
+  if (insideTag(writtenText, length)) return false;
+  if (isWordCharacter(last)) return isWholeWord(writtenText, length, next);
   if (inWords && /[.,:!?]/.test(last)) return true;
   // Not on an operator, dot or comma that promises more.
   return /(?:[)\]}"'`;\u0080-\uffff]|[\w\]](?:\+\+|--)|\*\/|[\w"/>]>)$/.test(
@@ -46,12 +46,12 @@ function canEnd(passage: Passage, line: Line, length: number, next: string): boo
 }
 
 /** A line comment needs no closer, but what it stands in might. */
-function leavesOpen({ ownAt }: Passage, length: number): boolean {
+function leavesOpen({ ownAt }: WrittenText, length: number): boolean {
   const own = ownAt(length);
   return own !== undefined && (own.close !== "\n" || (own.parent?.at ?? -1) >= 0);
 }
 
-function isWholeWord({ text, around, ownAt }: Passage, length: number, next: string): boolean {
+function isWholeWord({ text, around, ownAt }: WrittenText, length: number, next: string): boolean {
   if (next === "" || next.startsWith("\uFFFD") || isWordCharacter(next[0]) || /^['’]\p{L}/u.test(next)) return false;
   const isDecimal = /^\d\.\d/.test(text.charAt(length - 1) + next);
   const isStringPrefix = /^["']/.test(next) && !ownAt(length) && !around.open?.quoting && !around.language.prose;
@@ -60,7 +60,7 @@ function isWholeWord({ text, around, ownAt }: Passage, length: number, next: str
 }
 
 /** In `<a href` or `List<String`: the scanner does not pair angle brackets, as most are comparisons. */
-function insideTag({ text, around }: Passage, length: number): boolean {
+function insideTag({ text, around }: WrittenText, length: number): boolean {
   const start = text.lastIndexOf("<", length - 1);
   if (start < 0 || text.lastIndexOf(">", length - 1) > start) return false;
   return (around.language.tags ? /[\w/]/ : /[A-Z]/).test(text.charAt(start + 1));

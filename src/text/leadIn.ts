@@ -1,7 +1,7 @@
 // What a model writes before its answer begins: an opening fence, the start of the line again, or a stray space.
 import { indentOf, isBlank } from "./indentation";
 import { opensBlock } from "./writtenText";
-import type { Change } from "./scanner";
+import type { NestingChange } from "./scanner";
 import type { Surroundings } from "./surroundings";
 
 /** `length` is where the answer begins. Undefined while the text may still turn out to be a lead-in. */
@@ -35,7 +35,7 @@ function restatedStart(text: string, around: Surroundings, ended: boolean): Lead
   if (!restated) return undefined;
   const length = space.length + typed.length;
   // At `max(▮`, a `max(a, b), c)` that closes both brackets is a call within the call.
-  const closesTyped = ({ closed, start }: Change): boolean =>
+  const closesTyped = ({ closed, start }: NestingChange): boolean =>
     !!closed && closed.at < 0 && -closed.at <= typed.length && start >= length;
   return ended && around.changesIn(text).changes.some(closesTyped) ? NONE : { length, fenced: false };
 }

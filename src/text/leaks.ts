@@ -1,12 +1,12 @@
 // Stop rules for what leaks out of a model and is not code: control markers, chat fences and broken characters.
 import type { Cursor } from "../protocol/suggestion";
 import { HALF_MARKER, MARKER } from "./markers";
-import type { Passage, Stop } from "./writtenText";
+import type { WrittenText, Stop } from "./writtenText";
 import type { Surroundings } from "./surroundings";
 
 /** A marker is real code inside a string that closes on its line, or in text where the document uses it too. */
-export function atMarker(passage: Passage, ended: boolean): Stop | undefined {
-  const { text, around, openAt } = passage;
+export function atMarker(writtenText: WrittenText, ended: boolean): Stop | undefined {
+  const { text, around, openAt } = writtenText;
   const { language, cursor } = around;
   for (const { 0: marker, index, groups } of text.matchAll(MARKER)) {
     const open = openAt(index);
@@ -15,7 +15,7 @@ export function atMarker(passage: Passage, ended: boolean): Stop | undefined {
     if (name !== undefined) {
       seen += 2;
       if (seen > text.length && !ended) return undefined;
-      if (readsAsCode(passage, index, marker, name)) continue;
+      if (readsAsCode(writtenText, index, marker, name)) continue;
     }
     if ((open?.quoting || language.prose) && cursor.before.includes(marker)) continue;
     if (!open?.quoting || open.comment) return { keep: index, seen };
@@ -29,7 +29,7 @@ export function atMarker(passage: Passage, ended: boolean): Stop | undefined {
   return half ? { keep: half.index, seen: text.length } : undefined;
 }
 
-function readsAsCode({ text, around, openAt }: Passage, index: number, marker: string, name: string): boolean {
+function readsAsCode({ text, around, openAt }: WrittenText, index: number, marker: string, name: string): boolean {
   const { language, lineBefore } = around;
   // Markdown has fences for what `<PRE>` does.
   if (name === "PRE" && language.prose && !openAt(index)?.quoting) return false;
@@ -58,7 +58,7 @@ function namesIn({ cursor }: Surroundings): ReadonlySet<string> {
 }
 
 /** Fences are content in prose, strings and comments. */
-export function atFence({ text, around, openAt }: Passage): Stop | undefined {
+export function atFence({ text, around, openAt }: WrittenText): Stop | undefined {
   if (around.language.prose) return undefined;
   for (const { index } of text.matchAll(/```/g)) {
     if (!openAt(index)?.quoting) return { keep: index, seen: index + 3 };
@@ -67,7 +67,7 @@ export function atFence({ text, around, openAt }: Passage): Stop | undefined {
 }
 
 /** U+FFFD or half a surrogate pair. At the very end, the next token may still complete it. */
-export function atBrokenCharacter({ text }: Passage, ended: boolean): Stop | undefined {
+export function atBrokenCharacter({ text }: WrittenText, ended: boolean): Stop | undefined {
   const broken = /[\uFFFD\p{Surrogate}]+/u.exec(text);
   if (!broken) return undefined;
   const end = broken.index + broken[0].length;

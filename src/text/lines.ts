@@ -36,7 +36,8 @@ export function linesOf(text: string): string[] {
 /** How many lines two tidy texts share at their start, and then at their end. */
 export function sharedLines(a: readonly string[], b: readonly string[]): [head: number, tail: number] {
   const most = Math.min(a.length, b.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
+  let tail = 0;
   while (head < most && a[head] === b[head]) head++;
   while (head + tail < most && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
   return [head, tail];

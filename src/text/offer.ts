@@ -2,30 +2,30 @@
 import type { Cursor, Suggestion } from "../protocol/suggestion";
 import { indentOf, isBlank } from "./indentation";
 import { landing } from "./landing";
-import { passageOf, type Passage } from "./writtenText";
+import { writtenTextOf, type WrittenText } from "./writtenText";
 import { surroundingsOf } from "./surroundings";
 
 /** Undefined if nothing is left. */
 export function offerOf(suggestion: Suggestion, cursor: Cursor): Suggestion | undefined {
-  const passage = passageOf(suggestion.text, surroundingsOf(cursor));
-  const { lineAfter, closers } = passage.around;
-  const indented = firstIndentedLine(passage);
+  const writtenText = writtenTextOf(suggestion.text, surroundingsOf(cursor));
+  const { lineAfter, closers } = writtenText.around;
+  const indented = firstIndentedLine(writtenText);
   // The editor takes blanks after the cursor for the indentation of the line that it is about to insert.
   const mistakesBlanks = indented !== undefined && /[ \t]/.test(lineAfter);
   const canBeTaken = ({ replaceAfter }: Suggestion): boolean =>
     !mistakesBlanks &&
     replaceAfter <= suggestion.replaceAfter &&
-    !hasLookAlike(passage, lineAfter.slice(0, replaceAfter));
+    !hasLookAlike(writtenText, lineAfter.slice(0, replaceAfter));
   if (canBeTaken(suggestion)) return suggestion;
 
-  const upToClosers = passage.closings.map(({ closed, start }) => ({
+  const upToClosers = writtenText.closings.map(({ closed, start }) => ({
     text: suggestion.text.slice(0, Math.max(0, start)),
     replaceAfter: closers.get(closed.at)?.start ?? Infinity,
   }));
   const inserted = insertionOf(suggestion, cursor);
   const isCut = indented !== undefined && indented < inserted.length && indentOf(lineAfter) !== "";
   const offer = upToClosers.slice(1).findLast(canBeTaken) ?? {
-    text: isCut ? inserted.slice(0, landing(passage, indented, "")) : inserted,
+    text: isCut ? inserted.slice(0, landing(writtenText, indented, "")) : inserted,
     replaceAfter: 0,
   };
   if (isBlank(offer.text) || offer.text === lineAfter.slice(0, offer.replaceAfter)) return undefined;
@@ -37,7 +37,7 @@ export function offerOf(suggestion: Suggestion, cursor: Cursor): Suggestion | un
 export function insertionOf({ text, replaceAfter }: Suggestion, cursor: Cursor): string {
   const replaced = cursor.after.slice(0, replaceAfter);
   if (replaced === "") return text;
-  const { around, closings, ownAt } = passageOf(text, surroundingsOf(cursor));
+  const { around, closings, ownAt } = writtenTextOf(text, surroundingsOf(cursor));
   const first = replaced.trimStart().charAt(0);
   const closing = closings.find(({ closed }) => around.closers.has(closed.at));
   let end = closing?.start ?? text.indexOf(first);
@@ -49,7 +49,7 @@ export function insertionOf({ text, replaceAfter }: Suggestion, cursor: Cursor):
 }
 
 /** The editor gives each replaced character to the first one like it, so a function's `}` could become an `if`'s. */
-function hasLookAlike({ text, ownAt }: Passage, replaced: string): boolean {
+function hasLookAlike({ text, ownAt }: WrittenText, replaced: string): boolean {
   let index = -1;
   return replaced.split("").some((character) => {
     index = text.indexOf(character, index + 1);
@@ -57,7 +57,7 @@ function hasLookAlike({ text, ownAt }: Passage, replaced: string): boolean {
   });
 }
 
-function firstIndentedLine({ text, around, lines }: Passage): number | undefined {
+function firstIndentedLine({ text, around, lines }: WrittenText): number | undefined {
   return lines.find(({ start }) => (start > 0 || isBlank(around.lineBefore)) && /[ \t]/.test(text.charAt(start)))
     ?.start;
 }

@@ -4,7 +4,7 @@ import { fitIndentation } from "./fitIndentation";
 import { isBlank } from "./indentation";
 import { landing } from "./landing";
 import { leadInOf } from "./leadIn";
-import { passageOf } from "./writtenText";
+import { writtenTextOf } from "./writtenText";
 import { joinRestOfLine } from "./restOfLine";
 import { findStop } from "./stopRules";
 import { surroundingsOf, type Surroundings } from "./surroundings";
@@ -46,7 +46,7 @@ function stopAsWhileDecoding(candidate: Candidate, around: Surroundings): Candid
 function dropLeadInAndIndent(candidate: Candidate, around: Surroundings): Candidate {
   const { length = 0, fenced = false } = leadInOf(candidate.text, around, true) ?? {};
   const text = candidate.text.slice(length).replaceAll("\r", "");
-  return { ...candidate, text: fitIndentation(passageOf(text, around), fenced) };
+  return { ...candidate, text: fitIndentation(writtenTextOf(text, around), fenced) };
 }
 
 /** The end settles what the rules were waiting for, such as half a marker or half a copy; one cut may bare another. */
@@ -61,14 +61,14 @@ function stopAtEndOfText(candidate: Candidate, around: Surroundings): Candidate 
 function landIfBrokenOff(candidate: Candidate, around: Surroundings): Candidate {
   const { text, brokenOffBefore } = candidate;
   if (brokenOffBefore === undefined) return candidate;
-  const length = landing(passageOf(text, around), text.length, brokenOffBefore);
+  const length = landing(writtenTextOf(text, around), text.length, brokenOffBefore);
   const landed = { text: text.slice(0, length), replaceAfter: 0, reason: "unsure" } as const;
   // Backing off from `a).then(b` bares a closer that the document has.
   return length < text.length ? stopAtEndOfText(landed, around) : landed;
 }
 
 function joinToLine(candidate: Candidate, around: Surroundings): Candidate {
-  const { text, replaceAfter } = joinRestOfLine(passageOf(candidate.text, around));
+  const { text, replaceAfter } = joinRestOfLine(writtenTextOf(candidate.text, around));
   const addsNothing = text.trim() === around.lineAfter.slice(0, replaceAfter).trim();
   return { text: addsNothing ? "" : text, replaceAfter, reason: "already-there" };
 }

@@ -4,20 +4,20 @@ import { replaceClosers, type Replaced } from "./closers";
 import { indentOf, isBlank } from "./indentation";
 import { isWordCharacter } from "./landing";
 import { LOOSE_TEXT } from "./languages";
-import { closesPartOf, passageOf, type Passage } from "./writtenText";
+import { closesPartOf, writtenTextOf, type WrittenText } from "./writtenText";
 import { closerOf, openerOf } from "./scanner";
 import { surroundingsOf } from "./surroundings";
 
-export function joinRestOfLine(passage: Passage): Suggestion {
-  const { text, replaceAfter, end } = withLooseClosers(replaceClosers(passage), passage);
-  const rest = passage.around.lineAfter.slice(replaceAfter).trimEnd();
+export function joinRestOfLine(writtenText: WrittenText): Suggestion {
+  const { text, replaceAfter, end } = withLooseClosers(replaceClosers(writtenText), writtenText);
+  const rest = writtenText.around.lineAfter.slice(replaceAfter).trimEnd();
   if (rest === "") return { text: text.trimEnd(), replaceAfter };
-  const joint = { passage, text, replaceAfter, from: end, rest };
+  const joint = { writtenText, text, replaceAfter, from: end, rest };
   return withoutOverlap(joint) ?? wrappingRest(joint) ?? withCloserOnItsOwnLine(joint) ?? leadingIntoRest(joint);
 }
 
 /** The editor also closes pairs where the scanner sees none, as in comments and fences. There the line is read alone. */
-function withLooseClosers(replaced: Replaced, { text, around }: Passage): Replaced {
+function withLooseClosers(replaced: Replaced, { text, around }: WrittenText): Replaced {
   const { open, closers, lineBefore, lineAfter, oneLine, language } = around;
   if (oneLine || !/^[)\]}"'`]/.test(lineAfter.slice(replaced.replaceAfter))) return replaced;
   const isPaired = [...closers.values()].some(({ start }) => start === replaced.replaceAfter);
@@ -25,13 +25,15 @@ function withLooseClosers(replaced: Replaced, { text, around }: Passage): Replac
   const before = open?.quoting
     ? lineBefore.slice(Math.max(0, lineBefore.length + open.at + open.quoting.open.length))
     : lineBefore;
-  const loose = replaceClosers(passageOf(text, surroundingsOf({ languageId: LOOSE_TEXT, before, after: lineAfter })));
+  const loose = replaceClosers(
+    writtenTextOf(text, surroundingsOf({ languageId: LOOSE_TEXT, before, after: lineAfter })),
+  );
   return loose.replaceAfter > replaced.replaceAfter ? loose : replaced;
 }
 
 /** A suggestion whose text from `from` on has yet to be reconciled with `rest`. */
 interface Joint extends Suggestion {
-  readonly passage: Passage;
+  readonly writtenText: WrittenText;
   readonly from: number;
   readonly rest: string;
 }
@@ -43,8 +45,8 @@ const MAX_COMPARED = 120;
 function withoutOverlap(joint: Joint): Suggestion | undefined {
   const overlap = findOverlap(joint);
   if (!overlap) return undefined;
-  const { passage, text, replaceAfter, rest } = joint;
-  const { oneLine } = passage.around;
+  const { writtenText, text, replaceAfter, rest } = joint;
+  const { oneLine } = writtenText.around;
   // `radius * ` before `radius` is written to lead into it.
   if (oneLine && overlap.goesOn && /[-+*/%&|=,.(] ?$/.test(text.slice(-2))) return undefined;
   const kept = text.slice(0, overlap.start);
@@ -53,13 +55,13 @@ function withoutOverlap(joint: Joint): Suggestion | undefined {
   return { text: /^\s/.test(rest) || kept.includes("\n") ? kept.trimEnd() : kept, replaceAfter };
 }
 
-function findOverlap({ passage, text, from, rest }: Joint): { start: number; goesOn: boolean } | undefined {
+function findOverlap({ writtenText, text, from, rest }: Joint): { start: number; goesOn: boolean } | undefined {
   const wanted = rest.trimStart().slice(0, MAX_COMPARED);
   const first = wanted.charAt(0);
   const textEnd = text.trimEnd().length;
   // A model that ends the line itself has not seen the rest of it, so a good start of a copy is enough.
-  const finishesLine = passage.around.oneLine && /[;{]/.test(text.charAt(textEnd - 1));
-  const midWord = splitsWord(passage.around.lineBefore.at(-1), rest[0]);
+  const finishesLine = writtenText.around.oneLine && /[;{]/.test(text.charAt(textEnd - 1));
+  const midWord = splitsWord(writtenText.around.lineBefore.at(-1), rest[0]);
   for (let start = text.indexOf(first, from); start >= 0; start = text.indexOf(first, start + 1)) {
     const { end, matched } = matchIgnoringSpaces(text, start, wanted);
     const goesOn = end < textEnd;
@@ -79,13 +81,17 @@ function findOverlap({ passage, text, from, rest }: Joint): { start: number; goe
       ? /\S/.test(text.charAt(start - 1))
       : partOfWord && /\W/.test(text.slice(0, start));
     if (isGlued && (goesOn ? first === "{" && /[\w}]/.test(text.charAt(end)) : matched < wanted.length)) continue;
-    if (!isNeeded(passage, start, wanted)) return { start, goesOn };
+    if (!isNeeded(writtenText, start, wanted)) return { start, goesOn };
   }
   return undefined;
 }
 
 /** Whether what looks like a copy belongs to something that the text opened, or that the document leaves open. */
-function isNeeded({ text, around, closings, gaps, openAt, ownAt }: Passage, start: number, wanted: string): boolean {
+function isNeeded(
+  { text, around, closings, gaps, openAt, ownAt }: WrittenText,
+  start: number,
+  wanted: string,
+): boolean {
   if (ownAt(start) || gaps.some(({ end }) => end === start)) return true;
   const closing = closings.find((candidate) => candidate.start === start);
   if (closing) return !around.closers.has(closing.closed.at);
@@ -109,18 +115,18 @@ function splitsWord(left: string | undefined, right: string | undefined): boolea
 }
 
 /** `len(items)` before `items`: the text has the rest of the line inside it. */
-function wrappingRest({ passage, text, replaceAfter, rest }: Joint): Suggestion | undefined {
+function wrappingRest({ writtenText, text, replaceAfter, rest }: Joint): Suggestion | undefined {
   if (!isWordCharacter(rest[0]) || replaceAfter > 0 || !/[)\]};]$/.test(text)) return undefined;
   const operand = /^[\w$.]*(?:\([^()]{0,80}\))?/.exec(rest)?.[0] ?? "";
   const start = text.indexOf(operand);
   const whole = !isWordCharacter(text[start - 1]) && !isWordCharacter(text[start + operand.length]);
-  if (operand === "" || start < 0 || !whole || !passage.ownAt(start)) return undefined;
+  if (operand === "" || start < 0 || !whole || !writtenText.ownAt(start)) return undefined;
   return { text, replaceAfter: rest === `${operand};` && text.endsWith(";") ? rest.length : operand.length };
 }
 
 /** A body written into `{}` moves the closer down with it. */
-function withCloserOnItsOwnLine({ passage, text, replaceAfter, rest }: Joint): Suggestion | undefined {
-  const { around, ownAt } = passage;
+function withCloserOnItsOwnLine({ writtenText, text, replaceAfter, rest }: Joint): Suggestion | undefined {
+  const { around, ownAt } = writtenText;
   const body = text.trimEnd();
   if (around.oneLine || replaceAfter > 0 || !/^[ \t]*\n/.test(body) || !/^(?:[)\]}]|<\/)/.test(rest)) return undefined;
   const endsLine = text.includes("\n", body.length) || !/^[)\]]/.test(rest) || ownAt(body.length)?.comment;
@@ -128,8 +134,8 @@ function withCloserOnItsOwnLine({ passage, text, replaceAfter, rest }: Joint): S
 }
 
 /** The rest of the line stays, and comes straight after the text. */
-function leadingIntoRest({ passage, text, replaceAfter, from, rest }: Joint): Suggestion {
-  const { around, lines, ownAt } = passage;
+function leadingIntoRest({ writtenText, text, replaceAfter, from, rest }: Joint): Suggestion {
+  const { around, lines, ownAt } = writtenText;
   // A `;` or `,` belongs to the cursor's statement, not to one further down.
   const statementEnd = /^[;,]/.test(rest)
     ? lines.find(
@@ -142,7 +148,7 @@ function leadingIntoRest({ passage, text, replaceAfter, from, rest }: Joint): Su
   // A comment with no words of its own is meant for the rest of the line.
   const hidesRest = comment?.close === "\n" && /\w/.test(kept.slice(comment.at)) && !wholeLineIsComment;
   if (hidesRest) kept = kept.slice(0, comment.at).trimEnd();
-  if (kept.includes("\n") || !takesSpaceBefore(rest, around.lineBefore + kept, passage)) kept = kept.trimEnd();
+  if (kept.includes("\n") || !takesSpaceBefore(rest, around.lineBefore + kept, writtenText)) kept = kept.trimEnd();
   const expressionGoesOn = around.oneLine && !around.open?.quoting && /^\s*(?!\+\+|--)[-+*%&|?.,=]/.test(rest);
   if (expressionGoesOn && kept.endsWith(";")) kept = kept.slice(0, -1);
 
@@ -153,7 +159,7 @@ function leadingIntoRest({ passage, text, replaceAfter, from, rest }: Joint): Su
 }
 
 /** A closer does if the line pads its opener too, as in `{ a }`. In a string, every space is content. */
-function takesSpaceBefore(rest: string, line: string, { text, openAt }: Passage): boolean {
+function takesSpaceBefore(rest: string, line: string, { text, openAt }: WrittenText): boolean {
   const open = openAt(text.length);
   if (open?.quoting && !open.comment && !/^\s/.test(rest)) return true;
   const opener = openerOf(rest.charAt(0));
@@ -161,12 +167,15 @@ function takesSpaceBefore(rest: string, line: string, { text, openAt }: Passage)
 }
 
 function matchIgnoringSpaces(text: string, start: number, wanted: string): { end: number; matched: number } {
-  let [index, end, matched] = [start, start, 0];
+  let index = start;
+  let end = start;
+  let matched = 0;
   for (let position = 0; position < wanted.length; position++) {
     if (wanted[position] === " ") continue;
     while (text[index] === " ") index++;
     if (text[index] !== wanted[position]) break;
-    [end, matched] = [++index, position + 1];
+    end = ++index;
+    matched = position + 1;
   }
   return { end, matched };
 }

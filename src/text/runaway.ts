@@ -1,6 +1,6 @@
 // Finds a model going round in a loop, while sparing the repetition that data and rulers really have.
 import { isBlank } from "./indentation";
-import type { Passage, Stop } from "./writtenText";
+import type { WrittenText, Stop } from "./writtenText";
 
 /** Where runaway repetition starts: the beginning of the second copy. */
 export function findRunaway(text: string): number | undefined {
@@ -9,7 +9,7 @@ export function findRunaway(text: string): number | undefined {
 }
 
 /** Keeps one copy of repeated lines, and nothing of a line that loops within itself. */
-export function atRunaway({ text, around }: Passage): Stop | undefined {
+export function atRunaway({ text, around }: WrittenText): Stop | undefined {
   const loop = findLoopOrCount(text);
   if (!loop) return undefined;
   const { period, seen } = loop;
@@ -52,7 +52,8 @@ function loopLength(unit: string): number {
 }
 
 function findLoopOrCount(text: string): Loop | undefined {
-  const [loop, count] = [findLoop(text), findCount(text)];
+  const loop = findLoop(text);
+  const count = findCount(text);
   return count && count.seen < (loop?.seen ?? Infinity) ? count : loop;
 }
 
@@ -79,7 +80,8 @@ function findCount(text: string): Loop | undefined {
       if (index >= first + 2 * size && stepAt(index) !== stepAt(index - size)) first = index - 2 * size + 1;
       const items = (index - first + 1) / size;
       if (items !== COUNTED_ITEMS.named && items !== COUNTED_ITEMS.bare) continue;
-      const [start = 0, second = 0] = [numbers[first]?.start, numbers[first + size]?.start];
+      const start = numbers[first]?.start ?? 0;
+      const second = numbers[first + size]?.start ?? 0;
       const counts = Array.from({ length: size }, (_, back) => stepAt(index - back)).some((step) => step !== 0);
       const isLoop = items === COUNTED_ITEMS.bare || NAME.test(text.slice(start, second).repeat(2));
       if (counts && isLoop && end < (soonest?.seen ?? Infinity))
@@ -98,7 +100,8 @@ function findLoop(text: string): Loop | undefined {
     const limit = soonest?.seen ?? text.length;
     for (let probe = period + stride - 1; probe < limit; probe += stride) {
       if (!repeats(probe)) continue;
-      let [from, to] = [probe, probe];
+      let from = probe;
+      let to = probe;
       while (from > period && repeats(from - 1)) from--;
       while (to < limit && repeats(to)) to++;
       const start = from - period;

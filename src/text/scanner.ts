@@ -5,7 +5,7 @@ import type { Delimiters, Language } from "./languages";
  * Reads tokens that start in `from..until`. It decides by what came before, hardly ever by what comes next, so text
  * that is still being written reads the same as it will when finished.
  */
-export function scan(source: string, language: Language, { from, until, open, origin, onChange }: Stretch): Scanned {
+export function scan(source: string, language: Language, { from, until, open, origin, onChange }: ScanRange): Scanned {
   const kinds = characterKinds(language);
   let index = from;
   while (index < until) {
@@ -16,7 +16,7 @@ export function scan(source: string, language: Language, { from, until, open, or
     const start = index++;
     const at = start - origin;
     const code = source.charCodeAt(start);
-    let closed: Frame | undefined;
+    let closed: Nesting | undefined;
     if (inside) {
       if (code === BACKSLASH && !inside.raw) {
         index += source.startsWith("\r\n", index) ? 2 : 1;
@@ -52,36 +52,36 @@ export function scan(source: string, language: Language, { from, until, open, or
 }
 
 /** An open bracket, string or comment. Frames never change, so one of them stands for the scanner's whole state. */
-export interface Frame {
+export interface Nesting {
   /** Where it was opened, counted from the stretch's origin. */
   readonly at: number;
   readonly close: string;
   /** Present for strings and comments, in which brackets mean nothing. */
   readonly quoting?: Delimiters;
   readonly comment?: boolean;
-  readonly parent: Frame | undefined;
+  readonly parent: Nesting | undefined;
 }
 
-export interface Stretch {
+export interface ScanRange {
   readonly from: number;
   readonly until: number;
   /** The innermost frame at `from`. */
-  readonly open: Frame | undefined;
+  readonly open: Nesting | undefined;
   /** The index that is reported as position 0. */
   readonly origin: number;
-  readonly onChange?: (change: Change) => void;
+  readonly onChange?: (change: NestingChange) => void;
 }
 
 /** A token that opened or closed a frame. `closed` is absent when a line's end did the closing. */
-export interface Change {
+export interface NestingChange {
   readonly start: number;
   readonly end: number;
-  readonly open: Frame | undefined;
-  readonly closed: Frame | undefined;
+  readonly open: Nesting | undefined;
+  readonly closed: Nesting | undefined;
 }
 
 export interface Scanned {
-  readonly open: Frame | undefined;
+  readonly open: Nesting | undefined;
   readonly next: number;
 }
 
@@ -95,7 +95,7 @@ const CLOSER_OF = Array.from({ length: 128 }, (_, code) => ")]}"["([{".indexOf(S
 const REGEX: Delimiters = { open: "/", close: "/" };
 const CHARACTER_CLASS: Delimiters = { open: "[", close: "]" };
 
-function frame(at: number, close: string, parent: Frame | undefined, quoting?: Delimiters, comment = false): Frame {
+function frame(at: number, close: string, parent: Nesting | undefined, quoting?: Delimiters, comment = false): Nesting {
   return { at, close, quoting, comment, parent };
 }
 
@@ -131,7 +131,7 @@ function isOpenerAfterAll(source: string, index: number, openedAt: number, { ope
 }
 
 /** A closer may skip a forgotten bracket or two. One that matches nothing, such as `1)` in a list, is ignored. */
-function closedBy(closer: string, open: Frame | undefined): Frame | undefined {
+function closedBy(closer: string, open: Nesting | undefined): Nesting | undefined {
   for (let skipped = 0; open && !open.quoting && skipped < 3; skipped++, open = open.parent) {
     if (open.close === closer) return open;
   }

@@ -8,7 +8,7 @@ import { isBlank } from "./indentation";
 import { landing } from "./landing";
 import { leadInOf } from "./leadIn";
 import { atBrokenCharacter, atFence, atMarker } from "./leaks";
-import { passageOf, type Passage, type Stop, type StopRule } from "./writtenText";
+import { writtenTextOf, type WrittenText, type Stop, type StopRule } from "./writtenText";
 import { atRunaway } from "./runaway";
 import { surroundingsOf, type Surroundings } from "./surroundings";
 
@@ -45,17 +45,17 @@ export function findStop(text: string, around: Surroundings, ended: boolean): St
   if (!leadIn) return undefined;
   const { length, fenced } = leadIn;
   // Code in a fence may start from column 0, whatever is typed before the cursor.
-  const passage = passageOf(text.slice(length), fenced ? { ...around, lineBefore: "", following: [] } : around);
-  const [stop] = STOP_RULES.flatMap((rule) => rule(passage, ended) ?? []).sort(
+  const writtenText = writtenTextOf(text.slice(length), fenced ? { ...around, lineBefore: "", following: [] } : around);
+  const [stop] = STOP_RULES.flatMap((rule) => rule(writtenText, ended) ?? []).sort(
     (a, b) => a.seen - b.seen || a.keep - b.keep,
   );
   if (!stop) return undefined;
-  const keep = stop.ragged ? landing(passage, stop.keep, "") : stop.keep;
+  const keep = stop.ragged ? landing(writtenText, stop.keep, "") : stop.keep;
   return { ...stop, keep: keep > 0 ? length + keep : 0, seen: length + stop.seen };
 }
 
 /** One line only, when code follows the cursor or the line ends inside a string that the editor has closed. */
-function atLineEnd({ text, around, openAt, ownAt }: Passage): Stop | undefined {
+function atLineEnd({ text, around, openAt, ownAt }: WrittenText): Stop | undefined {
   const end = text.indexOf("\n");
   if (end < 0) return undefined;
   const open = openAt(end);

@@ -2,7 +2,7 @@
 import type { Cursor } from "../protocol/suggestion";
 import { detectIndentUnit, indentOf, mixesIndentation } from "./indentation";
 import { languageOf, type Language } from "./languages";
-import { scan, type Change, type Frame, type Scanned } from "./scanner";
+import { scan, type NestingChange, type Nesting, type Scanned } from "./scanner";
 
 export function surroundingsOf(cursor: Cursor): Surroundings {
   const surroundings = known.get(cursor) ?? survey(cursor);
@@ -47,11 +47,11 @@ export interface Surroundings {
   readonly oneLine: boolean;
   readonly indentUnit: string | undefined;
   /** The innermost frame at the cursor. Positions count from the cursor, so the document's frames have `at < 0`. */
-  readonly open: Frame | undefined;
+  readonly open: Nesting | undefined;
   /** Where the document already closes the frames that are open at the cursor, by their `at`. */
-  readonly closers: ReadonlyMap<number, Change>;
+  readonly closers: ReadonlyMap<number, NestingChange>;
   /** The closers that went to an outer frame, as one of the two lacks its own, by the `at` of the inner one. */
-  readonly contested: ReadonlyMap<number, Change>;
+  readonly contested: ReadonlyMap<number, NestingChange>;
   /** Scans text as though it stood at the cursor. */
   readonly changesIn: (text: string) => Continuation;
 }
@@ -69,9 +69,9 @@ export function leadingClosers(line: string): string {
 
 interface Continuation {
   /** The innermost frame before the first change, which may lie just before the cursor. */
-  readonly first: Frame | undefined;
-  readonly changes: readonly Change[];
-  readonly open: Frame | undefined;
+  readonly first: Nesting | undefined;
+  readonly changes: readonly NestingChange[];
+  readonly open: Nesting | undefined;
 }
 
 const FOLLOWING_LINES = 12;
@@ -90,7 +90,7 @@ function continuationScanner(before: string, language: Language): (text: string)
   const kept = Math.max(0, next - LOOK_BACK);
   const tail = before.slice(kept);
   return (text) => {
-    const changes: Change[] = [];
+    const changes: NestingChange[] = [];
     const source = tail + text;
     const stretch = { from: next - kept, until: source.length, open, origin: tail.length };
     return {
@@ -117,11 +117,13 @@ function scanUpToSeam(before: string, language: Language): Scanned {
 
 function closersAfter(
   { before, after }: Cursor,
-  open: Frame | undefined,
+  open: Nesting | undefined,
   changesIn: (text: string) => Continuation,
 ): Pick<Surroundings, "closers" | "contested"> {
-  const [closers, contested] = [new Map<number, Change>(), new Map<number, Change>()];
-  const [lineBefore, lineAfter] = [lastLineOf(before), restOfLine(after)];
+  const closers = new Map<number, NestingChange>();
+  const contested = new Map<number, NestingChange>();
+  const lineBefore = lastLineOf(before);
+  const lineAfter = restOfLine(after);
   if (!open && lineAfter === "") return { closers, contested };
   // In `print("▮)` the quote is still to come, and the bracket is not part of the string. So is what `\\▮` escapes.
   let missing = before.endsWith("\\") ? " " : "";
@@ -134,7 +136,7 @@ function closersAfter(
   }
 
   // In `f(g(▮)` the one closer is f's: g's is still to come.
-  const frames: Frame[] = [];
+  const frames: Nesting[] = [];
   for (let frame = open; frame && frames.length < 12; frame = frame.parent) frames.unshift(frame);
   for (const { at, close, parent } of frames) {
     const closer = closers.get(at);
@@ -157,7 +159,7 @@ export function levelOf(text: string): number {
 }
 
 /** Whether a string or comment has yet to end before the rest of the line, where any quotes are other strings'. */
-function isUnfinished({ quoting, comment, close, at }: Frame, lineBefore: string, lineAfter: string): boolean {
+function isUnfinished({ quoting, comment, close, at }: Nesting, lineBefore: string, lineAfter: string): boolean {
   if (!quoting || -at > lineBefore.length) return false;
   // In `{ // note▮}` the brace is the block's.
   if (comment) return /^[)\]}]+$/.test(lineAfter) && !/[([{]/.test(lineBefore.slice(at));

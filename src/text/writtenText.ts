@@ -1,26 +1,27 @@
 // A model's text as it would stand at the cursor: scanned, and split into lines.
 import { indentOf, isBlank } from "./indentation";
-import { openerOf, type Change, type Frame } from "./scanner";
+import { openerOf, type NestingChange, type Nesting } from "./scanner";
 import type { Surroundings } from "./surroundings";
 
-export function passageOf(text: string, around: Surroundings): Passage {
+export function writtenTextOf(text: string, around: Surroundings): WrittenText {
   // Most filters leave most texts as they are.
   if (latest?.around !== around || latest.text !== text) latest = read(text, around);
   return latest;
 }
 
-let latest: Passage | undefined;
+let latest: WrittenText | undefined;
 
-function read(text: string, around: Surroundings): Passage {
+function read(text: string, around: Surroundings): WrittenText {
   const { first, changes } = around.changesIn(text);
-  const frames = new Array<Frame | undefined>(text.length + 1);
+  const frames = new Array<Nesting | undefined>(text.length + 1);
   let open = first;
   let filled = 0;
   for (const change of changes) {
     // Inside a token of several characters, such as `"""`, its frame counts as open.
     const from = Math.max(0, change.open?.at === change.start ? change.start + 1 : change.end);
     frames.fill(open, filled, from);
-    [open, filled] = [change.open, from];
+    open = change.open;
+    filled = from;
   }
   frames.fill(open, filled);
   return {
@@ -34,7 +35,7 @@ function read(text: string, around: Surroundings): Passage {
   };
 }
 
-export interface Passage {
+export interface WrittenText {
   readonly text: string;
   readonly around: Surroundings;
   readonly lines: readonly Line[];
@@ -43,18 +44,18 @@ export interface Passage {
   /** Each time that the text closes a frame whose closer the document has, or the heir of one. */
   readonly gaps: readonly Gap[];
   /** The frames that the text opened in place of those, as in `} else {`, each with the document's. */
-  readonly heirs: ReadonlyMap<Frame, Frame>;
+  readonly heirs: ReadonlyMap<Nesting, Nesting>;
   /** The innermost frame after this many characters. */
-  readonly openAt: (index: number) => Frame | undefined;
+  readonly openAt: (index: number) => Nesting | undefined;
   /** The same, but only if the text itself opened it. */
-  readonly ownAt: (index: number) => Frame | undefined;
+  readonly ownAt: (index: number) => Nesting | undefined;
 }
 
-export type Closing = Change & { readonly closed: Frame };
+export type Closing = NestingChange & { readonly closed: Nesting };
 
 /** From a closer in the text to the opener of its heir, the document's own closer has nothing to close. */
 export interface Gap {
-  readonly frame: Frame;
+  readonly frame: Nesting;
   readonly start: number;
   /** Infinity if there is no heir. */
   end: number;
@@ -81,7 +82,7 @@ export interface Stop {
 }
 
 /** `ended` says that no more text will come, which settles what a rule was waiting to see. */
-export type StopRule = (passage: Passage, ended: boolean) => Stop | undefined;
+export type StopRule = (writtenText: WrittenText, ended: boolean) => Stop | undefined;
 
 /** Columns of indentation, for comparing a model's spaces with a document's tabs or the reverse. */
 export function widthOf(indent: string, { indentUnit }: Surroundings): number {
@@ -112,10 +113,10 @@ export function closesPartOf(text: string, closer: string): boolean {
   return opener !== undefined && count(opener) > count(first);
 }
 
-function gapsIn(changes: readonly Change[], { closers }: Surroundings): Pick<Passage, "gaps" | "heirs"> {
+function gapsIn(changes: readonly NestingChange[], { closers }: Surroundings): Pick<WrittenText, "gaps" | "heirs"> {
   const gaps: Gap[] = [];
   const unfilled: Gap[] = [];
-  const heirs = new Map<Frame, Frame>();
+  const heirs = new Map<Nesting, Nesting>();
   for (const { open, closed, start, end } of changes) {
     const frame = closed && (heirs.get(closed) ?? closed);
     const last = unfilled.at(-1);

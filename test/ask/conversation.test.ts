@@ -15,8 +15,10 @@ const at = (offset: number, end = offset) => ({ start: offset, end });
 /** The model answers each turn with `answer`, and keystrokes with nothing. */
 async function asking(answer = "It subtracts.", values = {}) {
   const model = (context) => rowOf([[answer.charCodeAt(context.length - 1 - context.lastIndexOf(END)) || END, 1]]);
-  const { decoder: backend } = toyDecoder(model, undefined, { fim: false, sequences: 2 });
-  const [requests, { generate }, files] = [[], backend, modelFolder()];
+  const { decoder: backend } = toyDecoder(model, undefined, { fim: false, slots: 2 });
+  const requests = [];
+  const { generate } = backend;
+  const files = modelFolder();
   backend.generate = (request, ...rest) => (requests.push(request), generate(request, ...rest));
   const user = await readySession({ instructModel: files.instructModel, ...values }, { backend, files });
   return { ...user, requests, questions: user.session.questions };
@@ -195,7 +197,8 @@ test.each([
 
 test("a chat's answer ends when it is cancelled, and when its conversation has moved on", async () => {
   const user = await asking("x".repeat(200));
-  const [abort, opening] = [new AbortController(), [{ role: "user", text: "Go" }] as const];
+  const abort = new AbortController();
+  const opening = [{ role: "user", text: "Go" }] as const;
   await user.questions.reply(opening, abort.signal, () => abort.abort());
   let next;
   const goOn = () => (next ??= user.questions.reply([...opening, { role: "user", text: "No" }], NEVER, () => {}));

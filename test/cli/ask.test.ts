@@ -10,7 +10,8 @@ const model = writeScriptedModel(scratch("model.gguf"), {
   contextTokens: 16_384,
 });
 const fileOf = (name: string, text: string) => (writeFileSync(scratch(name), text), scratch(name));
-const [FLAGS, ENV] = [["--model", model, "--gpu", "off"], { DRAFTLINE_HOME: scratch("store") }];
+const FLAGS = ["--model", model, "--gpu", "off"];
+const ENV = { DRAFTLINE_HOME: scratch("store") };
 const ask = (...args) => runCli(["ask", ...FLAGS, ...args], ENV);
 
 test("it prints the answer without control characters, and the summary line", async () => {

@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { rewriteDrafter } from "../../src/decoding/rewriteDrafter";
 import { editing } from "../fixtures/editing";
-import { decodeToy, NEVER, randomModel, scriptedModel, toyDecoder, toyRules, toySequence } from "../fixtures/toy";
+import { decodeToy, NEVER, randomModel, scriptedModel, toyDecoder, toyRules, toySlot } from "../fixtures/toy";
 
 const request = (text, more = {}) => ({
   prompt: { kind: "text", text },
@@ -42,9 +42,9 @@ test.each([
   const rounds = async (text) => {
     const rules = toyRules([1]);
     const run = { drafters: [rewriteDrafter(code, rules)], limits: { maxTokens: 99 } };
-    const sequence = toySequence(scriptedModel(1, [...Buffer.from(`\n${text}`)]), 100, 0);
-    expect((await decodeToy(sequence, rules, run)).text).toBe(`\n${text}`);
-    return sequence.cache.batches.length;
+    const slot = toySlot(scriptedModel(1, [...Buffer.from(`\n${text}`)]), 100, 0);
+    expect((await decodeToy(slot, rules, run)).text).toBe(`\n${text}`);
+    return slot.cache.batches.length;
   };
   expect(await rounds(code)).toBeLessThanOrEqual(3);
   expect((await rounds(change(code))) - (await rounds(code))).toBeLessThanOrEqual(extraRounds);

@@ -20,7 +20,8 @@ test.each([
 test("what is drawn is what Accept would do", () => {
   const lines = fc.array(fc.constantFrom("a = 1;", "  b(a);", "}", "", "\tc(é, 😀);"), { maxLength: 6 });
   const property = fc.property(lines, lines, fc.constantFrom("\n", "\r\n"), (before, after, eol) => {
-    const [old, answer] = [before.join(eol), after.join(eol)];
+    const old = before.join(eol);
+    const answer = after.join(eol);
     const changes = smallChanges(old, answer, 0, true);
     fc.pre(changes !== undefined);
     const drawn = changes.reduceRight(

@@ -57,7 +57,8 @@ test("a language server's callback is edited, but the function around it is docu
   const code = "function f(xs) {\n  xs.map((x) => {\n    go(x);\n  });\n}";
   const callback = { name: "xs.map() callback", start: code.indexOf("(x)"), end: code.indexOf("});") + 1 };
   user.host.workspace.functionsIn = async () => [{ name: "f", start: 0, end: code.length }, callback];
-  const [document, inside] = [user.open("a.js", code), at(code.indexOf("go("))];
+  const document = user.open("a.js", code);
+  const inside = at(code.indexOf("go("));
   expect(await user.commands.codeAt(document, inside)).toEqual({ start: code.indexOf("  xs."), end: code.length - 2 });
   expect((await user.settled(user.commands.document(document, inside))).page).toBe(`/**\n * Does.\n */\n${code}`);
 });

@@ -53,7 +53,8 @@ test("after any edits, the parts reassemble to the document around the cursor", 
     fc.array(piece),
     fc.array(edit, { minLength: 1, maxLength: 30 }),
     (left, right, edits) => {
-      const [before, after] = [[...left], [...right]];
+      const before = [...left];
+      const after = [...right];
       let anchor;
       for (const { kind, piece } of edits) {
         if (kind === "type") before.push(piece);
@@ -64,8 +65,10 @@ test("after any edits, the parts reassemble to the document around the cursor", 
         const snapshot = at(`${before.join("")}▮${after.join("")}`);
         if (!anchor || !splitAt(anchor, snapshot)) anchor = anchorAt(snapshot);
         const parts = splitAt(anchor, snapshot);
-        const [seenBefore, seenAfter] = [parts.before + parts.typed, parts.closers + parts.suffix];
-        const [wholeBefore, wholeAfter] = [withLf(before.join("")), withLf(after.join(""))];
+        const seenBefore = parts.before + parts.typed;
+        const seenAfter = parts.closers + parts.suffix;
+        const wholeBefore = withLf(before.join(""));
+        const wholeAfter = withLf(after.join(""));
         expect(wholeBefore.endsWith(seenBefore) && wholeAfter.startsWith(seenAfter)).toBe(true);
         expect(seenBefore.length).toBeGreaterThanOrEqual(Math.min(wholeBefore.length, 4000));
         expect(seenAfter.length).toBeGreaterThanOrEqual(Math.min(wholeAfter.length, 1700));

@@ -8,7 +8,8 @@ import { NEVER } from "../fixtures/toy";
 import { editing } from "../fixtures/editing";
 
 const numbered = (name, count) => Array.from({ length: count }, (_, i) => `${name}${i * 7}();\n`).join("");
-const [TOP, END] = [numbered("above", 150), `\n${numbered("below", 40)}`];
+const TOP = numbered("above", 150);
+const END = `\n${numbered("below", 40)}`;
 const LINE = "total = price * count;";
 const at = (typed, closers = "") => `${TOP}${typed}▮${closers}${END}`;
 const knowing = (text) => TOP + text;
@@ -281,7 +282,8 @@ test("a failing model gives its problem, and is asked again on the next key", as
 
 describe("in a pause", () => {
   const BODY = "let¦ a = one();\n  let¦ b = two();";
-  const [above, below] = [`${TOP}function both() {\n  `, "\n}\n"];
+  const above = `${TOP}function both() {\n  `;
+  const below = "\n}\n";
 
   test("a scrap at the start of a body grows into a block, once", async () => {
     const session = editing({ target: `${above}${BODY}${below}` });

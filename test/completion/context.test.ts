@@ -71,7 +71,7 @@ test("a definition is its head and the start of its body", () => {
   );
 });
 
-test("new context is read in the spare sequence while the live one keeps answering", async () => {
+test("new context is read in the spare KV slot while the live one keeps answering", async () => {
   let context = [];
   const top = "setUp();\n".repeat(60);
   const session = editing({ target: `${top}total = price;`, hooks: { contextFor: () => context } });

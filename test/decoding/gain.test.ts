@@ -4,7 +4,7 @@ import { lookupDrafter } from "../../src/decoding/lookupDrafter";
 import { modelDrafter } from "../../src/decoding/modelDrafter";
 import { Scorer } from "../../src/decoding/scorer";
 import { judgeSpeculation } from "../../src/metrics/figures";
-import { decodeToy, scriptedModel, toyRules, toySequence, UNHURRIED } from "../fixtures/toy";
+import { decodeToy, scriptedModel, toyRules, toySlot, UNHURRIED } from "../fixtures/toy";
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ["performance"] }));
 afterEach(() => vi.useRealTimers());
@@ -15,13 +15,13 @@ const rules = toyRules(PROMPT);
 
 /** On this clock a batch takes `firstMs` for its first token and `extraMs` for each other, whatever is estimated. */
 function clocked(model, firstMs, extraMs) {
-  const sequence = toySequence(model, firstMs, extraMs);
-  const append = sequence.cache.append.bind(sequence.cache);
-  sequence.cache.append = (tokens, rowCount) => {
+  const slot = toySlot(model, firstMs, extraMs);
+  const append = slot.cache.append.bind(slot.cache);
+  slot.cache.append = (tokens, rowCount) => {
     vi.advanceTimersByTime(firstMs + (tokens.length - 1) * extraMs);
     return append(tokens, rowCount);
   };
-  return sequence;
+  return slot;
 }
 const target = () => clocked(writing("abcdefgh-"), 30, 4);
 const draft = (text, firstMs) => modelDrafter(new Scorer(clocked(writing(text), firstMs, 1), 0, UNHURRIED), rules);

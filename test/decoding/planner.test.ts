@@ -59,7 +59,7 @@ test("coming back to one of three places reads nothing, and the place that was l
   expect([(await key("three")).answeredBy, (await key("one")).answeredBy]).toEqual(["target", "draft"]);
 });
 
-test("places that share their context keep a sequence each", async () => {
+test("places that share their context keep a KV slot each", async () => {
   const { decoder, at } = machine();
   const context = [{ path: "b.js", text: "export const price = 1;\n".repeat(8) }];
   const sharing = (name) => ({ ...at(name), prompt: { ...at(name).prompt, context } });
@@ -67,8 +67,8 @@ test("places that share their context keep a sequence each", async () => {
   expect(await decoder.complete(sharing("one"), NEVER)).toMatchObject({ passages: 1, prefilledTokens: { target: 0 } });
 });
 
-test("a place whose sequence was lent is read again at rest, though its rows are remembered", async () => {
-  const { decoder, rest, key } = machine({ sequences: 2 });
+test("a place whose KV slot was lent is read again at rest, though its rows are remembered", async () => {
+  const { decoder, rest, key } = machine({ slots: 2 });
   for (const name of ["one", "two"]) await rest(name);
   await decoder.generate({ ...requestFor({}), prompt: { kind: "text", text: "abc" }, subject: "" }, NEVER);
   await rest("one");
@@ -76,7 +76,7 @@ test("a place whose sequence was lent is read again at rest, though its rows are
 });
 
 test("a command leaves the places as they were", async () => {
-  const { decoder, rest, key } = machine({ sequences: 2 });
+  const { decoder, rest, key } = machine({ slots: 2 });
   await rest("one");
   await decoder.generate({ ...requestFor({}), prompt: { kind: "text", text: "abc" }, subject: "" }, NEVER);
   expect(await key("one")).toMatchObject({ answeredBy: "target", prefilledTokens: { target: 0 } });

@@ -1,6 +1,6 @@
 // How a run ends, and what it counts.
 import { describe, expect, test } from "vitest";
-import { heal } from "../../src/decoding/healing";
+import { trimForHealing } from "../../src/decoding/healing";
 import { replayDrafter } from "../../src/decoding/lookupDrafter";
 import { Scorer } from "../../src/decoding/scorer";
 import { bytesOf } from "../../src/decoding/tokens";
@@ -12,7 +12,7 @@ import {
   rowOf,
   scriptedModel,
   toyRules,
-  toySequence,
+  toySlot,
   toyVocabulary,
 } from "../fixtures/toy";
 
@@ -73,7 +73,7 @@ describe.each(["plain", "speculative"])("%s decoding", (mode) => {
   });
 });
 
-test("text that may begin a stop sequence is not streamed", async () => {
+test("text that may begin a stop KV slot is not streamed", async () => {
   const streamed = [];
   const limits = { stop: ["two!"] };
   const model = scriptedModel(1, vocabulary.tokenize("one two three"));
@@ -90,37 +90,37 @@ test("a cancel ends the run between rounds and keeps the text", async () => {
 
 test("a cancel during prefill waits for one chunk, which stays cached", async () => {
   const prompt = Array.from({ length: 200 }, (_, i) => i);
-  const sequence = toySequence(scriptedModel(200, [97]));
+  const slot = toySlot(scriptedModel(200, [97]));
   const abort = new AbortController();
-  sequence.cache.onBatch = () => abort.abort();
-  const { summary } = await decodeToy(sequence, toyRules(prompt), { signal: abort.signal });
-  expect([summary.finishReason, sequence.cache.evaluated]).toEqual(["cancel", 32]);
-  expect((await decodeToy(sequence, toyRules(prompt))).text).toBe("a");
-  expect(sequence.cache.evaluated).toBe(201);
+  slot.cache.onBatch = () => abort.abort();
+  const { summary } = await decodeToy(slot, toyRules(prompt), { signal: abort.signal });
+  expect([summary.finishReason, slot.cache.evaluated]).toEqual(["cancel", 32]);
+  expect((await decodeToy(slot, toyRules(prompt))).text).toBe("a");
+  expect(slot.cache.evaluated).toBe(201);
 });
 
 test("an error keeps the text so far, and the next run starts clean", async () => {
-  const sequence = toySequence(scriptedModel(1, [97, 98, 99]));
-  sequence.cache.onBatch = () => sequence.cache.batches.length === 2 && Promise.reject(new Error("device lost"));
-  expect(await decodeToy(sequence, toyRules([1]))).toMatchObject({
+  const slot = toySlot(scriptedModel(1, [97, 98, 99]));
+  slot.cache.onBatch = () => slot.cache.batches.length === 2 && Promise.reject(new Error("device lost"));
+  expect(await decodeToy(slot, toyRules([1]))).toMatchObject({
     text: "ab",
     summary: { finishReason: "error" },
     problem: { code: "decode-failed", message: "device lost" },
   });
-  sequence.cache.onBatch = () => undefined;
-  expect((await decodeToy(sequence, toyRules([1]))).text).toBe("abc");
+  slot.cache.onBatch = () => undefined;
+  expect((await decodeToy(slot, toyRules([1]))).text).toBe("abc");
 });
 
 test("the same request again evaluates nothing", async () => {
-  const sequence = toySequence(scriptedModel(3, [97, 98, 99]));
-  await decodeToy(sequence, toyRules([1, 2, 3]));
-  const { evaluated } = sequence.cache;
-  expect((await decodeToy(sequence, toyRules([1, 2, 3]))).text).toBe("abc");
-  expect(sequence.cache.evaluated).toBe(evaluated);
+  const slot = toySlot(scriptedModel(3, [97, 98, 99]));
+  await decodeToy(slot, toyRules([1, 2, 3]));
+  const { evaluated } = slot.cache;
+  expect((await decodeToy(slot, toyRules([1, 2, 3]))).text).toBe("abc");
+  expect(slot.cache.evaluated).toBe(evaluated);
 });
 
 describe("healing", () => {
-  const healed = (text) => heal([END, ...vocabulary.tokenize(text)], text, vocabulary);
+  const healed = (text) => trimForHealing([END, ...vocabulary.tokenize(text)], text, vocabulary);
 
   test.each([
     ["one retur", " retur"],
@@ -216,8 +216,8 @@ test("past its first word a text must be surer", async () => {
 });
 
 test("a row is remembered after the cache has gone another way", async () => {
-  const sequence = toySequence(randomModel(1));
-  const scorer = new Scorer(sequence, 1, UNHURRIED);
+  const slot = toySlot(randomModel(1));
+  const scorer = new Scorer(slot, 1, UNHURRIED);
   const rows = () => Promise.all([97, 98].map((token) => scorer.known([0, token])));
   expect(await rows()).toEqual([undefined, undefined]);
   for (const token of [97, 98]) await scorer.score([0, token], []);

@@ -7,10 +7,10 @@ import { modelDrafter } from "../../src/decoding/modelDrafter";
 import { seededRandom } from "../../src/decoding/random";
 import { applyChain, samplerChain } from "../../src/decoding/sampler";
 import { Scorer } from "../../src/decoding/scorer";
-import { decodeToy, randomModel, rowOf, toyRules, toySequence, UNHURRIED } from "../fixtures/toy";
+import { decodeToy, randomModel, rowOf, toyRules, toySlot, UNHURRIED } from "../fixtures/toy";
 
 const PROMPT = [..."abcabdaefab"].map((letter) => letter.charCodeAt(0));
-const viaModel = (model) => (rules) => modelDrafter(new Scorer(toySequence(model, 1, 0), 0, UNHURRIED), rules);
+const viaModel = (model) => (rules) => modelDrafter(new Scorer(toySlot(model, 1, 0), 0, UNHURRIED), rules);
 const sharpened = (model) => (context) => model(context).map(({ token, logit }) => ({ token, logit: logit * 4 }));
 const drafters = (seed) => ({
   "the target's twin": viaModel(randomModel(seed)),
@@ -61,13 +61,13 @@ describe.each(Object.keys(drafters(0)))("drafts from %s", (name) => {
 test("a draft that is all right earns a bonus token, in one batch of the target", async () => {
   const certain = (context) => rowOf([[97 + (context.length % 5), 1]]);
   const rules = toyRules(PROMPT);
-  const sequence = toySequence(certain, 100, 0);
-  const { summary } = await decodeToy(sequence, rules, {
+  const slot = toySlot(certain, 100, 0);
+  const { summary } = await decodeToy(slot, rules, {
     limits: { maxTokens: 6 },
     drafters: [viaModel(certain)(rules)],
   });
   expect(summary).toMatchObject({ tokenCount: 6, draftedTokens: 5, acceptedDraftTokens: 5 });
-  expect(sequence.cache.batches).toEqual([PROMPT.length + 5]);
+  expect(slot.cache.batches).toEqual([PROMPT.length + 5]);
 });
 
 test("the draft model stops at its first unsure token, and reports the row that each token came from", async () => {

@@ -13,7 +13,10 @@ const GPU = { costs: fixedCosts(12, 0.2), draftMs: 2, catchUpMs: 0.02 };
 function simulate({ costs, draftMs, catchUpMs }, acceptance, tuner = new Tuner(), rounds = 2000) {
   const random = seededRandom(1);
   const used = { none: 0, model: 0, lookup: 0 };
-  let [ms, tokens, drafted, behind] = [0, 0, 0, 0];
+  let ms = 0;
+  let tokens = 0;
+  let drafted = 0;
+  let behind = 0;
   for (let round = 0; round < rounds; round++) {
     const offers = [
       {

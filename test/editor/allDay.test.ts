@@ -57,7 +57,8 @@ benchmark("the memory that a further window adds", async ({ workbench }) => {
   const engineMb = () =>
     processesWith(workbench.profile.extensions, ".mjs").reduce((sum, each) => sum + each.residentMb, 0);
   for (const hasDraftline of [false, true, false, true]) {
-    const [known, engineBefore] = [extensionHosts(workbench).map(({ pid }) => pid), engineMb()];
+    const known = extensionHosts(workbench).map(({ pid }) => pid);
+    const engineBefore = engineMb();
     await using window = await workbench.newWindow(hasDraftline ? [] : [["disableExtensions", "true"]]);
     await window.page.waitForTimeout(12_000);
     await window.open(`footprint-${Date.now()}.txt`, UNFINISHED_ADD);

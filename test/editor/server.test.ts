@@ -47,7 +47,8 @@ scenario("the server answers and the status says so; the draft answers while it 
 
 scenario("a key is asked for, goes to its own server alone, and into no log", async ({ workbench }) => {
   const key = "sk-very-secret";
-  const [mock, other] = [await mockServer({ markers: QWEN_MARKERS, next: NEXT, key }), await mockServer()];
+  const mock = await mockServer({ markers: QWEN_MARKERS, next: NEXT, key });
+  const other = await mockServer();
   await workbench.configure(withoutDraft(mock.url));
   await expect.poll(() => workbench.notifications()).toEqual([expect.stringContaining("wants a key (HTTP 401)")]);
   await workbench.answerNotification("Set Server Key");

@@ -47,7 +47,8 @@ test("a scripted pair fills in the middle speculatively, and keeps perf data", a
   expect(completion.summary.acceptedDraftTokens).toBe(completion.summary.draftedTokens);
 
   await engine.complete(requestFor({ before: "c\n" }), NEVER);
-  const [first, second] = [await engine.request("perf", {}), await engine.request("perf", {})];
+  const first = await engine.request("perf", {});
+  const second = await engine.request("perf", {});
   expect(first.models.map(({ role }) => role)).toEqual(["target", "draft"]);
   const { data } = first.models[0];
   for (const count of [data.evalRuns, data.promptEvalTokens, data.graphsReused, data.loadMs])

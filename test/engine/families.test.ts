@@ -71,7 +71,8 @@ const modelWith = (name, markers) =>
 test.each(CASES)("%s in the engine", async (name, markers, expected) => {
   const model = await llama.loadModel({ modelPath: modelWith(name, markers), vocabOnly: true });
   onTestFinished(() => model.dispose());
-  const [vocabulary, layout] = [vocabularyOf(model), layoutOf(model, name)];
+  const vocabulary = vocabularyOf(model);
+  const layout = layoutOf(model, name);
   const encoder = new PromptEncoder(vocabulary, markersOf(model, layout), () => [], layout);
   const { tokens } = encoder.encodeFrame(newFrame(request.prompt, SERVER_SIZE, encoder), request.prompt);
   const pieces = model.fileInfo.metadata.tokenizer.ggml.tokens;

@@ -15,7 +15,8 @@ let engine, target, draft;
 
 beforeAll(async () => {
   const store = new ModelStore();
-  [target, draft] = [await store.obtain("smollm2-360m"), await store.obtain("smollm2-135m")];
+  target = await store.obtain("smollm2-360m");
+  draft = await store.obtain("smollm2-135m");
   ({ engine } = await start(target, draft));
 });
 

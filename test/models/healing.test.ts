@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { getLlama, LlamaLogLevel } from "node-llama-cpp";
 import { expect, onTestFinished, test } from "vitest";
-import { heal } from "../../src/decoding/healing";
-import { Sequence } from "../../src/decoding/sequence";
+import { trimForHealing } from "../../src/decoding/healing";
+import { KvSlot } from "../../src/decoding/kvSlot";
 import { commonPrefixLength, ROW_TOKENS } from "../../src/decoding/tokens";
 import { vocabularyOf } from "../../src/engine/vocabulary";
 import { ModelStore } from "../../src/storage/modelStore";
@@ -22,14 +22,14 @@ const texts = [REPORTED, ...FILES.map((file) => readFileSync(file, "utf8"))];
 const UNFITTING = Array.from({ length: ROW_TOKENS }, (_, i) => ({ token: -1 - i, logit: -40 }));
 
 /** With `isRare`, the true token is far down among the 152,000, and comes only when it is asked for. */
-function knowing(truth: number[], isRare: boolean): Sequence {
+function knowing(truth: number[], isRare: boolean): KvSlot {
   const cache = new ToyCache((context, wanted = []) => {
     const next = commonPrefixLength(context, truth) === context.length ? truth[context.length] : undefined;
     const isListed = next !== undefined && (!isRare || wanted.includes(next));
     const lifted = wanted.filter((token) => token !== next).map((token) => ({ token, logit: -80 }));
     return [{ token: isListed ? next : -1, logit: 0 }, ...UNFITTING.slice(1), ...lifted];
   });
-  return new Sequence(cache, { scoring: fixedCosts(1, 0), prefill: fixedCosts(1, 0) });
+  return new KvSlot(cache, { scoring: fixedCosts(1, 0), prefill: fixedCosts(1, 0) });
 }
 
 test.each(["qwen2", "starcoder", "starter"])("the true tokens are reached on the %s vocabulary", async (name) => {
@@ -49,9 +49,10 @@ test.each(["qwen2", "starcoder", "starter"])("the true tokens are reached on the
     for (const { index: cursor } of text.matchAll(/[^]/gu)) {
       // From a line's start well before the cursor, so that tokenising stays quick.
       const start = text.lastIndexOf("\n", cursor - 80) + 1;
-      const [before, after] = [text.slice(start, cursor), text.slice(cursor, cursor + 80).toWellFormed()];
+      const before = text.slice(start, cursor);
+      const after = text.slice(cursor, cursor + 80).toWellFormed();
       const truth = [0, ...vocabulary.tokenize(before + after)];
-      const prompt = heal([0, ...vocabulary.tokenize(before)], before, vocabulary);
+      const prompt = trimForHealing([0, ...vocabulary.tokenize(before)], before, vocabulary);
       const isRare = prompt.tail.length > 0 && positions++ % 16 === 0;
       const rules = toyRules([], { vocabulary, prompt });
       const written = await decodeToy(knowing(truth, isRare), rules, { limits: { maxTokens: isRare ? 1 : 2 } });

@@ -81,7 +81,8 @@ test("in the typing replay a key costs a few tokens, even where no word is among
 test("in the typing replay a model that knows the line saves its keys", async () => {
   using engine = await startEngine({ target: file(scripted), draft: file(scripted), gpu: "off", threads: 1 });
   const side = await draftlineSide(engine, { deadlineMs: undefined });
-  const [line, head] = ["console.log(value);", "const value = 1;\n"];
+  const line = "console.log(value);";
+  const head = "const value = 1;\n";
   const site = { file: corpusOf(`${head}${line}\n\nend();\n`)[0], start: head.length, end: head.length + line.length };
   const counts = tally(await waitingTypist(side, typeBack(site)));
   await side.session.close();

@@ -17,7 +17,8 @@ const AT_END = ["media/sample.py", "--at", `${sample.split("\n").length}:${sampl
 let ollama: Awaited<ReturnType<typeof startOllama>>, target: string;
 
 beforeAll(async () => {
-  [ollama, target] = [await startOllama(scratch("home")), await new ModelStore().obtain("smollm2-360m")];
+  ollama = await startOllama(scratch("home"));
+  target = await new ModelStore().obtain("smollm2-360m");
   await ollama.create("starter", target);
   const chains = [["<|fim_middle|>", "left", ".abort", "();\n", "<|fim_prefix|>", "more"]];
   const vocabulary = await qwenCoderVocabulary();
@@ -28,7 +29,8 @@ afterAll(() => ollama?.stop());
 const onServer = (args) => runCli([...args, "--server", ollama.url, "--server-model", "starter"]);
 
 test("it writes the local engine's code and not chat prose, healed ends included", async () => {
-  const [{ engine }, remote] = [await start(target), backendFor(ollama.url, { model: "starter" })];
+  const { engine } = await start(target);
+  const remote = backendFor(ollama.url, { model: "starter" });
   expect(await remote.connect()).toMatchObject({
     model: "starter:latest",
     isInstruct: true,

@@ -33,13 +33,15 @@ async function serveForTest(model: string, options = {}) {
 }
 
 beforeAll(async () => {
-  [program, target] = [await condaLlamaServer(), await new ModelStore().obtain("smollm2-360m")];
+  program = await condaLlamaServer();
+  target = await new ModelStore().obtain("smollm2-360m");
   server = await serve(target);
 });
 afterAll(() => server?.[Symbol.dispose]());
 
 test("the server writes the same greedy text as the local engine, healed ends included", async () => {
-  const [{ engine }, remote] = [await start(target), backendFor(server.url)];
+  const { engine } = await start(target);
+  const remote = backendFor(server.url);
   const prompts = [
     { before: ADD, typed: "    retur" },
     { before: ADD, typed: "    " },

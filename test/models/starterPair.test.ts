@@ -20,7 +20,8 @@ let target, draft;
 
 beforeAll(async () => {
   const store = new ModelStore();
-  [target, draft] = [await store.obtain("smollm2-360m"), await store.obtain("smollm2-135m")];
+  target = await store.obtain("smollm2-360m");
+  draft = await store.obtain("smollm2-135m");
 });
 
 async function loadInProcess(modelPath = target, vocabOnly = false) {

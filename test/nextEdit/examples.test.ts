@@ -210,7 +210,9 @@ test.each([
   ],
 ])("%s does not keep its version of the document", (_name, remember) => {
   const heapBytes = () => (collect(), process.memoryUsage().heapUsed);
-  const [history, rest, before] = [new EditHistory(), "x\n".repeat(500_000), heapBytes()];
+  const history = new EditHistory();
+  const rest = "x\n".repeat(500_000);
+  const before = heapBytes();
   for (let version = 10; version < 110; version++)
     remember(history, `const version = load(${version});\n`.repeat(3) + rest, `file:///${version}.js`);
   const versionsKept = (heapBytes() - before) / rest.length;

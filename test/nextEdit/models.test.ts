@@ -63,7 +63,7 @@ test("a rewrite is drafted from the present text, and the verdict on it reads on
 });
 
 test("it leaves the place where the user types as it was", async () => {
-  const { decoder } = toyDecoder(recitingModel(KNOWING), undefined, { fim: false, sequences: 2 });
+  const { decoder } = toyDecoder(recitingModel(KNOWING), undefined, { fim: false, slots: 2 });
   const key = (typed: string) => decoder.complete(requestFor({ before: "const total = 0;\n".repeat(9), typed }), NEVER);
   await key("a ");
   await decoder.revise(REQUEST, NEVER);

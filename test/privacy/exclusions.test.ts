@@ -38,7 +38,8 @@ const COPIES: ((stem: string, extension: string) => string)[] = [
   (stem, extension) => `Copy of ${stem}${extension}`,
 ];
 const withCopies = (path: string) => {
-  const [start, dot] = [path.lastIndexOf("/") + 1, path.lastIndexOf(".")];
+  const start = path.lastIndexOf("/") + 1;
+  const dot = path.lastIndexOf(".");
   const end = dot > start ? dot : path.length;
   return [path, ...COPIES.map((copy) => path.slice(0, start) + copy(path.slice(start, end), path.slice(end)))];
 };

@@ -173,7 +173,8 @@ test("once the server is taken out of the settings, a run that is under way send
 });
 
 test("a redirect is not followed, so the key and the text reach no other host", async () => {
-  const [{ mock, server }, other] = [await setUp(), await mockServer()];
+  const { mock, server } = await setUp();
+  const other = await mockServer();
   mock.fault = status(307, { location: `${other.url}/v1/completions` });
   expect((await server.complete(keystroke(), NEVER)).problem.message).toMatch(/redirects/);
   expect(other.requests).toEqual([]);

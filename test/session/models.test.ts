@@ -50,7 +50,8 @@ test("no draft can be chosen, and a model in use leaves the list only after a qu
 
 test("a download shows as one in every window, and the draft answers until the target is there", async () => {
   const files = modelFolder();
-  const [draft, target] = [readFileSync(files.model), Buffer.concat([readFileSync(files.model), Buffer.alloc(32)])];
+  const draft = readFileSync(files.model);
+  const target = Buffer.concat([readFileSync(files.model), Buffer.alloc(32)]);
   const finish = [];
   const holding = (bytes) => (response) => {
     response.write(bytes.subarray(0, bytes.length / 2));
@@ -58,7 +59,8 @@ test("a download shows as one in every window, and the draft answers until the t
   };
   const hub = await loopbackHub({ "d.gguf": draft, "t.gguf": target }, [holding(draft), holding(target)]);
   const values = { model: "hf:acme/m/t.gguf", draftModel: "hf:acme/m/d.gguf", downloadMirror: hub.endpoint };
-  const [first, second] = [openSession(values, { files }), openSession(values, { files })];
+  const first = openSession(values, { files });
+  const second = openSession(values, { files });
   await expect.poll(() => first.host.questions).toMatchObject([{ text: expect.stringContaining("Draftline needs") }]);
   expect(first.session.status.label).toBe("Set up Draftline");
 
@@ -88,7 +90,8 @@ test.each([
   ["beside a server with no draft", async () => ({ "server.url": (await mockServer()).url, draftModel: "none" })],
   ["with no other model", async ({ folder }) => ({ model: join(folder, "absent.gguf"), draftModel: "none" })],
 ])("an instruct model runs the commands %s, and answers no key", async (_name, valuesFor) => {
-  const [files, backend] = [modelFolder(), toyBackend()];
+  const files = modelFolder();
+  const backend = toyBackend();
   const generate = vi.spyOn(backend, "generate").mockResolvedValue(answerOf("stop();"));
   const complete = vi.spyOn(backend, "complete");
   const user = openSession({ ...(await valuesFor(files)), instructModel: files.instructModel }, { files, backend });

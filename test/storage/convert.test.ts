@@ -73,7 +73,8 @@ async function setUp() {
 
 /** The first weight of a Q8_0 block. */
 function firstWeight(block: Buffer): number {
-  const [exponent, mantissa] = [block.readUInt16LE() >> 10, block.readUInt16LE() & 1023];
+  const exponent = block.readUInt16LE() >> 10;
+  const mantissa = block.readUInt16LE() & 1023;
   return block.readInt8(2) * (exponent === 0 ? mantissa * 2 ** -24 : (1024 + mantissa) * 2 ** (exponent - 25));
 }
 

@@ -75,7 +75,8 @@ test("windows that save at once lose nothing", async () => {
 });
 
 test("a reset holds against what another window had saved, and had yet to save", async () => {
-  const [one, other] = [openWindow(), openWindow()];
+  const one = openWindow();
+  const other = openWindow();
   await countAndFlush(other);
   count(other);
   count(one);

@@ -104,14 +104,16 @@ function cutOut(
   if (below.pop() === undefined || line.trim() === "") return undefined;
   const depthOf = (some: string): number =>
     some.trim() === "" ? Infinity : some.replaceAll("\t", " ".repeat(8)).search(/\S/);
-  const [depth, indent] = [depthOf(line), line.search(/\S/)];
+  const depth = depthOf(line);
+  const indent = line.search(/\S/);
   // A third of the cursors stand where a line starts, as after Enter; the others anywhere in it.
   const start = lineStart + (size % 3 === 0 ? indent : Math.max(indent, (place % text.length) - lineStart));
   const lineEnd = lineStart + line.length;
   const linesWhile = (holds: (depth: number) => boolean): number =>
     [...below, "."].findIndex((next, index) => index === below.length || !holds(depthOf(next)));
   const closerAt = (index: number): number => (/^\s*(?:[)\]}]|<\/|(?:end|fi|done)\b)/.test(below[index] ?? "") ? 1 : 0);
-  const [inner, siblings] = [linesWhile((next) => next > depth), linesWhile((next) => next >= depth)];
+  const inner = linesWhile((next) => next > depth);
+  const siblings = linesWhile((next) => next >= depth);
   const lineCount = {
     span: 0,
     "rest of line": 0,

@@ -55,7 +55,8 @@ function unclosed(code: string): string {
 }
 
 test("words and lines end in Tab's document, and on the way each closer of the editor's stays its own", () => {
-  let [offered, cutDown] = [0, 0];
+  let offered = 0;
+  let cutDown = 0;
   const property = fc.property(block, fc.nat(), fc.constantFrom("", "", " ", "    "), (code, at, blanks) => {
     const typed = code.slice(0, 1 + (at % (code.length - 1)));
     const closers = unclosed(typed);

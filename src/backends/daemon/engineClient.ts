@@ -80,7 +80,8 @@ export class EngineClient<R extends BackendRequests & Requests<R>> implements En
   /** `reason` is what the requests that are under way are told. */
   stop(reason?: string, isHung = false): void {
     if (this.isOver) return;
-    [this.isOver, this.reason] = [true, reason];
+    this.isOver = true;
+    this.reason = reason;
     this.peer.close(isHung);
   }
 

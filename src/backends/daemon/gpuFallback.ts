@@ -3,7 +3,7 @@ import type { EngineInfo, LoadOptions } from "../../protocol/engine";
 import { problemFrom, toProblemData, type ProblemData } from "../../protocol/problem";
 import type { EngineProcess } from "./engineProcess";
 
-export interface Attempt {
+export interface LoadAttempt {
   readonly options: LoadOptions;
   /** What went wrong with the options that the user chose, if these are not those. */
   readonly firstFailure?: ProblemData;
@@ -12,7 +12,7 @@ export interface Attempt {
 export interface Loaded {
   readonly engine: EngineProcess;
   readonly info: EngineInfo;
-  readonly attempt: Attempt;
+  readonly attempt: LoadAttempt;
 }
 
 /**
@@ -20,7 +20,7 @@ export interface Loaded {
  * the first failure.
  */
 export async function loadWithFallback(
-  attempt: Attempt,
+  attempt: LoadAttempt,
   newEngine: () => EngineProcess,
   onDraftAnswers?: () => void,
   isSecondTry = false,
@@ -43,18 +43,18 @@ export async function loadWithFallback(
   }
 }
 
-export function stepDown(attempt: Attempt, cause: unknown): Attempt {
+export function stepDown(attempt: LoadAttempt, cause: unknown): LoadAttempt {
   const { options, firstFailure = toProblemData(cause) } = attempt;
   return options.fewerGpuLayers
     ? onCpu(attempt, cause)
     : { options: { ...options, fewerGpuLayers: true }, firstFailure };
 }
 
-function onCpu({ options, firstFailure }: Attempt, cause: unknown): Attempt {
+function onCpu({ options, firstFailure }: LoadAttempt, cause: unknown): LoadAttempt {
   return { options: { ...options, gpu: "off" }, firstFailure: firstFailure ?? toProblemData(cause) };
 }
 
-function explain({ options, firstFailure }: Attempt): string | undefined {
+function explain({ options, firstFailure }: LoadAttempt): string | undefined {
   const now = options.gpu === "off" ? "the models run on the CPU" : "less of the models runs on it";
   return firstFailure && `The GPU failed, so ${now}. ${firstFailure.message}`;
 }

@@ -88,7 +88,8 @@ function proofOf(secret: string, speaker: "window" | "supervisor", nonce: string
 }
 
 function isProof(given: unknown, ...expected: Parameters<typeof proofOf>): boolean {
-  const [a, b] = [Buffer.from(String(given)), Buffer.from(proofOf(...expected))];
+  const a = Buffer.from(String(given));
+  const b = Buffer.from(proofOf(...expected));
   return a.length === b.length && timingSafeEqual(a, b);
 }
 

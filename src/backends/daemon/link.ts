@@ -124,7 +124,8 @@ async function startSupervisor(settings: LinkSettings): Promise<ChildProcess> {
 }
 
 function inThisProcess(settings: LinkSettings): Link {
-  const [up, down] = [new PassThrough(), new PassThrough()];
+  const up = new PassThrough();
+  const down = new PassThrough();
   const ours = Duplex.from({ readable: down, writable: up });
   const theirs = Duplex.from({ readable: up, writable: down });
   new Clients({ ...settings, lingerMs: 0 }, () => undefined).admit(connectionOver(theirs));

@@ -13,14 +13,14 @@ import {
 } from "../../protocol/supervisor";
 import { BackOff } from "../../protocol/backOff";
 import { EngineProcess } from "./engineProcess";
-import { loadWithFallback, stepDown, type Attempt } from "./gpuFallback";
+import { loadWithFallback, stepDown, type LoadAttempt } from "./gpuFallback";
 
 export class Supervisor extends EventEmitter<{ state: [] }> implements EngineBackend {
   state: EngineState = { kind: "off" };
   /** As the user chose them, whatever the GPU has made of that since. */
   options: LoadOptions | undefined;
   install: Install;
-  private attempt: Attempt | undefined;
+  private attempt: LoadAttempt | undefined;
   private engine: EngineProcess | undefined;
   private life = new AbortController();
   private readonly backOff: BackOff;
@@ -40,7 +40,8 @@ export class Supervisor extends EventEmitter<{ state: [] }> implements EngineBac
 
   /** Replaces any engine that is running. A failure shows in `state`. */
   run(options: LoadOptions, install = this.install): void {
-    [this.options, this.install] = [options, install];
+    this.options = options;
+    this.install = install;
     this.backOff.reset();
     void this.launch({ options });
   }
@@ -81,7 +82,7 @@ export class Supervisor extends EventEmitter<{ state: [] }> implements EngineBac
     return this.answering().request("perf", {});
   }
 
-  private async launch(attempt: Attempt): Promise<void> {
+  private async launch(attempt: LoadAttempt): Promise<void> {
     this.end();
     const { signal } = (this.life = new AbortController());
     const newEngine = (): EngineProcess => {
@@ -104,7 +105,7 @@ export class Supervisor extends EventEmitter<{ state: [] }> implements EngineBac
     }
   }
 
-  private recover(error: unknown, attempt: Attempt): void {
+  private recover(error: unknown, attempt: LoadAttempt): void {
     const wasOnGpu = this.state.kind === "ready" && this.state.info.device !== "CPU";
     this.end();
     const problem = toProblemData(error);

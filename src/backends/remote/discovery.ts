@@ -27,7 +27,8 @@ export interface Served {
 
 export async function discover(http: Http, settings: ServerSettings, signal: AbortSignal): Promise<Served> {
   const card = chooseModel(await listModels(http, signal), settings.model, http);
-  const [model, isLlamaServer] = [card.id, card.owned_by === "llamacpp"];
+  const model = card.id;
+  const isLlamaServer = card.owned_by === "llamacpp";
   const openAi = new OpenAi(http, model, isLlamaServer);
   const probe = [":\n", ...ALL_MARKERS];
   const tokenised = await openAi.tokensAmong(probe, signal);
@@ -68,7 +69,11 @@ export async function listModels(http: Http, signal: AbortSignal): Promise<Model
 }
 
 /** The model's own chat template, rendered by the server around placeholders: the system's text, then so many turns. */
-export async function chatTemplateOf({ api, info }: Served, turns: number, signal: AbortSignal): Promise<ChatTemplate> {
+export async function chatTemplateOf(
+  { api, info }: Served,
+  turns: number,
+  signal: AbortSignal,
+): Promise<ServerChatTemplate> {
   const roleOf = (i: number): string => (i === 0 ? "system" : i % 2 === 1 ? "user" : "assistant");
   const messages = Array.from({ length: turns + 1 }, (_, i) => ({ role: roleOf(i), content: `DRAFTLINE_${i}_` }));
   const prompt = await api.renderChat(messages, signal);
@@ -77,7 +82,7 @@ export async function chatTemplateOf({ api, info }: Served, turns: number, signa
   return (texts) => prompt.replace(/DRAFTLINE_(\d+)_/g, (_, i: string) => texts[Number(i)] ?? "");
 }
 
-export type ChatTemplate = (texts: readonly string[]) => string;
+export type ServerChatTemplate = (texts: readonly string[]) => string;
 
 function chooseModel(cards: readonly ModelCard[], model: string, { server }: Http): ModelCard {
   const only = cards.length === 1 ? cards[0] : undefined;

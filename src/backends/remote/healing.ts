@@ -21,11 +21,11 @@ export function tailOf(
 }
 
 /** Its text follows the prompt so far, and agrees with the rest of the tail. So do those of its rivals. */
-export interface Step extends Guess {
+export interface HealingStep extends Guess {
   readonly rivals: readonly Guess[];
 }
 
-export function stepThrough(rest: string, token: ServerToken): Step {
+export function stepThrough(rest: string, token: ServerToken): HealingStep {
   const others = token.rivals.filter(({ text }) => text !== token.text);
   if (rest === "") return { text: token.text, probability: token.probability ?? ASSUMED_PROBABILITY, rivals: others };
   const own = token.rivals.find(({ text }) => text === token.text) ?? {

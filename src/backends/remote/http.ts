@@ -5,7 +5,7 @@ import * as v from "valibot";
 import { badInput, causeOf, Problem } from "../../protocol/problem";
 import { KEY_REMEDY, type ServerSettings } from "./address";
 
-export interface Patience {
+export interface HttpTimeouts {
   /** For a reply to begin, which may take the whole of a prompt's reading. */
   readonly firstMs: number;
   /** Between two events of a stream, and for a reply that needs no model. */
@@ -20,7 +20,7 @@ export class ServerProblem extends Problem {
 export class Http {
   constructor(
     private readonly settings: Pick<ServerSettings, "address" | "key">,
-    private readonly patience: Patience,
+    private readonly patience: HttpTimeouts,
     /** Once this fires, nothing more is sent. */
     private readonly life: AbortSignal,
   ) {}

@@ -9,7 +9,7 @@ import type { Served } from "./discovery";
 import { stepThrough, tailOf } from "./healing";
 import { hasSplitters, isControlToken, withoutSplitters } from "./markerGuard";
 
-export interface Run {
+export interface PromptRun {
   readonly prompt: string;
   readonly output: GrowingText;
   readonly sampling?: Sampling;
@@ -35,7 +35,7 @@ export class PromptRunner {
   ) {}
 
   /** Resolves when `output` has a finish reason. */
-  async run(run: Run, signal: AbortSignal): Promise<void> {
+  async run(run: PromptRun, signal: AbortSignal): Promise<void> {
     const { output, sampling, usages } = run;
     let rest = tailOf(run.prompt, this.served.info);
     let prompt = run.prompt.slice(0, run.prompt.length - rest.length);
@@ -62,7 +62,8 @@ export class PromptRunner {
         }));
         output.append(piece || undefined, step.probability, rivals);
       }
-      [prompt, rest] = [prompt + step.text, rest.slice(step.text.length)];
+      prompt = prompt + step.text;
+      rest = rest.slice(step.text.length);
       run.onToken(isFresh);
       return step.text === token.text;
     };
@@ -74,7 +75,10 @@ export class PromptRunner {
         take(known, false);
         continue;
       }
-      if (++requests >= MAX_REQUESTS) [prompt, rest] = [prompt + rest, ""];
+      if (++requests >= MAX_REQUESTS) {
+        prompt = prompt + rest;
+        rest = "";
+      }
       const usage = emptyUsage();
       usages.push(usage);
       const maxTokens = output.tokensLeft + rest.length;

@@ -11,8 +11,15 @@ import { GrowingText, stopRulesFor, type TextLimits } from "../../text/growingTe
 import { unlessAborted } from "../unlessAborted";
 import type { ServerSettings } from "./address";
 import type { Usage } from "./api";
-import { chatTemplateOf, discover, listModels, type ChatTemplate, type Served, type ServerInfo } from "./discovery";
-import { Http, refused, ServerProblem, type Patience } from "./http";
+import {
+  chatTemplateOf,
+  discover,
+  listModels,
+  type ServerChatTemplate,
+  type Served,
+  type ServerInfo,
+} from "./discovery";
+import { Http, refused, ServerProblem, type HttpTimeouts } from "./http";
 import { MarkerGuard } from "./markerGuard";
 import { PromptWriter } from "./promptWriter";
 import { PromptRunner } from "./promptRunner";
@@ -22,7 +29,7 @@ export type ServerState =
   | { readonly kind: "ready"; readonly info: ServerInfo; readonly lacksProbabilities?: boolean }
   | { readonly kind: "failed"; readonly problem: ProblemData };
 
-interface ServerTimings extends Patience {
+interface ServerTimings extends HttpTimeouts {
   /** The waits after each failure in a row. The last one repeats. */
   readonly retryDelaysMs: readonly number[];
 }
@@ -33,7 +40,7 @@ interface Contact extends Served {
   readonly prompts: PromptWriter;
   readonly runner: PromptRunner;
   /** By the number of turns. */
-  readonly templates: Map<number, ChatTemplate>;
+  readonly templates: Map<number, ServerChatTemplate>;
 }
 
 interface RemoteRun {
@@ -148,8 +155,10 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
     const onToken = (isFresh: boolean): void => {
       const at = performance.now();
       // The first token of each request includes its round trip and its prefill.
-      if (isFresh && last.request === usages.length)
-        [decode.tokens, decode.ms] = [decode.tokens + 1, decode.ms + at - last.at];
+      if (isFresh && last.request === usages.length) {
+        decode.tokens = decode.tokens + 1;
+        decode.ms = decode.ms + at - last.at;
+      }
       if (isFresh) last = { at, request: usages.length };
       const { tokenCount, finishReason } = output;
       if (tokenCount > 0 || finishReason) firstTokenMs ??= at - startedAt;

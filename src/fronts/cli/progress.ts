@@ -6,7 +6,8 @@ export function showProgress(): (progress: Progress) => void {
   const { stderr } = process;
   let lastStep = "";
   return (progress) => {
-    const [{ name, phase, totalBytes }, percent] = [progress, percentOf(progress)];
+    const { name, phase, totalBytes } = progress;
+    const percent = percentOf(progress);
     const label = `${PHASES[phase]} ${name}`;
     const step = `${label} ${stderr.isTTY ? percent : Math.floor(percent / 10)}`;
     if (step === lastStep) return;

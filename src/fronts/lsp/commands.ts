@@ -38,7 +38,8 @@ export async function actionsFor(
     command: { title, command: `draftline.${name}`, arguments: [{ ...textDocument, range, ...more }] },
   });
   const { Empty, QuickFix, RefactorRewrite } = CodeActionKind;
-  const [next, [problem]] = [session.nextEdits.current, diagnostics];
+  const next = session.nextEdits.current;
+  const [problem] = diagnostics;
   return [
     ...(next ? [action("takeNextEdit", `Next Edit, ${next.path}:${next.line + 1}: ${next.summary}`, QuickFix)] : []),
     ...(problem
@@ -147,7 +148,8 @@ async function write(
 
 async function answer({ session, client }: Running, place: unknown, question?: string): Promise<string> {
   const { uri, range, instruction } = checked(PLACE, place);
-  const [document, words] = [client.workspace.at(uri), required(question ?? instruction)];
+  const document = client.workspace.at(uri);
+  const words = required(question ?? instruction);
   const conversation = await session.questions.about(document, document.spanOf(range));
   const { answer: text, problem } = await client.withProgress("Answering", (_report, signal) => {
     signal.addEventListener("abort", () => conversation.stop());

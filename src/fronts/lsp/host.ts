@@ -78,7 +78,8 @@ export class Client implements Host {
     title: string,
     work: (report: (message: string, percent?: number) => void, signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
-    const [bar, abort] = [await this.connection.window.createWorkDoneProgress(), new AbortController()];
+    const bar = await this.connection.window.createWorkDoneProgress();
+    const abort = new AbortController();
     bar.token.onCancellationRequested(() => abort.abort());
     bar.begin(title, undefined, undefined, true);
     const report = (message: string, percent?: number): void =>

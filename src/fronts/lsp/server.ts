@@ -94,8 +94,10 @@ class Server {
 
     connection.languages.inlineCompletion.on(async (params, token) => {
       const { textDocument, position, context } = checked(COMPLETION, params);
-      const [document, abort] = [documents.at(textDocument.uri), new AbortController()];
-      const [offset, asked] = [document.synced.offsetAt(position), document.version];
+      const document = documents.at(textDocument.uri);
+      const abort = new AbortController();
+      const offset = document.synced.offsetAt(position);
+      const asked = document.version;
       token.onCancellationRequested(() => abort.abort());
       const { typing } = this.running ?? (await this.started);
       const isExplicit = context?.triggerKind === InlineCompletionTriggerKind.Invoked;
@@ -166,7 +168,8 @@ function start(client: Client): Running & { typing: CursorlessTyping } {
     const { kind, label, details } = session.status;
     const words = [kind, label, ...details].join();
     if (words !== sent) void client.connection.sendNotification("draftline/status", { kind, label, details });
-    [sent, reporting] = [words, undefined];
+    sent = words;
+    reporting = undefined;
   };
   // Not between a key and its answer.
   session.on("status", () => (reporting ??= setTimeout(report, 50)));

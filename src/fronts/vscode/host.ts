@@ -26,7 +26,8 @@ export function hostOf(context: vscode.ExtensionContext, channel: vscode.LogOutp
       return vscode.window.withProgress(options, (bar, token) => {
         let shown = 0;
         return work((progress) => {
-          const [percent, isDownload] = [percentOf(progress), progress.phase !== "convert"];
+          const percent = percentOf(progress);
+          const isDownload = progress.phase !== "convert";
           const message = `${PHASES[progress.phase].toLowerCase()}, ${percent}% of ${formatBytes(progress.totalBytes)}`;
           bar.report({ message, increment: isDownload ? percent - shown : 0 });
           shown = percent;

@@ -19,7 +19,8 @@ export function offerNextEdits({ nextEdits, suggestions }: Session): vscode.Disp
   let isTaking = false;
 
   function draw(): void {
-    const [edit, editor] = [nextEdits.current, vscode.window.activeTextEditor];
+    const edit = nextEdits.current;
+    const editor = vscode.window.activeTextEditor;
     shown = edit && editor && !isTaking ? drawingOf(edit, editor) : undefined;
     drawings++;
     if (!shown) return void erase(drawings);
@@ -40,7 +41,8 @@ export function offerNextEdits({ nextEdits, suggestions }: Session): vscode.Disp
 
   async function step(otherwise?: string): Promise<void> {
     await nextEdits.searched;
-    const [edit, editor] = [nextEdits.current, vscode.window.activeTextEditor];
+    const edit = nextEdits.current;
+    const editor = vscode.window.activeTextEditor;
     if (!edit || !editor || !shown) return void (otherwise && (await vscode.commands.executeCommand(otherwise)));
     if (shown.changes.length === 0) return jumpTo(edit);
     const { document } = editor;

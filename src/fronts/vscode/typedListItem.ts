@@ -33,7 +33,8 @@ export class TypedListItem implements vscode.Disposable {
   private followChange({ document, contentChanges: [change] }: vscode.TextDocumentChangeEvent): void {
     if (!change || document !== vscode.window.activeTextEditor?.document) return;
     const { lineNumber, text: line } = document.lineAt(change.range.start.line);
-    const [before, place] = [this.lastChange, `${document.uri.toString()} ${lineNumber}`];
+    const before = this.lastChange;
+    const place = `${document.uri.toString()} ${lineNumber}`;
     const isRewrite = change.rangeLength === change.text.length && place === before?.place && line === before.line;
     this.lastChange = { place, line, isRewrite };
     this.setIsTyped(false);

@@ -29,7 +29,8 @@ export const workspace: HostWorkspace = {
   },
 
   async document(address, maxChars) {
-    const [uri, open] = [vscode.Uri.parse(address), openDocument(address)];
+    const uri = vscode.Uri.parse(address);
+    const open = openDocument(address);
     if (open) return open.offsetAt(new vscode.Position(open.lineCount, 0)) > maxChars ? undefined : viewOf(open);
     try {
       const { type, size } = await vscode.workspace.fs.stat(uri);

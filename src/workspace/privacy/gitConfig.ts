@@ -2,10 +2,10 @@
 import { dirname, join } from "pathe";
 import picomatch from "picomatch/posix";
 import type { Files } from "../../protocol/files";
-import { pathFrom, type Repository } from "./repository";
+import { pathFrom, type GitFolders } from "./repository";
 
 export async function ignoreSettings(
-  repository: Repository | undefined,
+  repository: GitFolders | undefined,
   files: Files,
 ): Promise<{ excludesFile?: string; ignoresCase: boolean }> {
   const { HOME, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM, GIT_CONFIG_NOSYSTEM } = files.env;

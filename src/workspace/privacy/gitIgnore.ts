@@ -5,7 +5,7 @@ import { inSlice } from "../../time/slices";
 import { ignoreSettings } from "./gitConfig";
 import { compiledRules, type RuleGroup } from "./ignoreRules";
 import { pathWithin } from "./paths";
-import { repositoriesAround, type Repository } from "./repository";
+import { repositoriesAround, type GitFolders } from "./repository";
 
 /** `project` is the workspace folder that holds the file. Outside any repository it stands in for one. */
 export async function isGitIgnored(path: string, project: string, files: Files): Promise<boolean> {
@@ -20,7 +20,7 @@ export async function isGitIgnored(path: string, project: string, files: Files):
 }
 
 /** A folder's `path` ends with a slash. */
-async function ignores(root: string, path: string, repository: Repository | undefined, files: Files): Promise<boolean> {
+async function ignores(root: string, path: string, repository: GitFolders | undefined, files: Files): Promise<boolean> {
   const { excludesFile, ignoresCase } = await ignoreSettings(repository, files);
   const names = pathWithin(root, path)?.split(/(?<=\/)/) ?? [];
   if (names.includes(".git/")) return true;

@@ -3,7 +3,7 @@ import { isAbsolute, join, normalize } from "pathe";
 import { foldersAbove, type Files } from "../../protocol/files";
 import { inSlice } from "../../time/slices";
 
-export interface Repository {
+export interface GitFolders {
   /** The top of the working tree. */
   readonly root: string;
   /** Git's folder for this working tree, and the one that all worktrees share. */
@@ -13,7 +13,7 @@ export interface Repository {
 }
 
 /** The nearest first. */
-export async function repositoriesAround(path: string, files: Files): Promise<Repository[]> {
+export async function repositoriesAround(path: string, files: Files): Promise<GitFolders[]> {
   const found = await Promise.all(foldersAbove(normalize(path)).map((folder) => repositoryAt(folder, files)));
   return found.filter((repository) => repository !== undefined);
 }
@@ -22,7 +22,7 @@ export function pathFrom(folder: string, path: string): string {
   return isAbsolute(path) ? normalize(path) : join(folder, path);
 }
 
-async function repositoryAt(root: string, files: Files): Promise<Repository | undefined> {
+async function repositoryAt(root: string, files: Files): Promise<GitFolders | undefined> {
   if (await inSlice(() => files.stamp(join(root, ".git")) === undefined)) return undefined;
   // In a worktree or a submodule, `.git` is a file that points to the folder.
   const pointer = (await files.read(join(root, ".git")))?.replace(/^gitdir: /, "").trim();

@@ -8,7 +8,8 @@ async function converse() {
   const [model] = await vscode.lm.selectChatModels({ vendor: "draftline" });
   if (!model) return {};
   async function send(messages, cancelsAfter = Infinity) {
-    const [source, parts] = [new vscode.CancellationTokenSource(), []];
+    const source = new vscode.CancellationTokenSource();
+    const parts = [];
     for await (const part of (await model.sendRequest(messages, {}, source.token)).text)
       if (parts.push(part) >= cancelsAfter) break;
     source.cancel();

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { badInput } from "../../../protocol/problem";
 import type { Result } from "../../../commands/destinations";
 import { columnOf, rangeOf } from "../documents";
-import type { Repository } from "./git";
+import type { GitApiRepository } from "./git";
 
 export interface Landing {
   /** Without one, the preview's left side is an empty page. */
@@ -34,7 +34,7 @@ export function intoNewFile(source: vscode.TextDocument): Landing {
   };
 }
 
-export function intoCommitBox({ inputBox }: Repository): Landing {
+export function intoCommitBox({ inputBox }: GitApiRepository): Landing {
   const atStart = inputBox.value;
   return {
     // To write into a box that the user is typing in would lose keys.

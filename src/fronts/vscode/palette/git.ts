@@ -10,12 +10,12 @@ interface GitExtension {
   readonly enabled: boolean;
   getAPI(version: 1): {
     readonly git: { readonly path: string };
-    readonly repositories: readonly Repository[];
-    getRepository(uri: vscode.Uri): Repository | null;
+    readonly repositories: readonly GitApiRepository[];
+    getRepository(uri: vscode.Uri): GitApiRepository | null;
   };
 }
 
-export interface Repository {
+export interface GitApiRepository {
   readonly rootUri: vscode.Uri;
   readonly inputBox: { value: string };
   log(options: { maxEntries: number }): Promise<{ message: string }[]>;
@@ -30,7 +30,7 @@ export function watchGit(): vscode.Disposable {
 }
 
 /** `root` is given when the command comes from a repository's own title bar. */
-export async function findRepository(root?: vscode.Uri): Promise<Repository | undefined> {
+export async function findRepository(root?: vscode.Uri): Promise<GitApiRepository | undefined> {
   const git = await gitExtension()?.activate();
   const api = git?.enabled ? git.getAPI(1) : undefined;
   if (!api?.repositories.length) {
@@ -42,7 +42,7 @@ export async function findRepository(root?: vscode.Uri): Promise<Repository | un
 }
 
 /** The Git extension's own diff follows the user's configuration, which may colour it or hand it to another tool. */
-export async function stagedDiff({ rootUri }: Repository): Promise<string> {
+export async function stagedDiff({ rootUri }: GitApiRepository): Promise<string> {
   const program = gitExtension()?.exports.getAPI(1).git.path ?? "git";
   const options = { cwd: rootUri.fsPath, maxBuffer: MAX_DIFF_MB * 1e6 };
   try {

@@ -3,14 +3,14 @@ import { homedir } from "node:os";
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { formatBytes } from "../../../metrics/bytes";
-import type { Model, Models } from "../../../models/setup";
+import type { Model, ModelSetup } from "../../../models/setup";
 import { plainLabel } from "../notice";
 
 interface Entry extends vscode.QuickPickItem {
   run?(): Promise<unknown>;
 }
 
-export async function manageModels(models: Models): Promise<void> {
+export async function manageModels(models: ModelSetup): Promise<void> {
   async function offerActions({ name, status, bytes, isUsable, owned }: Model): Promise<void> {
     const uses = Object.entries(USES).map(([role, use]) => ({
       ...use,

@@ -1,5 +1,5 @@
 // What speculation gained, and how each drafter fared.
-import type { Row, Totals } from "../../../metrics/dailyTotals";
+import type { TotalsRow, Totals } from "../../../metrics/dailyTotals";
 import { judgeSpeculation, type Verdict } from "../../../metrics/figures";
 import { card, element, gauge, placeholder } from "./elements";
 import { duration, number, outOf, percent } from "./numbers";
@@ -57,7 +57,7 @@ function wordsFor(verdict: Verdict, savedMs: number): [headline: string, detail:
   }
 }
 
-function drafterGauge(drafter: Row<"drafters">): HTMLElement {
+function drafterGauge(drafter: TotalsRow<"drafters">): HTMLElement {
   const { name, offeredRounds, draftedRounds, draftedTokens, acceptedTokens } = drafter;
   const use = offeredRounds > 0 ? ` · chosen in ${percent(draftedRounds, offeredRounds)} of the rounds it offered` : "";
   const note = outOf(acceptedTokens, draftedTokens, "tokens") + use;

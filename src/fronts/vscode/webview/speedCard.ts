@@ -1,5 +1,5 @@
 // Each model's decode speed over time: by day, or by minute while there is only today to show.
-import { localDate, type Counts, type Day, type Row } from "../../../metrics/dailyTotals";
+import { localDate, type Counts, type Day, type TotalsRow } from "../../../metrics/dailyTotals";
 import { sumOfDays } from "../../../metrics/figures";
 import { ratio } from "../../../metrics/fixed";
 import type { SpeedSample } from "../../../metrics/recorder";
@@ -24,7 +24,7 @@ export function speedCard(days: readonly Day[], allMinutes: readonly SpeedSample
   );
 }
 
-export function busiestModels(models: readonly Row<"models">[]): Row<"models">[] {
+export function busiestModels(models: readonly TotalsRow<"models">[]): TotalsRow<"models">[] {
   return models.toSorted((a, b) => b.decodeTokens - a.decodeTokens);
 }
 
@@ -40,7 +40,8 @@ function lines(names: readonly string[], samples: readonly SpeedSample[], { unit
       .map((each) => ({ x: Math.floor(each.at / unitMs), y: tokS(each) })),
   }));
   const times = samples.map(({ at }) => Math.floor(at / unitMs));
-  const [first, last] = [Math.min(...times), Math.max(...times)];
+  const first = Math.min(...times);
+  const last = Math.max(...times);
   const margin = first === last ? 1 : 0;
   const step = Math.ceil((last - first) / 5) || 1;
   const ticks: { value: number }[] = [];

@@ -8,30 +8,30 @@ import { anchorAt, classicAnchorAt, splitAt, withLf, type Anchor, type PromptTex
 import type { Answer, CompleterOptions } from "./answer";
 
 /** A state of the document: an anchor, and what has been typed since. */
-export interface Position {
+export interface AnchoredText {
   readonly anchor: Anchor;
   readonly typed: string;
 }
 
 /** A model's text, and where it began. */
-export interface Entry extends Position, ModelText {
+export interface CachedAnswer extends AnchoredText, ModelText {
   readonly answeredBy: Role;
   readonly implausible?: boolean;
 }
 
-export interface Place extends Position {
+export interface PromptState extends AnchoredText {
   readonly snapshot: Snapshot;
   readonly prompt: SourcedPrompt;
   readonly options: CompleterOptions;
 }
 
 /** Keeps the last anchor if the document still agrees with it. */
-export function placeOf(
+export function promptStateOf(
   snapshot: Snapshot,
   options: CompleterOptions,
   context: readonly SourcedPassage[],
   last?: Anchor,
-): Place {
+): PromptState {
   const isAnchored = options.layout === "anchored";
   const kept = isAnchored && last ? splitAt(last, snapshot) : undefined;
   const anchor = (kept && last) ?? (isAnchored ? anchorAt(snapshot) : classicAnchorAt(snapshot));
@@ -42,8 +42,8 @@ export function placeOf(
 
 export function afterAccepting(
   { text, replaceAfter }: Suggestion,
-  { snapshot, options, prompt, anchor }: Place,
-): Place {
+  { snapshot, options, prompt, anchor }: PromptState,
+): PromptState {
   const { before, after, offset } = snapshot;
   const accepted = {
     ...snapshot,
@@ -51,11 +51,11 @@ export function afterAccepting(
     after: after.slice(replaceAfter),
     offset: offset + text.length,
   };
-  return placeOf(accepted, options, prompt.context, anchor);
+  return promptStateOf(accepted, options, prompt.context, anchor);
 }
 
 /** The filters run anew each time, since the editor may have inserted closers since the entry was made. */
-export function answerAt(place: Place, entry: Entry): Answer {
+export function answerAt(place: PromptState, entry: CachedAnswer): Answer {
   const { answeredBy, brokenOffBefore, implausible } = entry;
   if (implausible) return { reason: "implausible", answeredBy };
   const result = polish({ text: restOf(entry, place) ?? "", brokenOffBefore }, place.snapshot);
@@ -64,17 +64,20 @@ export function answerAt(place: Place, entry: Entry): Answer {
   return suggestion ? { suggestion, answeredBy } : { reason: "already-there", answeredBy };
 }
 
-export function entryOf({ suggestion, answeredBy = "target" }: Answer, { anchor, typed }: Position): Entry | undefined {
+export function cachedAnswerOf(
+  { suggestion, answeredBy = "target" }: Answer,
+  { anchor, typed }: AnchoredText,
+): CachedAnswer | undefined {
   return suggestion && { anchor, typed, text: withLf(suggestion.text), answeredBy };
 }
 
 /** What is left of a text that began at `start`; undefined if the user has typed something else. */
-export function restOf(start: Entry, position: Position): string | undefined {
+export function restOf(start: CachedAnswer, position: AnchoredText): string | undefined {
   const since = typedSince(start, position);
   return since !== undefined && start.text.startsWith(since) ? start.text.slice(since.length) : undefined;
 }
 
-export function typedSince(start: Position, { anchor, typed }: Position): string | undefined {
+export function typedSince(start: AnchoredText, { anchor, typed }: AnchoredText): string | undefined {
   const isSamePlace =
     anchor === start.anchor ||
     (anchor.uri === start.anchor.uri && anchor.before === start.anchor.before && anchor.suffix === start.anchor.suffix);

@@ -1,9 +1,9 @@
-// One sequence of a model, with a record of what its cache holds, so that nothing is evaluated twice.
+// One KV slot of a model, with a record of what its cache holds, so that nothing is evaluated twice.
 import QuickLRU from "quick-lru";
 import type { ModelCosts } from "./batchCosts";
-import { commonPrefixLength, type Row, type Token } from "./tokens";
+import { commonPrefixLength, type LogitRow, type Token } from "./tokens";
 
-/** The model's side of a sequence. */
+/** The model's side of a KV slot. */
 export interface KvCache {
   readonly maxBatchTokens: number;
   /** False where going back means restoring a checkpoint. */
@@ -11,17 +11,17 @@ export interface KvCache {
   /** Keeps at most the first `length` tokens, and says how many it kept. */
   rewind(length: number): Promise<number>;
   /** Adds the tokens in one batch, and gives the row that follows each of the last `rowCount`, with the `wanted`. */
-  append(tokens: readonly Token[], rowCount: number, wanted?: readonly Token[]): Promise<Row[]>;
+  append(tokens: readonly Token[], rowCount: number, wanted?: readonly Token[]): Promise<LogitRow[]>;
   checkpoint(): Promise<void>;
 }
 
-export class Sequence {
+export class KvSlot {
   private tokens: Token[] = [];
   /**
    * By context, including those that the cache has been rewound from. Typing inside a word asks for the same rows again, for
    * each way to split it, and gets them with no evaluation.
    */
-  private readonly rows = new QuickLRU<number, Row>({ maxSize: REMEMBERED_ROWS });
+  private readonly rows = new QuickLRU<number, LogitRow>({ maxSize: REMEMBERED_ROWS });
 
   constructor(
     readonly cache: KvCache,
@@ -36,7 +36,7 @@ export class Sequence {
     return commonPrefixLength(this.tokens, tokens);
   }
 
-  rowAfter(context: readonly Token[]): Row | undefined {
+  rowAfter(context: readonly Token[]): LogitRow | undefined {
     return this.rows.get(hashOf(context, context.length));
   }
 
@@ -57,7 +57,7 @@ export class Sequence {
     return this.tokens.length;
   }
 
-  async append(tokens: readonly Token[], rowCount: number, wanted?: readonly Token[]): Promise<Row[]> {
+  async append(tokens: readonly Token[], rowCount: number, wanted?: readonly Token[]): Promise<LogitRow[]> {
     const started = performance.now();
     const rows = await this.cache.append(tokens, rowCount, wanted).catch(async (error: unknown) => {
       // After a failed batch nobody knows what the cache holds.
@@ -76,7 +76,8 @@ export class Sequence {
 
 /** Of 53 bits, so that a hundred rows do not collide in a lifetime of typing. */
 function hashOf(tokens: readonly Token[], length: number): number {
-  let [high, low] = [1, length];
+  let high = 1;
+  let low = length;
   for (let i = 0; i < length; i++) {
     high = Math.imul(high ^ (high >>> 15) ^ (tokens[i] as Token), 0x85ebca6b) + 1;
     low = Math.imul(low ^ (low >>> 13) ^ (tokens[i] as Token), 0xc2b2ae35) + 1;
