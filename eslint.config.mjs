@@ -10,7 +10,9 @@ import tseslint from "typescript-eslint";
 
 const BASE = ["protocol", "metrics", "text", "time"];
 const ENTRY_POINTS = ["extension", "launch"];
-const FRONT = ["session", "protocol", "metrics", "node"];
+const FEATURES = ["completion", "nextEdit", "commands", "ask"];
+const FEATURE = [...BASE, "workspace", "models", "node"];
+const FRONT = ["session", ...FEATURES, "workspace", "models", "protocol", "metrics", "node"];
 
 // Besides itself, each part may import these folders, Node's own modules ("node") and the two guarded packages.
 // A folder inside another comes after it, and has its own rule alone.
@@ -21,11 +23,16 @@ const MAY_IMPORT = {
   time: [],
   prompt: ["protocol", "text"],
   decoding: [...BASE, "prompt"],
-  features: BASE,
   storage: ["protocol", "metrics", "node"],
   engine: [...BASE, "prompt", "decoding", "node", "node-llama-cpp"],
   backends: [...BASE, "prompt", "storage", "node"],
-  session: [...BASE, "features", "backends", "storage", "node"],
+  workspace: [...BASE, "storage", "node"],
+  models: [...BASE, "prompt", "workspace", "backends", "storage", "node"],
+  completion: FEATURE,
+  nextEdit: FEATURE,
+  commands: FEATURE,
+  ask: [...FEATURE, "commands"],
+  session: [...BASE, ...FEATURES, "workspace", "models", "backends", "storage", "node"],
   "fronts/lsp": FRONT,
   "fronts/cli": [...FRONT, "fronts/lsp"],
   "fronts/vscode": [...FRONT, "vscode"],
@@ -33,6 +40,17 @@ const MAY_IMPORT = {
   extension: ["fronts/vscode", "session", "vscode"],
   launch: ["extension", "storage", "node", "vscode"],
 };
+
+/** The only files of a folder that this part may import, or undefined if it may import any. */
+function waysInto(folder, part) {
+  const feature = { completion: "suggestions", nextEdit: "nextEdits", commands: "commands", ask: "questions" }[folder];
+  if (feature) return [feature];
+  if (folder !== "models" || part === "session") return undefined;
+  // Neither list has the router, so no request reaches a model without passing the exit.
+  return FEATURES.includes(part)
+    ? ["exit", "instructModel", "nextEditModel"]
+    : ["setup", "downloads", "diagnostics", "serverAccess"];
+}
 
 const partsIn = (folder) => readdirSync(`${import.meta.dirname}/src/${folder}`).map((name) => folder + name);
 const unlisted = [...partsIn(""), ...partsIn("fronts/")].find(
@@ -71,6 +89,11 @@ function importRules([part, allowed]) {
       const except = part.startsWith(`${name}/`) ? [`.${part.slice(name.length)}`] : [];
       return { target: pathOf(part), from: pathOf(name), except, message: message(name) };
     });
+  for (const folder of allowed) {
+    const ways = waysInto(folder, part)?.map((name) => `./${name}.ts`);
+    const only = `src/${part} may import only ${ways?.join(", ")} of ${folder}. See docs/architecture.md.`;
+    if (ways) zones.push({ target: pathOf(part), from: pathOf(folder), except: ways, message: only });
+  }
   return {
     files: [ENTRY_POINTS.includes(part) ? pathOf(part) : `${pathOf(part)}/**`],
     rules: {
@@ -132,6 +155,17 @@ export default defineConfig(
           property,
           message: "Model and language names must stay text. Build nodes with `element`.",
         })),
+      ],
+    },
+  },
+  {
+    files: [...FEATURES, "workspace", "decoding"].map((folder) => `src/${folder}/**`),
+    // Calibration times the real machine.
+    ignores: ["src/decoding/calibration.ts"],
+    rules: {
+      "no-restricted-globals": [
+        "error",
+        ...["setTimeout", "setInterval", "performance", "Date"].map((name) => ({ name, message: "Take a Clock." })),
       ],
     },
   },

@@ -5,7 +5,9 @@ import { showProgress } from "../src/fronts/cli/progress";
 import { DEFAULT_OPTIONS } from "../src/completion/answer";
 import { describeDevice } from "../src/metrics/engineNotes";
 import { GPU_CHOICES } from "../src/protocol/engine";
-import { findModels, instructNameOf, localNamesOf } from "../src/backends/modelChoice";
+import { findModels } from "../src/backends/modelChoice";
+import { DEFAULTS } from "../src/workspace/settings";
+import { instructNameOf, localNamesOf } from "../src/models/names";
 import { STARTER_MODEL } from "../src/storage/catalogue";
 import { ModelStore } from "../src/storage/modelStore";
 import { startEngine } from "./draftlineSide";
@@ -39,7 +41,7 @@ export async function setUp(flags) {
 export async function setUpEngine(flags) {
   const store = new ModelStore();
   const onProgress = showProgress();
-  const names = localNamesOf(flags, false);
+  const names = localNamesOf({ ...DEFAULTS, ...flags });
   for (const name of Object.values(names)) if (name) await store.obtain(name, { onProgress });
   const { options: models } = await findModels({ ...names, gpu: flags.gpu }, store);
   // Both sides get the threads that the engine picks for itself.
@@ -54,7 +56,7 @@ export async function setUpEngine(flags) {
       draft: draft?.name,
     },
     engine: { ...models, threads },
-    instructModel: instructNameOf("auto", flags.model) && models.target,
+    instructModel: instructNameOf({ ...DEFAULTS, model: flags.model }) && models.target,
     usesGpu: device !== "CPU",
     options: { ...DEFAULT_OPTIONS, layout: flags.layout },
     fillsInMiddle: target.fillsInMiddle,

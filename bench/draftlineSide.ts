@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { EngineProcess } from "../src/backends/daemon/engineProcess";
 import type { EngineInfo, LoadOptions } from "../src/protocol/engine";
 import { problemFrom } from "../src/protocol/problem";
-import type { Edit } from "../src/workspace/host";
+import type { Edit } from "../src/protocol/edits";
 import { Session, type SessionOptions } from "../src/session/session";
 import type { Answer } from "../src/completion/suggestions";
 import { linkTo, MemoryHost } from "../test/fixtures/memoryHost";
@@ -35,12 +35,12 @@ export async function sessionOn(engine: Engine, tuning: SessionOptions["tuning"]
     await once(session, "status");
   }
   function moveTo(path: string, text: string, offset: number) {
-    const last = session.suggestions.caret;
+    const last = session.typing.current;
     const edit =
       last?.document.path === path && keyBetween(host.documents.get(last.document.uri).text, last.offset, text, offset);
     const caret = { document: Object.assign(host.write(path, text), { isDirty: true }), offset };
-    if (edit) session.edited(caret.document, [edit]);
-    session.caretMoved(caret, true);
+    if (edit) session.typing.edited(caret.document, [edit]);
+    session.typing.moved(caret, true);
     return caret;
   }
   const suggest = async (...place: Parameters<typeof moveTo>) => (await session.suggestions.at(moveTo(...place)))[0];
@@ -54,7 +54,7 @@ export async function draftlineSide(...all: Parameters<typeof sessionOn>) {
   let onLate: ((reply: Reply) => void) | undefined;
   session.suggestions.on("askAgain", async () => {
     const tell = onLate;
-    const reply = replyOf((await session.suggestions.at(session.suggestions.caret))[0]);
+    const reply = replyOf((await session.suggestions.at(session.typing.current))[0]);
     if (reply) tell?.(reply);
   });
   const side: Side = {

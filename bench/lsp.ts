@@ -33,7 +33,7 @@ runScript(async () => {
       const head = `${half}go(${round}); return`;
       const file = client.open(name, `${head}\n${half}`);
       const document = host.write(name, `${head}\n${half}`);
-      session.caretMoved({ document, offset: head.length });
+      session.typing.moved({ document, offset: head.length });
       await session.suggestions.eventually({ document, offset: head.length }, new AbortController().signal);
       await file.suggest(head.length);
       for (const [i, key] of [...TYPED.slice(0, -2)].entries()) {
@@ -43,8 +43,8 @@ runScript(async () => {
         host.write(name, file.text()).text.indexOf("\0");
         await time(times.server, () => replyTo(bytes, client.child));
         await time(times.session, async () => {
-          session.edited(document, [{ offset, removedLength: 0, text: key }]);
-          session.caretMoved({ document, offset: offset + 1 }, true);
+          session.typing.edited(document, [{ offset, removedLength: 0, text: key }]);
+          session.typing.moved({ document, offset: offset + 1 }, true);
           return (await session.suggestions.at({ document, offset: offset + 1 })).filter(
             ({ suggestion }) => suggestion,
           );

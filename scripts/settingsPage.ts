@@ -18,7 +18,9 @@ export function settingsPage(): Promise<string> {
     "| Setting | Default | Set per | Meaning |\n|-|-|-|-|",
     ...settings,
     "\n| Command | Id |\n|-|-|",
-    ...commands.map(({ title, command }) => `| ${title} | \`${command}\` |`),
+    ...commands
+      .filter(({ command }) => !command.startsWith("_"))
+      .map(({ title, command }) => `| ${title} | \`${command}\` |`),
   ];
   return format(page.join("\n"), { parser: "markdown", printWidth: 120 });
 }

@@ -18,14 +18,14 @@ export async function editorOn(engine: Engine, tuning: SessionOptions["tuning"],
     host.openUris = tabs.map((tab) => open(tab).uri);
     const edit = script.editFor(step);
     const selects = edit.removedLength > 0 ? "selection" : undefined;
-    session.caretMoved({ document: open(script), offset: edit.offset + edit.removedLength, selects });
+    session.typing.moved({ document: open(script), offset: edit.offset + edit.removedLength, selects });
     script.finish(step);
     const document = Object.assign(open(script), { isDirty: true });
     // An editor holds its documents in memory already, so joining the text is not our cost.
     document.text.indexOf("\0");
     const startedAt = performance.now();
-    session.edited(document, [edit]);
-    session.caretMoved({ document, offset: edit.offset + edit.text.length });
+    session.typing.edited(document, [edit]);
+    session.typing.moved({ document, offset: edit.offset + edit.text.length });
     await nextEdits.settled;
     const { current } = nextEdits;
     if (current) waitsMs.push(performance.now() - startedAt);

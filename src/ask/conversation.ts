@@ -1,16 +1,15 @@
 // Questions about one piece of code, and their answers. It lives in memory alone.
 import { EventEmitter } from "node:events";
-import { blocksOf, type AnswerBlock } from "./markdown";
-import { questionAbout, turnRequest, type Topic } from "./request";
-import { linesAround } from "../commands/claim";
-import { placementOf } from "../commands/placement";
-import type { Completion, Exchange } from "../protocol/backend";
-import { describeProblem, toProblemData, type ProblemData } from "../protocol/problem";
-import type { Commands } from "../commands/commands";
-import { selectionIn, sourcesOf, spanDestination } from "../commands/destinations";
-import type { Document, Edit, Span } from "../workspace/host";
+import type { Commands, Proposal } from "../commands/commands";
 import type { InstructModel } from "../models/instructModel";
-import type { Proposal } from "../commands/proposal";
+import type { Completion, Exchange } from "../protocol/backend";
+import type { Span } from "../protocol/edits";
+import { describeProblem, toProblemData, type ProblemData } from "../protocol/problem";
+import { linesAround } from "../text/lines";
+import { sourcesOf, type Document } from "../workspace/document";
+import { blocksOf, type AnswerBlock } from "./markdown";
+import { questionAbout, turnRequest } from "./request";
+import { CodeInQuestion, type CodeVersion } from "./subject";
 
 export interface Turn {
   readonly question: string;
@@ -25,13 +24,13 @@ export interface Turn {
   hasLostCode?: boolean;
 }
 
-export class Conversation extends EventEmitter<{ change: []; close: [] }> {
+export class Conversation extends EventEmitter<{ change: [] }> {
   readonly turns: Turn[] = [];
   /** The lines that it is about, when it began. */
   readonly span: Span;
   private readonly earlier: Exchange[] = [];
-  private readonly part: string | undefined;
-  private place: ReturnType<typeof spanDestination>;
+  private readonly code: CodeInQuestion;
+  private readonly versionsSeen = new WeakMap<Turn, CodeVersion>();
   private codeShown: string | undefined;
   private running = { abort: new AbortController(), done: Promise.resolve() };
 
@@ -43,9 +42,7 @@ export class Conversation extends EventEmitter<{ change: []; close: [] }> {
   ) {
     super();
     this.span = linesAround(document.slice(0), selected);
-    this.place = spanDestination(document, this.span);
-    const part = document.slice(selected.start, selected.end).trim();
-    this.part = part.includes("\n") || part === this.place.selection.text.trim() ? undefined : part;
+    this.code = new CodeInQuestion(commands, document, selected);
   }
 
   get isRunning(): boolean {
@@ -74,24 +71,20 @@ export class Conversation extends EventEmitter<{ change: []; close: [] }> {
 
   close(): void {
     this.stop();
-    this.emit("close");
     this.removeAllListeners();
   }
 
-  /** Proposes code from an answer, in place of the code that was asked about. */
-  apply(code: string): Proposal {
-    return this.commands.offer(code, spanDestination(this.document, this.place.spanNow()));
-  }
-
-  noteEdits(document: Document, edits: readonly Edit[]): void {
-    for (const edit of edits) this.place.follow?.(document, edit);
+  /** Proposes code from a turn's answer, in place of the code that was asked about. Throws if the user has changed that. */
+  apply(turn: Turn, code: string): Proposal {
+    return this.code.propose(code, this.versionsSeen.get(turn));
   }
 
   private async answer(turn: Turn, signal: AbortSignal): Promise<void> {
-    await this.commands.refuseIfBarred(this.document);
+    await this.commands.finder.refuseIfBarred(this.document);
     const options = await this.model.options();
     if (!options || signal.aborted) return;
-    const topic = this.topicNow();
+    const { topic, version } = this.code.look() ?? {};
+    if (version) this.versionsSeen.set(turn, version);
     const isNews = topic && topic.code !== this.codeShown;
     const user = isNews ? questionAbout(topic, turn.question, this.codeShown !== undefined) : turn.question;
     const request = { ...turnRequest({ earlier: this.earlier, user }, options), sources: sourcesOf(this.document) };
@@ -103,16 +96,6 @@ export class Conversation extends EventEmitter<{ change: []; close: [] }> {
     if (answer.trim() === "") return;
     this.earlier.push({ user, answer });
     this.codeShown = topic?.code;
-  }
-
-  /** Undefined once the code has been deleted, which need not end the conversation. */
-  private topicNow(): Topic | undefined {
-    const span = this.place.spanIfThere();
-    if (!span) return undefined;
-    this.place = spanDestination(this.document, span);
-    const selection = selectionIn(this.document, span);
-    const { code } = placementOf(selection);
-    return { ...selection, code, part: this.part && code.includes(this.part) ? this.part : undefined };
   }
 
   private update(turn: Turn, news: Partial<Turn>): void {

@@ -1,17 +1,17 @@
-// Starts conversations about code, and answers those that other programs hold with the instruct model.
+// The way into questions. It starts conversations about code, and answers those that other programs hold with the model.
 import { isDeepStrictEqual } from "node:util";
-import type { Router } from "../models/router";
 import { inTurns, MAX_ANSWER_TOKENS, refuseIfEndless, turnRequest, type Message } from "./request";
-import { paragraphAround } from "../commands/scope";
 import type { ModelFile } from "../protocol/engine";
 import { badInput, problemFrom } from "../protocol/problem";
-import type { Commands } from "../commands/commands";
+import { paragraphAround, type Commands } from "../commands/commands";
 import { Conversation } from "./conversation";
 import type { ModelExit } from "../models/exit";
-import type { Document, Edit, Span } from "../workspace/host";
+import type { Document } from "../workspace/document";
+import type { Span } from "../protocol/edits";
 import type { InstructModel } from "../models/instructModel";
 
 export { EXPLAIN } from "./request";
+export { drawTurn, type Conversation, type Turn } from "./conversation";
 export type { Message };
 
 export interface ChatModel {
@@ -21,7 +21,6 @@ export interface ChatModel {
 }
 
 export class Questions {
-  private readonly open = new Set<Conversation>();
   private readonly replying = new Map<AbortController, readonly Message[]>();
   private known: { readonly path: string; readonly promptTokens: Promise<number> } | undefined;
 
@@ -29,25 +28,18 @@ export class Questions {
     private readonly model: InstructModel,
     private readonly commands: Commands,
     private readonly exit: ModelExit,
-    private readonly router: Pick<Router, "promptTokensOf">,
   ) {}
 
   /** About the selection, or else the function or the paragraph around the cursor. Rejects if no model may read it. */
   async about(document: Document, selected: Span): Promise<Conversation> {
-    const span = await this.commands.codeNear(document, selected);
-    return this.aboutLines(document, span ?? paragraphAround(document.slice(0), selected));
+    const isEmpty = document.slice(selected.start, selected.end).trim() === "";
+    const found = await this.commands.finder.find(document, selected, isEmpty ? "any" : undefined);
+    const span = isEmpty ? (found.function ?? paragraphAround(document.slice(0), found.selected)) : found.selected;
+    return this.begin(document, span);
   }
 
   async aboutLines(document: Document, span: Span): Promise<Conversation> {
-    await this.commands.refuseIfBarred(document);
-    refuseIfEndless(span.end - span.start);
-    const conversation = new Conversation(document, span, this.model, this.commands);
-    this.open.add(conversation.on("close", () => this.open.delete(conversation)));
-    return conversation;
-  }
-
-  noteEdits(document: Document, edits: readonly Edit[]): void {
-    for (const conversation of this.open) conversation.noteEdits(document, edits);
+    return this.begin(document, (await this.commands.finder.find(document, span)).selected);
   }
 
   /** Undefined while this computer has no instruct model. It loads nothing, and never rejects. */
@@ -55,7 +47,7 @@ export class Questions {
     const model = await this.model.localModel().catch(() => undefined);
     if (!model) return undefined;
     if (this.known?.path !== model.path)
-      this.known = { path: model.path, promptTokens: this.router.promptTokensOf(model).catch(() => 0) };
+      this.known = { path: model.path, promptTokens: this.exit.promptTokensOf(model).catch(() => 0) };
     const maxInputTokens = await this.known.promptTokens;
     const maxOutputTokens = Math.min(MAX_ANSWER_TOKENS, Math.floor(maxInputTokens / 4));
     return maxInputTokens > 0 ? { name: model.name, maxInputTokens, maxOutputTokens } : undefined;
@@ -82,6 +74,11 @@ export class Questions {
     await this.write(messages, AbortSignal.any([signal, abort.signal]), onText).finally(() =>
       this.replying.delete(abort),
     );
+  }
+
+  private begin(document: Document, span: Span): Conversation {
+    refuseIfEndless(span.end - span.start);
+    return new Conversation(document, span, this.model, this.commands);
   }
 
   private async write(

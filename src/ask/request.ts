@@ -1,8 +1,7 @@
 // The request for one turn of a conversation. Earlier turns are worded as they were, so that their cache still holds.
-import type { ChatMessages, Exchange, GenerationRequest, Sampling } from "../protocol/backend";
+import type { ChatMessages, Exchange, GenerationOptions, GenerationRequest, Sampling } from "../protocol/backend";
 import { tooLong } from "../protocol/problem";
 import { fenceFor } from "../text/fences";
-import type { GenerationOptions } from "../commands/plan";
 
 export const EXPLAIN = "Explain what this code does.";
 

@@ -4,14 +4,7 @@ import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { GpuChoice, LayoutChoice, LoadOptions, ModelFile } from "../protocol/engine";
 import { Problem, toProblemData, type ProblemData } from "../protocol/problem";
-import { catalogueEntry, draftFor } from "../storage/catalogue";
 import type { ModelStore } from "../storage/modelStore";
-
-export interface ModelChoice {
-  readonly model: string;
-  /** "auto" is the catalogue's draft for `model`, if it has one. */
-  readonly draftModel: string;
-}
 
 /** In the order in which they are wanted. An instruct model is loaded by itself only where no other is. */
 export const ROLES = ["target", "draft", "instruct"] as const;
@@ -24,20 +17,6 @@ export interface EnginePlan extends ModelNames {
   readonly threads?: number;
   /** How long the models stay loaded with no request; 0 or absent is for ever. */
   readonly idleMs?: number;
-}
-
-/** What runs on this computer. Beside a server that is the draft, or the model itself if it has none. */
-export function localNamesOf(choice: ModelChoice, hasServer: boolean): ModelNames {
-  const { model, draftModel } = choice;
-  if (draftModel === "none" || draftModel === "") return hasServer ? {} : { target: model };
-  const draft = draftModel === "auto" ? draftFor(model) : draftModel;
-  return hasServer ? { draft: draft ?? model } : { target: model, draft };
-}
-
-/** "auto" is the target if the catalogue knows it for an instruct model. A chat template in the file proves nothing. */
-export function instructNameOf(instructModel: string, target = ""): string | undefined {
-  if (instructModel === "auto") return catalogueEntry(target)?.instruct ? target : undefined;
-  return instructModel === "none" || instructModel === "" ? undefined : instructModel;
 }
 
 export interface FoundModels {

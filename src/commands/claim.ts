@@ -1,52 +1,47 @@
 // The place in a document that an answer is for. It follows edits, and knows when the answer no longer fits there.
+import type { Replacement, Span } from "../protocol/edits";
 import { indentOf, isBlank } from "../text/indentation";
+import { linesAround } from "../text/lines";
+import type { Document } from "../workspace/document";
+import type { TrackedRange, TrackedRanges } from "../workspace/trackedRange";
 import { headersAbove } from "./enclosingBlock";
-
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
 
 /** An answer is written for whole lines and for the block that they are in, however little of them is selected. */
 export class Claim {
-  private span: Span;
-  /** By one edit that took more than its lines: a deletion, or a reload that wrote them again. */
-  private wasSwallowed = false;
-  private readonly lines: Span;
-  private readonly was: string;
+  /** The document when the answer was asked for, and the selected span and its lines in that text. */
+  private readonly original: string;
+  private readonly askedLines: Span;
+  private readonly askedText: string;
+  private selected: TrackedRange;
+  private lines: TrackedRange;
 
   constructor(
-    private readonly original: string,
+    private readonly ranges: TrackedRanges,
+    private readonly document: Document,
     private readonly asked: Span,
   ) {
-    this.span = asked;
-    this.lines = linesAround(original, asked);
-    this.was = original.slice(this.lines.start, this.lines.end);
+    this.original = document.slice(0);
+    this.askedLines = linesAround(this.original, asked);
+    this.askedText = this.original.slice(this.askedLines.start, this.askedLines.end);
+    this.selected = ranges.track(document, asked);
+    this.lines = ranges.track(document, this.askedLines);
   }
 
-  /** Typing just before or just after the span leaves it outside. */
-  follow(offset: number, removedLength: number, insertedLength: number): void {
-    const { start, end } = this.span;
-    const first = start - (this.asked.start - this.lines.start);
-    const last = end + (this.lines.end - this.asked.end);
-    this.wasSwallowed ||= offset <= first && offset + removedLength >= last && removedLength > last - first;
-    const shift = insertedLength - removedLength;
-    if (offset + removedLength <= start) this.span = { start: start + shift, end: end + shift };
-    else if (offset < end)
-      this.span = { start: Math.min(start, offset), end: Math.max(end, offset + removedLength) + shift };
-  }
-
-  /** The edit that puts the answer into the document as it is now. Undefined if the user has changed that place. */
-  editFor(answer: string, text: string): (Span & { readonly text: string }) | undefined {
-    const { original, asked, lines, was } = this;
-    const now = this.linesIn(text);
-    const is = now && text.slice(now.start, now.end);
+  /** The replacement that puts the answer into the document as it is now. Undefined if the user has changed that place. */
+  replacementFor(answer: string): Replacement | undefined {
+    const { original, asked, askedLines, askedText } = this;
+    const text = this.document.slice(0);
+    const lines = this.linesIn(text);
+    if (!lines) return undefined;
+    const linesText = text.slice(lines.start, lines.end);
     // The editor trims the indentation off a blank line that the cursor has left.
-    if (!now || !(is === was || isBlank(is + was))) return undefined;
-    const headerAt = (source: string, { start }: Span): string | undefined =>
-      headersAbove(source.slice(0, start), indentOf(was).length).at(-1);
-    if (headerAt(text, now) !== headerAt(original, lines)) return undefined;
-    return { ...now, text: original.slice(lines.start, asked.start) + answer + original.slice(asked.end, lines.end) };
+    if (linesText !== askedText && !isBlank(linesText + askedText)) return undefined;
+    const headerAbove = (source: string, { start }: Span): string | undefined =>
+      headersAbove(source.slice(0, start), indentOf(askedText).length).at(-1);
+    if (headerAbove(text, lines) !== headerAbove(original, askedLines)) return undefined;
+    const lead = original.slice(askedLines.start, asked.start);
+    const trail = original.slice(asked.end, askedLines.end);
+    return { ...lines, text: lead + answer + trail };
   }
 
   /** The document as it was when the answer was asked for, with the answer in it. */
@@ -54,36 +49,37 @@ export class Claim {
     return this.original.slice(0, this.asked.start) + answer + this.original.slice(this.asked.end);
   }
 
-  /** Where to ask anew: code that reached its lines' ends takes in what was typed there. Undefined if it is gone. */
-  spanIn(text: string): Span | undefined {
-    const { original, asked, lines } = this;
-    const now = this.linesIn(text);
-    if (!now || asked.start === asked.end) return asked.start === asked.end ? this.span : undefined;
-    const start = isBlank(original.slice(lines.start, asked.start)) ? now.start : this.span.start;
-    const end = isBlank(original.slice(asked.end, lines.end)) ? now.end : this.span.end;
+  /** Where to ask anew. A selection that reached the ends of its lines takes in what was typed there. Undefined if it is gone. */
+  get span(): Span | undefined {
+    const { original, asked, askedLines } = this;
+    const text = this.document.slice(0);
+    const lines = this.linesIn(text);
+    if (asked.start === asked.end) return { start: this.selected.span.end, end: this.selected.span.end };
+    if (!lines) return undefined;
+    const start = isBlank(original.slice(askedLines.start, asked.start)) ? lines.start : this.selected.span.start;
+    const end = isBlank(original.slice(asked.end, askedLines.end)) ? lines.end : this.selected.span.end;
     return isBlank(text.slice(start, end)) ? undefined : { start, end };
   }
 
-  /** With any lines that have been added to the end of their block. */
+  /** The claimed lines as they are now, with any that have been added to the end of their block. */
   private linesIn(text: string): Span | undefined {
-    const { original, asked, lines, was } = this;
-    if (this.wasSwallowed) {
-      const isUnique = (source: string): boolean => !isBlank(was) && source.split(was).length === 2;
-      const at = text === original ? lines.start : isUnique(original) && isUnique(text) ? text.indexOf(was) : undefined;
-      if (at === undefined) return undefined;
-      this.span = { start: asked.start + at - lines.start, end: asked.end + at - lines.start };
-      this.wasSwallowed = false;
-    }
-    const now = linesAround(text, this.span);
-    const wasWhole = !isBlank(was) && blockEnd(original, lines) === lines.end;
-    return wasWhole ? { ...now, end: blockEnd(text, now) } : now;
+    const { original, askedLines, askedText } = this;
+    if (this.lines.isLost && !this.findAgain(text)) return undefined;
+    const lines = linesAround(text, this.selected.span);
+    const wasWholeBlock = !isBlank(askedText) && blockEnd(original, askedLines) === askedLines.end;
+    return wasWholeBlock ? { ...lines, end: blockEnd(text, lines) } : lines;
   }
-}
 
-export function linesAround(text: string, { start, end }: Span): Span {
-  const endsWithBreak = end > start && text[end - 1] === "\n";
-  const restOfLine = endsWithBreak ? 0 : text.slice(end).search(/[\r\n]|$/);
-  return { start: text.slice(0, start).lastIndexOf("\n") + 1, end: end + restOfLine };
+  /** A reload, a formatter, or a cut and paste, writes the lines again. They are recognised only where they have no twin. */
+  private findAgain(text: string): boolean {
+    const { ranges, document, original, asked, askedLines, askedText } = this;
+    const isUnique = (source: string): boolean => !isBlank(askedText) && source.split(askedText).length === 2;
+    if (text !== original && !(isUnique(original) && isUnique(text))) return false;
+    const shift = text === original ? 0 : text.indexOf(askedText) - askedLines.start;
+    this.selected = ranges.track(document, { start: asked.start + shift, end: asked.end + shift });
+    this.lines = ranges.track(document, { start: askedLines.start + shift, end: askedLines.end + shift });
+    return true;
+  }
 }
 
 /** Past the lines that follow and lie further in than the first. */

@@ -3,11 +3,13 @@ import { Claim } from "./claim";
 import { withHeaders } from "./enclosingBlock";
 import { placementOf, type Selection } from "./placement";
 import { smallChanges } from "./smallChanges";
-import { SNAPSHOT_CHARS } from "../completion/anchor";
-import type { Change } from "../text/codeTokens";
+import { sourcesOf } from "../workspace/document";
+import type { TrackedRanges } from "../workspace/trackedRange";
+import type { Replacement } from "../protocol/edits";
 import { badInput } from "../protocol/problem";
 import type { TextSource } from "../protocol/sources";
-import type { Document, Edit, Span } from "../workspace/host";
+import type { Document } from "../workspace/document";
+import type { Span } from "../protocol/edits";
 
 /** What the front is to do with an accepted answer. Without a span it is a text of its own. */
 export interface Result {
@@ -21,11 +23,10 @@ export interface Destination {
   readonly selection: Selection;
   /** The files that the selection's text came from. */
   readonly sources: readonly TextSource[];
-  readonly follow?: (document: Document, edit: Edit) => void;
   /** The whole text with the answer in it, for a preview. */
   withAnswer(text: string): string;
   /** What the answer would change in the document, if it still fits there and that is little. */
-  smallChanges?(text: string, isFinished: boolean): Change[] | undefined;
+  smallChanges?(text: string, isFinished: boolean): Replacement[] | undefined;
   spanIfThere?(): Span | undefined;
   /** Whether the user has changed the place since. */
   readonly isOutdated?: boolean;
@@ -41,9 +42,9 @@ export interface SpanDestination extends Destination {
   spanNow(): Span;
 }
 
-export function spanDestination(document: Document, span: Span): SpanDestination {
-  const claim = new Claim(document.slice(0), span);
-  const spanIfThere = (): Span | undefined => claim.spanIn(document.slice(0));
+export function spanDestination(ranges: TrackedRanges, document: Document, span: Span): SpanDestination {
+  const claim = new Claim(ranges, document, span);
+  const spanIfThere = (): Span | undefined => claim.span;
   function spanNow(): Span {
     const now = spanIfThere();
     if (now) return now;
@@ -52,45 +53,42 @@ export function spanDestination(document: Document, span: Span): SpanDestination
   return {
     selection: selectionIn(document, span),
     sources: sourcesOf(document),
-    follow: (edited, { offset, removedLength, text }) =>
-      edited === document && claim.follow(offset, removedLength, text.length),
     withAnswer(answer) {
       const whole = document.slice(0);
-      const edit = claim.editFor(answer, whole);
+      const edit = claim.replacementFor(answer);
       return edit
         ? whole.slice(0, edit.start) + edit.text + whole.slice(edit.end)
         : claim.originalWith(`⋯ ${CONFLICT} ⋯\n${answer}`);
     },
     smallChanges(answer, isFinished) {
-      const edit = claim.editFor(answer, document.slice(0));
+      const edit = claim.replacementFor(answer);
       return edit && smallChanges(document.slice(edit.start, edit.end), edit.text, edit.start, isFinished);
     },
     get isOutdated() {
-      return !claim.editFor("", document.slice(0));
+      return !claim.replacementFor("");
     },
     resultOf(answer) {
-      const edit = claim.editFor(answer, document.slice(0));
+      const edit = claim.replacementFor(answer);
       if (edit) return { text: edit.text, span: edit };
       throw badInput(`${CONFLICT} Nothing was overwritten.`, "Undo that, or choose Try Again.");
     },
     spanIfThere,
     spanNow,
-    renewed: () => spanDestination(document, spanNow()),
+    renewed: () => spanDestination(ranges, document, spanNow()),
   };
 }
 
-export function newFileDestination(document: Document, span: Span): Destination {
+export function newFileDestination(ranges: TrackedRanges, document: Document, span: Span): Destination {
   // The answer does not go where the code is, so it takes none of that place's indentation.
   const alone = { ...selectionIn(document, span), before: "", after: "" };
   const text = placementOf({ ...alone, text: withHeaders(alone.text, document.slice(0, span.start)) }).code;
-  const source = spanDestination(document, span);
+  const source = spanDestination(ranges, document, span);
   return {
     selection: { ...alone, text },
     sources: source.sources,
-    follow: source.follow,
     withAnswer: (answer) => answer,
     resultOf: (answer) => ({ text: answer + document.eol }),
-    renewed: () => newFileDestination(document, source.spanNow()),
+    renewed: () => newFileDestination(ranges, document, source.spanNow()),
   };
 }
 
@@ -112,22 +110,18 @@ export interface StagedChanges {
   readonly sources: readonly TextSource[];
 }
 
-/** A text with no URI is no file. */
-export function sourcesOf({ uri }: Document): TextSource[] {
-  return uri === "" ? [] : [{ uri, use: "subject" }];
-}
-
 export function selectionIn(document: Document, { start, end }: Span): Selection {
   const { path, languageId, eol } = document;
-  const before = document.slice(Math.max(0, start - SNAPSHOT_CHARS.before), start);
+  const before = document.slice(Math.max(0, start - SURROUNDING_CHARS.before), start);
   return {
     path,
     languageId,
     eol,
     before,
     text: document.slice(start, end),
-    after: document.slice(end, end + SNAPSHOT_CHARS.after),
+    after: document.slice(end, end + SURROUNDING_CHARS.after),
   };
 }
 
-const CONFLICT = "You have edited this code since you asked.";
+const SURROUNDING_CHARS = { before: 10_000, after: 4_000 };
+export const CONFLICT = "You have edited this code since you asked.";

@@ -1,5 +1,5 @@
 // One run of a task on a piece of a document: the request for the backend, and the text that its answer stands for.
-import type { GenerationPrompt, GenerationRequest } from "../protocol/backend";
+import type { GenerationOptions, GenerationPrompt, GenerationRequest } from "../protocol/backend";
 import { tooLong } from "../protocol/problem";
 import type { ModelText } from "../protocol/suggestion";
 import { isBlank } from "../text/indentation";
@@ -9,8 +9,6 @@ import { codeIn, fenceFor } from "../text/fences";
 import { planFill } from "./fill";
 import { placementOf, type Selection } from "./placement";
 import type { Subject, Task } from "./tasks";
-
-export type GenerationOptions = Pick<GenerationRequest, "sampling" | "speculation" | "model">;
 
 export interface CommandPlan {
   readonly request: GenerationRequest;

@@ -1,10 +1,11 @@
 // The life of one command's answer: streamed, then accepted, discarded, refined or tried again.
 import { EventEmitter } from "node:events";
-import type { Change } from "../text/codeTokens";
+import type { Replacement } from "../protocol/edits";
 import type { Completion } from "../protocol/backend";
 import { describeProblem, Problem, problemFrom, toProblemData } from "../protocol/problem";
 import type { Destination, Result } from "./destinations";
-import type { Document, Edit, Host, Span } from "../workspace/host";
+import type { Span } from "../protocol/edits";
+import type { Host } from "../workspace/host";
 
 export type ProposalState =
   | { readonly kind: "running"; readonly tokS: number }
@@ -40,7 +41,7 @@ interface Answer {
   readonly destination: Destination;
 }
 
-export class Proposal extends EventEmitter<{ change: [] }> {
+export class Proposal extends EventEmitter<{ change: []; applied: [Result] }> {
   /** The last whole answer. Only another whole answer takes its place. */
   private answer: Answer | undefined;
   private running: { readonly abort: AbortController; tokS: number; soFar?: Answer } | undefined;
@@ -85,7 +86,7 @@ export class Proposal extends EventEmitter<{ change: [] }> {
   }
 
   /** Undefined if the answer, or what there is of it, is more than can be drawn in place. */
-  get smallChanges(): Change[] | undefined {
+  get smallChanges(): Replacement[] | undefined {
     const shown = this.running?.soFar ?? this.answer;
     return shown?.cutOff ? undefined : shown?.destination.smallChanges?.(shown.text, shown === this.answer);
   }
@@ -167,16 +168,17 @@ export class Proposal extends EventEmitter<{ change: [] }> {
         detail: "Whatever should have followed is missing from it.",
       };
       if (answer.cutOff && !(await this.host.ask({ ...question, level: "warn", choices: ["Accept Anyway"] }))) return;
-      await apply(() => answer.destination.resultOf(answer.text));
+      let result: Result | undefined;
+      await apply(() => (result = answer.destination.resultOf(answer.text)));
+      if (result) this.emit("applied", result);
       this.discard();
     } finally {
       this.isApplying = false;
     }
   }
 
-  noteEdits(document: Document, edits: readonly Edit[]): void {
-    for (const destination of new Set([this.destination, this.answer?.destination]))
-      for (const edit of edits) destination?.follow?.(document, edit);
+  /** What is drawn of the answer depends on the document as it is now. */
+  documentChanged(): void {
     // The answer's own edit would look like a conflict.
     if (!this.isApplying) this.emit("change");
   }

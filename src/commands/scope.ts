@@ -1,5 +1,6 @@
 // Decides which code a command works on when the user has selected none.
-import { linesAround, type Span } from "./claim";
+import type { Span } from "../protocol/edits";
+import { linesAround, linesBetween } from "../text/lines";
 import { enclosingFunction, firstDecoratorLine, type FunctionKind } from "./enclosingBlock";
 
 /** The whole lines of the innermost function around the span. `known` are those that a language server has found. */
@@ -16,14 +17,14 @@ export function functionAround(
     .sort((a, b) => a.end - a.start - (b.end - b.start));
   if (innermost) return innermost;
   const lines = text.split("\n");
-  const found = enclosingFunction((line) => lines[line], lineAt(text, span.start), kind);
+  const found = enclosingFunction((line) => lines[line], linesBetween(text, 0, span.start), kind);
   return found && linesAround(text, { start: startOf(lines, found[0]), end: startOf(lines, found[1]) + 1 });
 }
 
 /** The lines around the span, as far as a blank one and a few at most. On a blank line, those above it. */
 export function paragraphAround(text: string, span: Span): Span {
   const lines = text.split("\n");
-  const own = lineAt(text, span.start);
+  const own = linesBetween(text, 0, span.start);
   const hasText = (each: string): boolean => each.trim() !== "";
   const above = lines.slice(0, own + 1).findLastIndex(hasText);
   const line = above >= 0 ? above : Math.max(own, lines.findIndex(hasText));
@@ -41,14 +42,10 @@ export function withDecorators(text: string, { start, end }: Span): Span {
   return {
     start: startOf(
       lines,
-      firstDecoratorLine((line) => lines[line], lineAt(text, start)),
+      firstDecoratorLine((line) => lines[line], linesBetween(text, 0, start)),
     ),
     end,
   };
-}
-
-export function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split("\n").length - 1;
 }
 
 function startOf(lines: readonly string[], line: number): number {

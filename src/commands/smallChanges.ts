@@ -1,16 +1,22 @@
 // Tells an answer that can be read inside the document's own lines from one that needs a diff editor.
 import { diffArrays } from "diff";
 import { linesOf } from "../text/lines";
-import { changesBetween, type Change } from "../text/codeTokens";
+import { changesBetween } from "../text/codeTokens";
+import type { Replacement } from "../protocol/edits";
 
 /** Undefined if it is too much. Of an unfinished answer only the whole lines count, and nothing is missing yet. */
-export function smallChanges(old: string, answer: string, origin: number, isFinished: boolean): Change[] | undefined {
+export function smallChanges(
+  old: string,
+  answer: string,
+  origin: number,
+  isFinished: boolean,
+): Replacement[] | undefined {
   const eol = (old + answer).includes("\r\n") ? "\r\n" : "\n";
   const before = linesOf(old + eol);
   const after = linesOf(answer + eol).slice(0, isFinished ? undefined : -1);
   const parts = diffArrays(before, after, { maxEditLength: isFinished ? 2 * MAX_LINES : before.length + MAX_LINES });
   if (!parts) return undefined;
-  const changes: Change[] = [];
+  const changes: Replacement[] = [];
   let oldLine = 0;
   let newLine = 0;
   let changedLines = 0;
@@ -33,7 +39,7 @@ export function smallChanges(old: string, answer: string, origin: number, isFini
   }
   if (changes.length > MAX_PIECES || changes.some(({ text }) => text.length > MAX_PIECE_CHARS)) return undefined;
   // The last line has no break of its own, so what is added or removed there takes the one before it.
-  const withinOld = (change: Change): Change => {
+  const withinOld = (change: Replacement): Replacement => {
     const { start, end, text } = change;
     if (end <= old.length) return change;
     const lead = text === "" || start === end ? Math.min(start, eol.length) : 0;

@@ -1,14 +1,18 @@
 // An explicit trigger's answer: the target's best text at length, then sampled texts that differ from it.
 import type { Sampling } from "../protocol/backend";
+import type { Clock } from "../time/clock";
 import type { Answer, CompleterOptions } from "./answer";
 
 /** Up to three different suggestions, or else one answer with the reason for none. */
-export async function alternatives(ask: (options: Partial<CompleterOptions>) => Promise<Answer>): Promise<Answer[]> {
+export async function alternatives(
+  clock: Clock,
+  ask: (options: Partial<CompleterOptions>) => Promise<Answer>,
+): Promise<Answer[]> {
   const best = await ask(DEEP);
   if (!best.suggestion && (best.reason === "error" || best.reason === "superseded")) return [best];
   const found = new Map<string, Answer>(best.suggestion && [[best.suggestion.text.trim(), best]]);
-  const startedAt = performance.now();
-  for (let seed = 1; seed <= MAX_TRIES && found.size < 3 && performance.now() - startedAt < SAMPLING_MS; seed++) {
+  const startedAt = clock.now();
+  for (let seed = 1; seed <= MAX_TRIES && found.size < 3 && clock.now() - startedAt < SAMPLING_MS; seed++) {
     const answer = await ask({ ...DEEP, maxTokens: 64, sampling: { ...VARIED, seed } });
     if (answer.suggestion && !found.has(answer.suggestion.text.trim()))
       found.set(answer.suggestion.text.trim(), answer);

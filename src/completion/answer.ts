@@ -2,6 +2,7 @@
 import type { AnswerFrom, Completion, DecodeOptions, PromptSize, Role } from "../protocol/backend";
 import type { ProblemData } from "../protocol/problem";
 import type { Suggestion } from "../protocol/suggestion";
+import { DEFAULTS, type Values } from "../workspace/settings";
 import type { Reason } from "./reasons";
 
 export interface CompleterOptions extends DecodeOptions {
@@ -16,22 +17,24 @@ export interface CompleterOptions extends DecodeOptions {
   readonly layout: "anchored" | "classic";
 }
 
-export const DEFAULT_OPTIONS: CompleterOptions = {
-  maxTokens: 96,
-  stop: [],
-  minConfidence: 0.5,
-  speculation: "auto",
-  answerFrom: "auto",
-  latencyBudgetMs: 200,
-  deadlineMs: deadlineFor(200),
-  idleWork: true,
-  layout: "anchored",
-};
-
-/** IntelliSense waits 750 ms for inline suggestions, and the editor needs some of that. A larger budget overrules it. */
-export function deadlineFor(latencyBudgetMs: number): number {
-  return Math.max(500, latencyBudgetMs * 1.5);
+export function completerOptionsOf(settings: Values): CompleterOptions {
+  const { speculation, answerFrom, latencyBudgetMs, minConfidence } = settings;
+  return {
+    maxTokens: 96,
+    stop: [],
+    minConfidence,
+    speculation,
+    answerFrom,
+    latencyBudgetMs,
+    // IntelliSense waits 750 ms for inline suggestions, and the editor needs some of that. A larger budget overrules it.
+    deadlineMs: Math.max(500, latencyBudgetMs * 1.5),
+    idleWork: true,
+    savesBattery: settings.saveBattery,
+    layout: "anchored",
+  };
 }
+
+export const DEFAULT_OPTIONS = completerOptionsOf(DEFAULTS);
 
 export type Answer = (
   { readonly suggestion: Suggestion } | { readonly suggestion?: undefined; readonly reason: Reason }
@@ -39,8 +42,7 @@ export type Answer = (
   readonly answeredBy?: Role;
   /** The run that this request waited for; absent if the cache answered. */
   readonly completion?: Completion;
+  /** Set where the model was late, and this is the part that it had or a line that a file already has. */
+  readonly isStandIn?: true;
   readonly problem?: ProblemData;
 };
-
-/** How long the cursor must stay in one place before it counts as resting. */
-export const REST_MS = 200;

@@ -1,8 +1,9 @@
-// From a keystroke to a suggestion: the cache, else the run that is under way, else a new run; then the idle work.
+// From a snapshot to a suggestion: the cache, else the run that is under way, else a new run. Then it starts the idle work.
 import { toProblemData, type ProblemData } from "../protocol/problem";
 import type { CompletionExit, SourcedPassage } from "../protocol/sources";
 import type { Suggestion } from "../protocol/suggestion";
 import { isBlockStart } from "../text/blockStart";
+import { sleep, within, type Clock, type Timer } from "../time/clock";
 import { alternatives } from "./alternatives";
 import { withLf, type Anchor, type Snapshot } from "./anchor";
 import type { Answer, CompleterOptions } from "./answer";
@@ -13,9 +14,9 @@ import {
   promptStateOf,
   restOf,
   typedSince,
+  type AnchoredText,
   type CachedAnswer,
   type PromptState,
-  type AnchoredText,
 } from "./promptState";
 import { Runs } from "./runs";
 
@@ -23,221 +24,230 @@ export interface CompleterHooks {
   readonly onIdleProblem?: (problem: ProblemData) => void;
   /** Passages of other files that have been gathered for this document. Must not wait for any. */
   contextFor?(snapshot: Snapshot): readonly SourcedPassage[];
+  /** The rest of the cursor's line, if an open file has a line that begins alike. */
   knownLine?(snapshot: Snapshot): Suggestion | undefined;
-  /** Work goes on for a request that has been answered. If `comes` turns out true, asking again shows more. */
-  onPendingAnswer?(snapshot: Snapshot, comes: Promise<boolean>): void;
 }
+
+/** One request for a suggestion. */
+export interface CompleterCall {
+  readonly snapshot: Snapshot;
+  readonly options: CompleterOptions;
+  /** The keystroke's. It ends the wait, but not a run that the next key may still join. */
+  readonly signal: AbortSignal;
+  /** Work goes on after the answer. If `comes` turns out true, asking again shows more. */
+  readonly onLateAnswer?: (comes: Promise<boolean>) => void;
+}
+
+type Waiting = PromptState & CompleterCall;
 
 export class Completer {
   private readonly runs: Runs;
   private anchor: Anchor | undefined;
-  private latest: PromptState | undefined;
-  private shown: CachedAnswer | undefined;
+  /** It comes before the rest of the cache, so that text never changes while the user types through it. */
+  private lastAnswer: CachedAnswer | undefined;
+  /** When the first of the keys that still have no answer was asked about. */
   private waitingSince: number | undefined;
-  private blockAt: AnchoredText | undefined;
-  private reanchoring: ReturnType<typeof setTimeout> | undefined;
+  private blockTriedAt: AnchoredText | undefined;
+  private reanchoring: Timer | undefined;
 
   constructor(
     exit: CompletionExit,
+    private readonly clock: Clock,
     private readonly hooks: CompleterHooks = {},
   ) {
     this.runs = new Runs(exit, hooks.onIdleProblem);
   }
 
-  /** Whether a model is at work for the last key. */
-  get isAnswering(): boolean {
-    return this.runs.hasKeystroke;
-  }
-
   /** Never rejects. */
-  async suggest(snapshot: Snapshot, options: CompleterOptions): Promise<Answer> {
-    const place = (this.latest = this.moveTo(snapshot, options));
-    const typedThrough = this.typedThrough(place);
-    const known = typedThrough ?? this.runs.cached(place);
-    if (known) this.waitingSince = undefined;
-    const answer = this.orKnownLine(known ?? (await this.byDeadline(this.fromBackend(place), place)), place);
-    if (place !== this.latest) return answer;
-    if (!typedThrough) this.show(answer, place);
-    if (!answer.problem && isBlockStart(snapshot)) this.goFurtherInPause(place);
+  async suggest(call: CompleterCall): Promise<Answer> {
+    const state = { ...this.moveTo(call.snapshot, call.options), ...call };
+    const typedThrough = this.typedThrough(state);
+    const cached = typedThrough ?? this.runs.cached(state);
+    if (cached) this.waitingSince = undefined;
+    const found = cached ?? (await this.byDeadline(this.fromModel(state), state));
+    if (call.signal.aborted) return found;
+    const answer = this.orKnownLine(found, state);
+    if (!typedThrough) this.settleOn(answer, state);
+    if (!answer.problem && isBlockStart(call.snapshot)) this.tryBlockInPause(state);
     return answer;
   }
 
   /** Starts the work that `suggest` is about to be asked for, and says whether there is any. */
   anticipate(snapshot: Snapshot, options: CompleterOptions): boolean {
-    const place = (this.latest = this.moveTo(snapshot, options));
-    if ((this.shown && restOf(this.shown, place)) || this.runs.cached(place)) return false;
-    this.runs.forKeystroke(place).catch(() => undefined);
+    const state = this.moveTo(snapshot, options);
+    if (this.restOfLastAnswer(state) || this.runs.cached(state)) return false;
+    this.runs.forKeystroke(state).catch(() => undefined);
     return true;
   }
 
-  /** For an explicit trigger: no cache and no deadline. Never rejects, and gives at least one answer. */
-  async suggestDeeply(snapshot: Snapshot, options: CompleterOptions, signal: AbortSignal): Promise<Answer[]> {
+  /** For an explicit request: no cache and no deadline, and the signal ends the run. Never rejects, and gives at least one answer. */
+  async suggestDeeply({ snapshot, options, signal }: CompleterCall): Promise<Answer[]> {
     this.stop();
-    const place = (this.latest = this.moveTo(snapshot, options));
-    const answers = await alternatives(async (deeper): Promise<Answer> => {
-      const completion = await this.runs.run(place, { ...deeper, purpose: "keystroke" }, signal);
+    const state = this.moveTo(snapshot, options);
+    const answers = await alternatives(this.clock, async (deeper): Promise<Answer> => {
+      const completion = await this.runs.run(state, { ...deeper, purpose: "keystroke" }, signal);
       if (completion.problem) return { reason: "error", problem: completion.problem };
-      return signal.aborted ? { reason: "superseded" } : answerAt(place, { ...place, ...completion });
+      return signal.aborted ? { reason: "superseded" } : answerAt(state, { ...state, ...completion });
     }).catch((error: unknown) => [failure(error)]);
-    // Whichever one the user begins to type goes on showing.
-    const entries = answers.flatMap((answer) => cachedAnswerOf(answer, place) ?? []);
-    if (place === this.latest) {
-      this.runs.remember(entries);
-      this.shown = entries[0];
-    }
+    if (signal.aborted) return answers;
+    // Whichever alternative the user begins to type goes on showing.
+    const cached = answers.flatMap((answer) => cachedAnswerOf(answer, state) ?? []);
+    this.runs.remember(cached);
+    this.lastAnswer = cached[0];
     return answers;
   }
 
-  /** The next key will probably be typed here. Resolves when the models have read the prompt. */
+  /** The next key will probably be typed here. Resolves when the models have prefilled the prompt. */
   async rest(snapshot: Snapshot, options: CompleterOptions): Promise<void> {
-    const place = this.moveTo(snapshot, options);
-    if (!this.latest || typedSince(this.latest, place) !== "") this.dismiss();
+    const state = this.moveTo(snapshot, options);
+    if (!this.runs.hasKeystroke) this.waitingSince = undefined;
     const reanchor = (): void => {
-      if (this.shown && restOf(this.shown, place)) return;
+      if (this.restOfLastAnswer(state)) return;
       this.anchor = undefined;
       void this.runs.warm(this.moveTo(snapshot, options));
     };
-    if (place.typed.length >= LONG_TYPED_CHARS) this.reanchoring = setTimeout(reanchor, REANCHOR_AFTER_MS);
-    await this.runs.warm(place);
+    if (state.typed.length >= LONG_TYPED_CHARS) this.reanchoring = this.clock.after(REANCHOR_AFTER_MS, reanchor);
+    await this.runs.warm(state);
   }
 
-  /** No more is wanted for the last key. */
+  /** The user has turned away from the last answer, so the idle work that would extend it is of no use. */
   dismiss(): void {
-    this.latest = this.waitingSince = undefined;
+    this.waitingSince = undefined;
     this.runs.stopFollowUps();
   }
 
   /** Ends all work, as when the window loses focus. */
   stop(): void {
-    clearTimeout(this.reanchoring);
+    this.reanchoring?.cancel();
     this.runs.stop();
-    this.latest = this.waitingSince = undefined;
+    this.waitingSince = undefined;
   }
 
   /** For when the models or the settings change. */
   forget(): void {
     this.stop();
     this.runs.forget();
-    this.shown = this.blockAt = undefined;
+    this.lastAnswer = undefined;
+    this.blockTriedAt = undefined;
   }
 
   private moveTo(snapshot: Snapshot, options: CompleterOptions): PromptState {
-    clearTimeout(this.reanchoring);
-    const place = promptStateOf(snapshot, options, this.hooks.contextFor?.(snapshot) ?? [], this.anchor);
-    this.anchor = place.anchor;
-    this.runs.moveTo(place);
-    return place;
+    this.reanchoring?.cancel();
+    const state = promptStateOf(snapshot, options, this.hooks.contextFor?.(snapshot) ?? [], this.anchor);
+    this.anchor = state.anchor;
+    this.runs.moveTo(state);
+    return state;
   }
 
-  /** The rest of what is shown. A later answer may make it longer, but never changes it under the user's hand. */
-  private typedThrough(place: PromptState): Answer | undefined {
-    const rest = this.shown && restOf(this.shown, place) ? answerAt(place, this.shown) : undefined;
+  private restOfLastAnswer(state: PromptState): string | undefined {
+    return this.lastAnswer && restOf(this.lastAnswer, state);
+  }
+
+  /** The rest of the last answer. A newer answer may make it longer, but never changes it. */
+  private typedThrough(state: Waiting): Answer | undefined {
+    const rest = this.lastAnswer && this.restOfLastAnswer(state) ? answerAt(state, this.lastAnswer) : undefined;
     if (!rest?.suggestion) return undefined;
-    const newest = this.runs.cached(place);
+    const newest = this.runs.cached(state);
     const { text } = rest.suggestion;
     if (!newest?.suggestion?.text.startsWith(text) || newest.suggestion.text === text) return rest;
-    this.show(newest, place);
+    this.settleOn(newest, state);
     return newest;
   }
 
-  private async fromBackend(place: PromptState): Promise<Answer> {
+  private async fromModel(state: Waiting): Promise<Answer> {
     try {
       // A run that was joined may end just where the user now is, and then a new one is needed after all.
       for (;;) {
-        const completion = await this.runs.forKeystroke(place);
+        const completion = await this.runs.forKeystroke(state);
         const { problem, answeredBy, summary } = completion;
         if (summary.finishReason !== "cancel") this.waitingSince = undefined;
         if (problem) return { reason: "error", problem, answeredBy, completion };
-        const answer = this.runs.cached(place);
+        if (state.signal.aborted) return { reason: "superseded", completion };
+        const answer = this.runs.cached(state);
         if (answer) return { ...answer, completion };
-        if (place !== this.latest || summary.finishReason === "cancel") return { reason: "superseded", completion };
+        if (summary.finishReason === "cancel") return { reason: "superseded", completion };
       }
     } catch (error) {
       return failure(error);
     }
   }
 
-  /** Past the budget, anything fair is better than waiting: the sure words so far, or a line that is known already. */
-  private async byDeadline(pending: Promise<Answer>, place: PromptState): Promise<Answer> {
-    const { deadlineMs, latencyBudgetMs } = place.options;
+  /** Past the latency budget, a stand-in is better than waiting. With none, the wait ends at the deadline. */
+  private async byDeadline(pending: Promise<Answer>, state: Waiting): Promise<Answer> {
+    const { clock } = this;
+    const { deadlineMs, latencyBudgetMs } = state.options;
     if (deadlineMs === undefined) return pending;
-    const startedAt = performance.now();
+    const deadlineAt = clock.now() + deadlineMs;
     // Keys that overtake each other's answers share one budget, or a steady typist would never see anything.
-    const overdueAt = (this.waitingSince ??= startedAt) + Math.max(latencyBudgetMs, MIN_PATIENCE_MS);
+    this.waitingSince ??= clock.now();
+    const overdueAt = this.waitingSince + Math.max(latencyBudgetMs, MIN_PATIENCE_MS);
     let standIn: Answer | undefined;
-    for (const at of [Math.min(overdueAt, startedAt + deadlineMs), startedAt + deadlineMs]) {
-      const timely = await within(at - performance.now(), pending);
+    for (const at of [Math.min(overdueAt, deadlineAt), deadlineAt]) {
+      const timely = await within(clock, at - clock.now(), pending);
       if (timely) return timely;
-      standIn = this.standInAt(place);
+      if (state.signal.aborted) return { reason: "superseded" };
+      standIn = this.standInAt(state);
       if (standIn) break;
     }
     const comes = pending.then((late) => {
-      if (standIn) return this.hasGrown(place);
-      if (place === this.latest && !late.suggestion) this.show(late, place);
-      return place === this.latest && late.suggestion !== undefined;
+      if (standIn || state.signal.aborted) return this.hasGrown(state);
+      if (!late.suggestion) this.settleOn(late, state);
+      return late.suggestion !== undefined;
     });
-    this.hooks.onPendingAnswer?.(place.snapshot, comes);
-    return standIn ?? { reason: "deadline" };
+    state.onLateAnswer?.(comes);
+    return standIn ? { ...standIn, isStandIn: true } : { reason: "deadline" };
+  }
+
+  /** The words that the model is sure of so far, or else a known line. */
+  private standInAt(state: PromptState): Answer | undefined {
+    const soFar = this.runs.soFar(state);
+    if (soFar?.suggestion) return soFar;
+    const suggestion = this.hooks.knownLine?.(state.snapshot);
+    return suggestion && { suggestion };
   }
 
   /** A model on a short prompt is often silent only because it has not seen the line that is being typed again. */
-  private orKnownLine(answer: Answer, place: PromptState): Answer {
-    const { deadlineMs, minConfidence } = place.options;
+  private orKnownLine(answer: Answer, { options, snapshot }: PromptState): Answer {
     const isSilent = !answer.suggestion && (answer.reason === "unsure" || answer.reason === "implausible");
-    if (!isSilent || deadlineMs === undefined || minConfidence > KNOWN_LINE_CONFIDENCE) return answer;
-    const suggestion = place === this.latest ? this.hooks.knownLine?.(place.snapshot) : undefined;
+    if (!isSilent || options.deadlineMs === undefined || options.minConfidence > KNOWN_LINE_CONFIDENCE) return answer;
+    const suggestion = this.hooks.knownLine?.(snapshot);
     return suggestion ? { suggestion, completion: answer.completion } : answer;
   }
 
-  private standInAt(place: PromptState): Answer | undefined {
-    if (place !== this.latest) return undefined;
-    const soFar = this.runs.soFar(place);
-    const known = soFar?.suggestion ? undefined : this.hooks.knownLine?.(place.snapshot);
-    return known ? { suggestion: known } : soFar?.suggestion && soFar;
-  }
-
   /** Whether the user is still here, and asking again would show more. */
-  private hasGrown(place: PromptState): boolean {
-    const text = place === this.latest ? this.runs.cached(place)?.suggestion?.text : undefined;
-    const shown = (this.shown && restOf(this.shown, place)) ?? "";
-    return text !== undefined && withLf(text) !== shown && withLf(text).startsWith(shown);
+  private hasGrown(state: Waiting): boolean {
+    const text = state.signal.aborted ? undefined : this.runs.cached(state)?.suggestion?.text;
+    const given = this.restOfLastAnswer(state) ?? "";
+    return text !== undefined && withLf(text) !== given && withLf(text).startsWith(given);
   }
 
-  /** Starts the idle work that an answer calls for: the target's view of a draft, and the suggestion after this one. */
-  private show(answer: Answer, place: PromptState): void {
-    const shown = (this.shown = cachedAnswerOf(answer, place));
+  /** Keeps the answer for the next keys. In idle time the target then checks a draft, and the suggestion after it is made. */
+  private settleOn(answer: Answer, state: Waiting): void {
+    this.lastAnswer = cachedAnswerOf(answer, state);
     this.runs.stopFollowUps();
-    if (answer.answeredBy === "draft" && place.options.answerFrom === "auto" && !answer.problem) {
-      const check = this.runs.followUp(place, { purpose: "check", answerFrom: "target", shownDraft: shown?.text });
-      if (!shown)
-        this.hooks.onPendingAnswer?.(
-          place.snapshot,
-          check.then(() => this.hasGrown(place)),
-        );
+    if (answer.answeredBy === "draft" && state.options.answerFrom === "auto" && !answer.problem) {
+      const shownDraft = this.lastAnswer?.text;
+      const check = this.runs.followUp(state, { purpose: "check", answerFrom: "target", shownDraft });
+      if (!answer.suggestion) state.onLateAnswer?.(check.then(() => this.hasGrown(state)));
     }
-    const next = answer.suggestion && afterAccepting(answer.suggestion, place);
-    if (next?.anchor === place.anchor && !this.runs.cached(next))
+    const next = answer.suggestion && afterAccepting(answer.suggestion, state);
+    if (next?.anchor === state.anchor && !this.runs.cached(next))
       void this.runs.followUp(next, { purpose: "lookAhead" });
   }
 
-  /** Nobody can be sure of a whole block, but someone who stops before one would rather see a likely one than a word. */
-  private goFurtherInPause(place: PromptState): void {
-    const { idleWork, savesBattery, minConfidence } = place.options;
-    if (!idleWork || savesBattery || (this.blockAt && typedSince(this.blockAt, place) === "")) return;
-    const comes = new Promise((resolve) => setTimeout(resolve, PAUSE_MS)).then(async () => {
-      if (place !== this.latest) return false;
-      this.blockAt = place;
-      await this.runs.followUp(place, { purpose: "lookAhead", minConfidence: minConfidence ** BLOCK_DARING });
-      return this.hasGrown(place);
+  /** No model is sure of a whole block, but someone who stops before one would rather see a likely block than one word. */
+  private tryBlockInPause(state: Waiting): void {
+    const { idleWork, savesBattery, minConfidence } = state.options;
+    const wasTried = (): boolean => this.blockTriedAt !== undefined && typedSince(this.blockTriedAt, state) === "";
+    if (!idleWork || savesBattery || wasTried()) return;
+    const comes = sleep(this.clock, PAUSE_MS, state.signal).then(async () => {
+      if (state.signal.aborted || wasTried()) return false;
+      this.blockTriedAt = state;
+      await this.runs.followUp(state, { purpose: "lookAhead", minConfidence: minConfidence ** BLOCK_DARING });
+      return this.hasGrown(state);
     });
-    this.hooks.onPendingAnswer?.(place.snapshot, comes);
+    state.onLateAnswer?.(comes);
   }
-}
-
-async function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const timeUp = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), ms)));
-  return Promise.race([work, timeUp]).finally(() => clearTimeout(timer));
 }
 
 function failure(error: unknown): Answer {
@@ -248,7 +258,7 @@ function failure(error: unknown): Answer {
 const LONG_TYPED_CHARS = 450;
 const REANCHOR_AFTER_MS = 2000;
 const MIN_PATIENCE_MS = 200;
-/** About how often such a line is right. */
+/** About how often a known line is right. */
 const KNOWN_LINE_CONFIDENCE = 0.5;
 const PAUSE_MS = 1200;
 /** A block's first word may be as unlikely as this many suggestions in a row, and the whole as a third as many. */

@@ -1,76 +1,73 @@
-// Brings the editor back for an answer that missed its request, unless the user has moved on or pressed Escape.
-import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Caret } from "../workspace/host";
+// Keeps track of the answers that may still come for the current keystroke, so that the editor can be brought back for them.
+import { EventEmitter } from "node:events";
+import type { Clock, Timer } from "../time/clock";
+import type { Keystroke } from "../workspace/keystroke";
+import type { Typing } from "../workspace/typing";
 
-/** A request of the editor's, as far as it matters for asking again. */
-export interface Asked {
-  /** From `stateOf`. */
-  readonly state: string;
-  readonly isExplicit: boolean;
-  readonly at: number;
-  readonly isRepeat: boolean;
+interface LateAnswerEvents {
+  /** Asking again would show more. */
+  come: [];
+  /** The work for a late answer was ended by a change of the settings or the models, and not by the user. */
+  interrupted: [Keystroke];
+  /** Any of the properties may have changed. */
+  change: [];
 }
 
-export interface LateHooks {
-  caret(): Caret | undefined;
-  /** Whether a suggestion may yet appear with no further key. */
-  onAwaiting(isAwaiting: boolean): void;
-  askAgain(): void;
-}
+export class LateAnswers extends EventEmitter<LateAnswerEvents> {
+  private expected = new Set<Promise<boolean>>();
+  private openRequests = 0;
+  /** The editor asks only some time after a key, and Escape may come sooner. */
+  private untilEditorAsks: Timer | undefined;
 
-export class LateAnswers {
-  private readonly awaited = new Set<Promise<unknown>>();
-  private dismissedState: string | undefined;
-  private repeated: Asked | undefined;
-
-  constructor(private readonly hooks: LateHooks) {}
-
-  /** The request that the editor has just made or, if we made it ask, the one that the user has waited for. */
-  begin(caret: Caret, isExplicit: boolean): Asked {
-    const state = stateOf(caret);
-    const { repeated } = this;
-    this.repeated = undefined;
-    if (repeated?.state === state) return { ...repeated, isRepeat: true };
-    if (isExplicit) this.dismissedState = undefined;
-    return { state, isExplicit, at: performance.now(), isRepeat: false };
+  constructor(typing: Typing, clock: Clock) {
+    super();
+    typing.on("keystroke", (current, previous) => {
+      const wasInterrupted = this.isExpecting && previous && typing.renewalOf(previous);
+      this.expected = new Set();
+      this.untilEditorAsks?.cancel();
+      this.untilEditorAsks = undefined;
+      if (current?.cause === "edit")
+        this.untilEditorAsks = clock.after(EDITOR_ASKS_WITHIN_MS, () => {
+          this.untilEditorAsks = undefined;
+          this.emit("change");
+        });
+      if (wasInterrupted) this.emit("interrupted", wasInterrupted);
+      this.emit("change");
+    });
   }
 
-  async during<T>(work: Promise<T>): Promise<T> {
-    if (this.awaited.add(work).size === 1) this.hooks.onAwaiting(true);
+  /** Whether work goes on for a request that has been answered. */
+  get isExpecting(): boolean {
+    return this.expected.size > 0;
+  }
+
+  /** Whether a suggestion may yet appear with no further key. */
+  get mayYetAppear(): boolean {
+    return this.isExpecting || this.openRequests > 0 || this.untilEditorAsks !== undefined;
+  }
+
+  async duringRequest<T>(work: Promise<T>): Promise<T> {
+    this.openRequests++;
+    this.emit("change");
     try {
       return await work;
     } finally {
-      if (this.awaited.delete(work) && this.awaited.size === 0) this.hooks.onAwaiting(false);
+      this.openRequests--;
+      this.emit("change");
     }
   }
 
-  /** `comes` says whether there is a suggestion after all. */
-  async askAgainWhen(comes: Promise<boolean>, asked: Asked): Promise<void> {
-    if (!(await this.during(comes)) || asked.state !== stateOf(this.hooks.caret()) || this.isDismissed(asked)) return;
-    this.repeated = asked;
-    this.hooks.askAgain();
-  }
-
-  /** Whether the editor is to ask again, once all that is awaited has settled. */
-  async hasCome(): Promise<boolean> {
-    while (this.awaited.size > 0 && !this.repeated) {
-      await Promise.race(this.awaited);
-      await nextTurn();
-    }
-    return this.repeated !== undefined;
-  }
-
-  dismiss(): void {
-    this.dismissedState = stateOf(this.hooks.caret());
-    this.awaited.clear();
-    this.hooks.onAwaiting(false);
-  }
-
-  isDismissed({ state }: Asked): boolean {
-    return state === this.dismissedState;
+  /** `comes` says whether there is more to show after all. */
+  async expect({ signal }: Keystroke, comes: Promise<boolean>): Promise<void> {
+    if (signal.aborted) return;
+    this.expected.add(comes);
+    this.emit("change");
+    const hasCome = await comes;
+    if (signal.aborted) return;
+    this.expected.delete(comes);
+    if (hasCome) this.emit("come");
+    this.emit("change");
   }
 }
 
-export function stateOf(caret: Caret | undefined): string {
-  return `${caret?.document.uri} ${caret?.document.version} ${caret?.offset}`;
-}
+const EDITOR_ASKS_WITHIN_MS = 200;

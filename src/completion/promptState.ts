@@ -55,12 +55,12 @@ export function afterAccepting(
 }
 
 /** The filters run anew each time, since the editor may have inserted closers since the entry was made. */
-export function answerAt(place: PromptState, entry: CachedAnswer): Answer {
+export function answerAt(state: PromptState, entry: CachedAnswer): Answer {
   const { answeredBy, brokenOffBefore, implausible } = entry;
   if (implausible) return { reason: "implausible", answeredBy };
-  const result = polish({ text: restOf(entry, place) ?? "", brokenOffBefore }, place.snapshot);
+  const result = polish({ text: restOf(entry, state) ?? "", brokenOffBefore }, state.snapshot);
   if ("reason" in result) return { ...result, answeredBy };
-  const suggestion = offerOf(result, place.snapshot);
+  const suggestion = offerOf(result, state.snapshot);
   return suggestion ? { suggestion, answeredBy } : { reason: "already-there", answeredBy };
 }
 

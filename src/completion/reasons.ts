@@ -1,22 +1,17 @@
-// Every reason for showing nothing, in plain words.
+// Every reason for showing no suggestion, in plain words.
 import type { FilterReason } from "../protocol/suggestion";
+import { REFUSALS } from "../workspace/gate";
 
 export type Reason = keyof typeof EXPLANATIONS;
 
-/** States, which are looked up anew each time, since one that has passed explains nothing. */
+/** These are states, not events. Each is looked up when the user asks why, since one that has passed explains nothing. */
 export const STANDING = {
-  disabled: "Completions are turned off for this language or workspace (draftline.enabled).",
-  paused: "Completions are paused. Resume them from the status bar.",
-  manual: 'Suggestions appear only on request (draftline.trigger). Run "Try Harder".',
+  ...REFUSALS,
   downloading: "The models are still being downloaded.",
   "not-set-up": 'The models have not been downloaded. Run "Draftline: Set Up".',
   "engine-failed": "The engine is not running. The status bar's tooltip says why.",
   "server-failed":
     "The server is not answering, and no small model is running here. The status bar's tooltip says why.",
-  "editor-off": "The editor's own inline suggestions are off (editor.inlineSuggest.enabled).",
-  pane: "This pane is not a place to write code.",
-  secret: "This file looks as if it holds secrets, so no model reads it.",
-  excluded: "This file matches draftline.exclude.",
   "no-draft": "Only the small model may answer (draftline.answerFrom), and there is none.",
 };
 
@@ -33,7 +28,8 @@ export const EXPLANATIONS = {
   repetition: "The model only repeated itself.",
   implausible: "The model did not recognise the word before the cursor. It may be a typo or a new name.",
   deadline: "The model had not finished in time. If the cursor stays, the suggestion appears when it is ready.",
-  dismissed: "You pressed Escape before the suggestion was ready.",
+  dismissed: "You pressed Escape here. The next key brings suggestions back.",
+  "next-edit": "Tab was last used for a next edit, and keeps that meaning until you type or move.",
   superseded: "Another key came first.",
   error: "The engine failed on this request. The log says why.",
 } satisfies Record<FilterReason, string> & Record<string, string>;

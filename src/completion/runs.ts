@@ -1,4 +1,4 @@
-// The one owner of what is cached and what is running at a place: sends work to the backend, and keeps the answers.
+// The one owner of what is cached and what is running: sends work to the backend, and keeps the answers.
 import type { Completion, CompletionRequest, OnProgress } from "../protocol/backend";
 import { toProblemData, type ProblemData } from "../protocol/problem";
 import type { CompletionExit } from "../protocol/sources";
@@ -12,8 +12,6 @@ export class Runs {
   private entries: CachedAnswer[] = [];
   private keystroke:
     { soFar: CachedAnswer; readonly done: Promise<Completion>; readonly abort: AbortController } | undefined;
-  /** A run can finish in the very moment when it is stopped. Its answer counts only if this has not changed. */
-  private timesForgotten = 0;
   private warming = new AbortController();
   private followUps = new AbortController();
 
@@ -27,43 +25,43 @@ export class Runs {
   }
 
   /** An empty answer holds only for the very state that it was given for. */
-  cached(place: PromptState): Answer | undefined {
+  cached(state: PromptState): Answer | undefined {
     let empty: Answer | undefined;
     for (const entry of this.entries) {
-      const answer = restOf(entry, place) === undefined ? undefined : answerAt(place, entry);
+      const answer = restOf(entry, state) === undefined ? undefined : answerAt(state, entry);
       if (answer?.suggestion) return answer;
-      if (answer && entry.typed === place.typed) empty = answer;
+      if (answer && entry.typed === state.typed) empty = answer;
     }
     return empty;
   }
 
   /** What the keystroke's run has written up to now. */
-  soFar(place: PromptState): Answer | undefined {
-    return this.keystroke && answerAt(place, this.keystroke.soFar);
+  soFar(state: PromptState): Answer | undefined {
+    return this.keystroke && answerAt(state, this.keystroke.soFar);
   }
 
   /** A keystroke's run goes on for as long as the user types what it has written. */
-  moveTo(place: PromptState): void {
-    if (this.keystroke && restOf(this.keystroke.soFar, place) === undefined) this.stopKeystroke();
+  moveTo(state: PromptState): void {
+    if (this.keystroke && restOf(this.keystroke.soFar, state) === undefined) this.stopKeystroke();
   }
 
   /** Joins the keystroke's run that is under way, or starts one. Its answer is cached by the time that it ends. */
-  forKeystroke(place: PromptState): Promise<Completion> {
+  forKeystroke(state: PromptState): Promise<Completion> {
     if (this.keystroke) return this.keystroke.done;
     this.stopIdleWork();
     const abort = new AbortController();
     const soFar: CachedAnswer = {
-      anchor: place.anchor,
-      typed: place.typed,
+      anchor: state.anchor,
+      typed: state.typed,
       text: "",
       brokenOffBefore: "",
       answeredBy: "target",
     };
     const onProgress: OnProgress = (progress) => (run.soFar = { ...soFar, ...progress });
-    const done = this.runAndCache(place, { purpose: "keystroke" }, abort.signal, onProgress).finally(() => {
+    const done = this.runAndCache(state, { purpose: "keystroke" }, abort.signal, onProgress).finally(() => {
       if (this.keystroke !== run) return;
       this.keystroke = undefined;
-      if (place.options.idleWork) void this.warm(place);
+      if (state.options.idleWork) void this.warm(state);
     });
     const run = (this.keystroke = { soFar, done, abort });
     return done;
@@ -88,20 +86,20 @@ export class Runs {
 
   /** Replaces the warming that is under way; what that has read stays cached. Never rejects. */
   warm({ prompt, options: { answerFrom, latencyBudgetMs, savesBattery, pinnedSize } }: PromptState): Promise<void> {
-    this.warming.abort();
+    this.warming.abort(STOPPED);
     this.warming = new AbortController();
     const request = { prompt, answerFrom, latencyBudgetMs, savesBattery, pinnedSize };
     return this.inBackground(this.exit.warm(request, this.warming.signal));
   }
 
   /** Fills the cache in idle time. Never rejects. */
-  async followUp(place: PromptState, order: Order): Promise<void> {
-    const { idleWork, savesBattery } = place.options;
-    if (idleWork && !savesBattery) await this.inBackground(this.runAndCache(place, order, this.followUps.signal));
+  async followUp(state: PromptState, order: Order): Promise<void> {
+    const { idleWork, savesBattery } = state.options;
+    if (idleWork && !savesBattery) await this.inBackground(this.runAndCache(state, order, this.followUps.signal));
   }
 
   stopFollowUps(): void {
-    this.followUps.abort();
+    this.followUps.abort(STOPPED);
     this.followUps = new AbortController();
   }
 
@@ -112,33 +110,32 @@ export class Runs {
 
   forget(): void {
     this.entries = [];
-    this.timesForgotten++;
   }
 
   private async runAndCache(
-    place: PromptState,
+    state: PromptState,
     order: Order,
     signal: AbortSignal,
     onProgress?: OnProgress,
   ): Promise<Completion> {
-    const { timesForgotten } = this;
-    const completion = await this.run(place, order, signal, onProgress);
+    const completion = await this.run(state, order, signal, onProgress);
     const { text, brokenOffBefore, answeredBy, implausible, summary } = completion;
     const isWhole = summary.finishReason === "stop" || summary.finishReason === "length";
-    if (isWhole && timesForgotten === this.timesForgotten) {
-      this.entries = this.entries.filter((other) => typedSince(other, place) !== "");
-      this.remember([{ anchor: place.anchor, typed: place.typed, text, brokenOffBefore, answeredBy, implausible }]);
+    // A run can finish in the very moment when it is stopped, and the cache may have been emptied for a reason.
+    if (isWhole && !signal.aborted) {
+      this.entries = this.entries.filter((other) => typedSince(other, state) !== "");
+      this.remember([{ anchor: state.anchor, typed: state.typed, text, brokenOffBefore, answeredBy, implausible }]);
     }
     return completion;
   }
 
   private stopKeystroke(): void {
-    this.keystroke?.abort.abort();
+    this.keystroke?.abort.abort(STOPPED);
     this.keystroke = undefined;
   }
 
   private stopIdleWork(): void {
-    this.warming.abort();
+    this.warming.abort(STOPPED);
     this.stopFollowUps();
   }
 
@@ -148,3 +145,5 @@ export class Runs {
 }
 
 const MAX_ENTRIES = 64;
+/** Made once, since an error costs a stack trace, and every key stops something. */
+const STOPPED = new DOMException("The run was stopped.", "AbortError");

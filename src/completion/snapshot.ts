@@ -1,16 +1,11 @@
 // Copies a bounded window of a document, so that a key costs the same in any size of file.
 import { SNAPSHOT_CHARS, type Snapshot } from "./anchor";
-import type { Document, Span } from "../workspace/host";
+import type { Keystroke } from "../workspace/keystroke";
 
-/** The item that is selected in the IntelliSense list, with what it would replace. */
-export interface ListItem extends Span {
-  readonly text: string;
-}
-
-/** With `item`, the document as it will be once that has been taken. */
-export function takeSnapshot(document: Document, offset: number, item?: ListItem): Snapshot {
+/** With an item selected in the IntelliSense list, the document as it will be once that item has been taken. */
+export function takeSnapshot({ document, offset, listItem }: Keystroke): Snapshot {
   const { uri, path, languageId, neighbours } = document;
-  const { start, end, text } = item ?? { start: offset, end: offset, text: "" };
+  const { start, end, text } = listItem ?? { start: offset, end: offset, text: "" };
   // One more than is needed, since a position cannot lie between a CR and its LF.
   let before = document.slice(Math.max(0, start - SNAPSHOT_CHARS.before - 1), start) + text;
   let after = document.slice(end, end + SNAPSHOT_CHARS.after + 1);

@@ -1,296 +1,255 @@
-// A keystroke's way through the session: the gate, the completer, and the record of what came of it.
-import { EventEmitter } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Router } from "../models/router";
-import type { AcceptanceTracker } from "./acceptance";
-import type { Snapshot } from "./anchor";
-import { REST_MS, type Answer, type CompleterOptions } from "./answer";
-import { Completer } from "./completer";
-import { ContextGatherer, type ContextSource } from "./context/gatherer";
-import { restOfKnownLine } from "./knownLine";
+// The way into inline completion. It answers the editor's request at a keystroke, and puts the answer on offer as grey text.
+import { EventEmitter, once } from "node:events";
 import type { Recorder } from "../metrics/recorder";
-import type { CompletionExit, SourcedPassage } from "../protocol/sources";
-import type { Suggestion } from "../protocol/suggestion";
+import type { AcceptanceCounts } from "../metrics/sessionSummary";
 import { insertionOf } from "../text/offer";
-import type { Gate } from "./gate";
-import type { Caret, Document, Edit, Host } from "../workspace/host";
-import { LateAnswers, stateOf, type Asked } from "./lateAnswers";
-import type { Privacy } from "../workspace/privacy/privacy";
-import { otherLines, projectAround } from "./context/project";
-import type { Settings } from "../workspace/settings";
-import { takeSnapshot, type ListItem } from "./snapshot";
+import { unlessAborted } from "../time/unlessAborted";
+import type { Keystroke } from "../workspace/keystroke";
+import type { SuggestionRequest, Typing } from "../workspace/typing";
+import { AcceptanceCounter } from "./acceptance";
+import type { Snapshot } from "./anchor";
+import { completerOptionsOf, type Answer, type CompleterOptions } from "./answer";
+import { Completer } from "./completer";
+import type { ContextSource } from "./context/gatherer";
+import type { ProjectParts } from "./context/project";
+import { ProjectContext } from "./context/projectContext";
+import { IdleWork } from "./idleWork";
+import { LateAnswers } from "./lateAnswers";
+import { Outcomes } from "./outcomes";
+import { STANDING, type Reason } from "./reasons";
+import { documentRefusal, keystrokeRefusal, type RefusalParts } from "./refusals";
+import { takeSnapshot } from "./snapshot";
 
+export { EXPLANATIONS } from "./reasons";
 export type { Answer };
 
-export interface SuggestionRequest extends Caret {
-  readonly isExplicit?: boolean;
-  /** A suggestion then goes on from it, and replaces nothing. */
-  readonly listItem?: ListItem;
-}
-
-export interface SuggestionParts {
-  readonly host: Host;
-  readonly settings: Settings;
-  readonly gate: Gate;
-  readonly privacy: Privacy;
-  readonly router: Pick<Router, "availability" | "local">;
-  readonly exit: CompletionExit;
-  readonly acceptance: AcceptanceTracker;
+export interface SuggestionParts extends RefusalParts, ProjectParts {
+  readonly typing: Typing;
   readonly recorder: Recorder;
   /** Overrules the settings, for the command line and the benchmarks. */
   readonly tuning?: Partial<CompleterOptions> & { readonly contextSources?: readonly ContextSource[] };
 }
 
-export class Suggestions extends EventEmitter<{ awaiting: [boolean]; askAgain: [] }> {
-  /** Where the user is. */
-  caret: Caret | undefined;
-  private readonly gatherer: ContextGatherer;
+interface SuggestionEvents {
+  /** The editor should ask again, since there is more to show at the cursor. */
+  askAgain: [];
+  /** Whether a suggestion may yet appear with no further key. It is also emitted when that has not changed. */
+  awaiting: [boolean];
+  /** `counts` has changed. */
+  count: [];
+}
+
+export class Suggestions extends EventEmitter<SuggestionEvents> {
   private readonly completer: Completer;
-  private readonly late = new LateAnswers({
-    caret: () => this.caret,
-    onAwaiting: (isAwaiting) => this.emit("awaiting", isAwaiting),
-    askAgain: () => this.emit("askAgain"),
-  });
-  private last: { readonly asked: Asked; readonly snapshot: Snapshot } | undefined;
-  private settleWaitingKey: ((canAnswer: boolean) => void) | undefined;
-  private resting: NodeJS.Timeout | undefined;
-  private gathering: NodeJS.Timeout | undefined;
-  private editedState: string | undefined;
-  private anticipatedState: string | undefined;
-  private hasMore = false;
-  private edited: string[] = [];
-  /** Read while the cursor rests, so that no key waits for a file. */
-  private openFiles: { readonly beside: Document; readonly files: readonly SourcedPassage[] } | undefined;
+  private readonly context: ProjectContext;
+  private readonly idleWork: IdleWork;
+  private readonly late: LateAnswers;
+  private readonly outcomes: Outcomes;
+  private readonly acceptance: AcceptanceCounter;
 
   constructor(private readonly parts: SuggestionParts) {
     super();
-    this.gatherer = new ContextGatherer(parts.tuning?.contextSources);
-    this.completer = new Completer(parts.exit, {
-      contextFor: (snapshot) => this.gatherer.passagesFor(snapshot),
-      knownLine: (snapshot) => this.knownLine(snapshot),
-      onPendingAnswer: (snapshot, comes) => this.awaitLateAnswer(snapshot, comes),
-      onIdleProblem: ({ message }) => parts.host.log("debug", `Idle work ended: ${message}`),
+    const { host, typing, exit, clock, recorder, tuning } = parts;
+    const context = new ProjectContext(parts, tuning?.contextSources);
+    const completer = new Completer(exit, clock, {
+      contextFor: (snapshot) => context.passagesFor(snapshot),
+      knownLine: (snapshot) => context.knownLine(snapshot),
+      onIdleProblem: ({ message }) => host.log("debug", `Idle work ended: ${message}`),
     });
+    this.context = context;
+    this.completer = completer;
+    this.idleWork = new IdleWork({ ...parts, completer, context, optionsFor: (each) => this.optionsFor(each) });
+    this.late = new LateAnswers(typing, clock);
+    this.outcomes = new Outcomes(parts);
+    this.acceptance = new AcceptanceCounter(typing, clock, (...counted) => {
+      recorder.acceptance(...counted);
+      this.emit("count");
+    });
+
+    typing.on("typed", (keystroke) => void this.anticipate(keystroke));
+    typing.on("keystroke", (current, previous) => {
+      if (current?.cause !== "edit" && !current?.listItem) completer.dismiss();
+      this.scheduleIdleWork(current?.document !== previous?.document);
+    });
+    this.late.on("change", () => this.emit("awaiting", this.late.mayYetAppear));
+    this.late.on("interrupted", (keystroke) => this.askAgainWhenAvailable(keystroke));
+    // Late text must not take Tab from a next edit that the user is already looking at.
+    this.late.on("come", () => typing.offers.tabOwner !== "nextEdit" && this.emit("askAgain"));
   }
 
-  /** Never rejects. An automatic request gives one answer at most. `signal` says that the editor no longer waits. */
-  async at(request: SuggestionRequest, signal?: AbortSignal): Promise<Answer[]> {
-    const { acceptance, gate, recorder } = this.parts;
-    const { document, offset, listItem } = request;
-    const asked = this.late.begin(request, request.isExplicit ?? false);
-    const rests = asked.isExplicit || listItem ? [] : acceptance.beingTaken(document.uri, offset);
+  get counts(): AcceptanceCounts {
+    return this.acceptance.counts;
+  }
+
+  /** Never rejects. An automatic request gives one answer. `cancel` says that the editor no longer waits. */
+  async at(request: SuggestionRequest, cancel?: AbortSignal): Promise<Answer[]> {
+    const { typing } = this.parts;
+    const { isExplicit = false, listItem } = request;
+    let keystroke = typing.requested(request);
+    const rests = isExplicit || listItem ? [] : typing.offers.greyText.restBeingTaken(keystroke);
     if (rests.length > 0) return rests.map((suggestion) => ({ suggestion }));
-
-    const snapshot = takeSnapshot(document, offset, listItem);
-    let hasWaited = asked.isRepeat || asked.state === this.anticipatedState;
-    // Only the cache can answer before the event loop turns.
-    const turn = setImmediate(() => (hasWaited = true));
-    const found = await this.late.during(this.ask(request, snapshot, asked, signal));
-    clearImmediate(turn);
-    if (signal?.aborted) {
-      recorder.silence("superseded");
-      return [{ reason: "superseded" }];
+    for (;;) {
+      this.outcomes.asked(keystroke);
+      const work = this.answersFor(keystroke, isExplicit, cancel);
+      const answers = await this.late.duringRequest(unlessStale(work, keystroke.signal, cancel));
+      if (!keystroke.signal.aborted && !cancel?.aborted) return this.offer(answers, keystroke, isExplicit);
+      // If only the settings or the models have changed, the user is still waiting.
+      const renewal = cancel?.aborted ? undefined : typing.renewalOf(keystroke);
+      if (!renewal) break;
+      keystroke = renewal;
     }
-
-    const answers: Answer[] = this.late.isDismissed(asked)
-      ? [{ reason: "dismissed" }]
-      : found.map((answer) => (listItem ? asInsertion(answer, snapshot) : answer));
-    const offered = answers.flatMap(({ suggestion }) => suggestion ?? []);
-    const [first] = answers;
-    const reason = offered.length === 0 && first && !first.suggestion ? first.reason : undefined;
-    gate.record(document, reason);
-    if (reason) recorder.silence(reason);
-    // An explicit request searches for alternatives with no deadline, so its time says nothing about typing.
-    else if (!asked.isExplicit) recorder.suggestion(performance.now() - asked.at, !hasWaited && !first?.completion);
-    if (reason) acceptance.hide();
-    else acceptance.show(document.uri, snapshot.offset, offered, document.languageId, listItem !== undefined);
-    this.hasMore = offered.some(({ hasMore }) => hasMore);
-    return answers;
+    const reason = typing.current?.cause === "escape" ? "dismissed" : "superseded";
+    this.parts.recorder.silence(reason);
+    return [{ reason }];
   }
 
   /** For an editor that cannot be made to ask again: an answer that comes late is waited for. */
-  async eventually(request: SuggestionRequest, signal: AbortSignal): Promise<Answer[]> {
-    const answers = await this.at(request, signal);
-    if (answers.some(({ suggestion }) => suggestion) || !(await this.late.hasCome()) || signal.aborted) return answers;
-    return this.eventually(request, signal);
+  async eventually(request: SuggestionRequest, cancel: AbortSignal): Promise<Answer[]> {
+    const { late } = this;
+    const { version } = request.document;
+    const isStillWanted = (): boolean =>
+      !cancel.aborted && request.document.version === version && this.parts.typing.isAt(request);
+    let hasCome = false;
+    const noteCome = (): void => void (hasCome = true);
+    late.on("come", noteCome);
+    const answers = await this.at(request, cancel);
+    const isEmpty = answers.every(({ suggestion }) => !suggestion);
+    while (isEmpty && !hasCome && late.isExpecting && isStillWanted())
+      await once(late, "change", { signal: cancel }).catch(() => undefined);
+    late.off("come", noteCome);
+    return isEmpty && hasCome && isStillWanted() ? this.eventually({ ...request, isExplicit: false }, cancel) : answers;
   }
 
   /** The editor asks for the next suggestion after Tab, but not after the last of the words. */
   acceptedWhole(): void {
-    const { caret } = this;
-    if (caret) this.parts.acceptance.acceptWhole(caret.document.languageId);
-    if (caret && this.hasMore) void this.late.askAgainWhen(Promise.resolve(true), this.late.begin(caret, false));
+    const { current, offers } = this.parts.typing;
+    const { hasMore } = offers.greyText;
+    offers.greyText.acceptedWhole();
+    if (current && hasMore) void this.late.expect(current, Promise.resolve(true));
   }
 
-  /** The user has pressed Escape while more might yet have come. */
-  dismiss(): void {
-    this.late.dismiss();
-    this.completer.dismiss();
-    if (this.caret) this.parts.gate.record(this.caret.document, "dismissed");
+  /** Why there is no suggestion at the cursor. */
+  explain(): Promise<string> {
+    return this.outcomes.explain(this.parts.typing.current);
   }
 
-  moved(caret: Caret | undefined): void {
-    const isElsewhere = caret?.document !== this.caret?.document;
-    this.caret = caret;
-    clearTimeout(this.resting);
-    if (this.parts.tuning?.idleWork === false) return;
-    this.resting = setTimeout(() => void this.rest(), isElsewhere ? OPENED_MS : REST_MS);
-    // Someone who fills a new file may not rest for a long time.
-    this.gathering ??= setTimeout(() => void this.gather(), GATHER_EVERY_MS).unref();
+  /** Whether an explicit request would be refused, and would not merely wait for the models. */
+  async refusesRequest(): Promise<boolean> {
+    const { current } = this.parts.typing;
+    const refusal = current && (await documentRefusal(this.parts, current, true));
+    return !current || (refusal !== undefined && refusal in STANDING);
   }
 
-  /** The editor waits 50 ms after a key before it asks, which is time enough for most answers. */
-  async anticipate(): Promise<void> {
-    const { caret, last, editedState } = this;
-    this.editedState = undefined;
-    if (!caret || editedState !== `${caret.document.uri} ${caret.document.version}`) return;
-    if ((await this.parts.gate.refusal(caret, false)) || caret !== this.caret || last !== this.last) return;
-    const snapshot = takeSnapshot(caret.document, caret.offset);
-    const hasBegun = !inIndentation(snapshot) && this.completer.anticipate(snapshot, this.optionsFor(caret));
-    this.anticipatedState = hasBegun ? stateOf(caret) : undefined;
+  /** For when the window's focus or the models' availability has changed, either of which may allow idle work. */
+  scheduleIdleWork(isNewFile = false): void {
+    if (this.parts.tuning?.idleWork !== false) this.idleWork.schedule(isNewFile);
   }
 
-  noteEdits({ uri, version }: Document, edits: readonly Edit[]): void {
-    for (const edit of edits) this.parts.acceptance.edit(uri, edit);
-    // The editor asks only some time after a key, and Escape may come sooner.
-    if (uri === this.caret?.document.uri) void this.late.during(sleep(REST_MS, undefined, { ref: false }));
-    this.editedState = `${uri} ${version}`;
-    this.gatherer.noteEdit(uri);
-    this.edited = [uri, ...this.edited.filter((other) => other !== uri)].slice(0, RECENTLY_EDITED);
+  /** Does the idle work now, and resolves when the models have prefilled the prompt. */
+  rest(): Promise<void> {
+    return this.idleWork.rest();
   }
 
-  /** Answers the key that came before the models were there, or gives it up. */
-  followAvailability(): void {
-    const { kind, canAnswer } = this.parts.router.availability;
-    if (canAnswer || !ON_THE_WAY.includes(kind)) this.settleWaitingKey?.(canAnswer);
-    this.moved(this.caret);
-  }
-
-  /** For when the models or the settings change. A key whose run this ends is asked for again. */
+  /** For when the models or the settings change. Whatever was under way for the current key starts again. */
   forget(): void {
-    const { caret, last } = this;
-    if (caret && last && this.completer.isAnswering) {
-      const isStillWanted = this.parts.gate.userRefusal(caret, false).then((refusal) => !refusal);
-      void this.late.askAgainWhen(isStillWanted, last.asked);
-    }
     this.completer.forget();
-    this.gatherer.forget();
-    this.openFiles = undefined;
-    this.moved(this.caret);
+    this.context.forget();
+    this.parts.typing.renew();
   }
 
-  /** The cursor has come to rest: gathers context, and resolves when the models have read it. */
-  async rest(): Promise<void> {
-    const { caret, resting } = this;
-    const { host, gate } = this.parts;
-    if (!caret || !host.hasFocus() || (await gate.refusal(caret, true))) {
-      this.completer.stop();
-      return this.gather();
-    }
-    const warm = async (): Promise<void> => {
-      if (!(await gate.refusal(caret, false)) && resting === this.resting)
-        await this.completer.rest(this.snapshotAt(caret), this.optionsFor(caret));
-    };
-    // A language server takes its time, and the first prompt has no room for context anyway.
-    const impatience = setTimeout(() => void warm(), OPENED_MS);
-    await this.gather();
-    clearTimeout(impatience);
-    await warm();
-  }
-
-  /** Ends all work, until the caret next moves. */
+  /** Ends all work, until the next key. */
   stop(): void {
-    clearTimeout(this.resting);
-    clearTimeout(this.gathering);
-    this.resting = this.gathering = undefined;
+    this.idleWork.cancel();
     this.completer.stop();
   }
 
-  private async ask(request: Caret, snapshot: Snapshot, asked: Asked, signal = NEVER): Promise<Answer[]> {
-    const { gate, router } = this.parts;
-    const refusal = this.late.isDismissed(asked)
-      ? "dismissed"
-      : ((await gate.refusal(request, asked.isExplicit)) ?? inIndentation(snapshot));
-    if (refusal !== "manual") this.settleWaitingKey?.(false);
-    if (refusal === "loading" || refusal === "unloaded") {
-      const comes = new Promise<boolean>((settle) => (this.settleWaitingKey = settle));
-      router.local.wake();
-      const suggestion = asked.isExplicit ? undefined : this.knownLine(snapshot);
-      if (suggestion) return [{ suggestion }];
+  dispose(): void {
+    this.stop();
+    this.acceptance.dispose();
+  }
+
+  /** The editor waits 50 ms after a key before it asks, which is time enough for most answers. */
+  private async anticipate(keystroke: Keystroke): Promise<void> {
+    const refusal = keystrokeRefusal(keystroke) ?? (await documentRefusal(this.parts, keystroke, false));
+    if (refusal || keystroke.signal.aborted) return;
+    const hasBegun = this.completer.anticipate(takeSnapshot(keystroke), this.optionsFor(keystroke));
+    if (hasBegun) this.outcomes.modelWorked(keystroke);
+  }
+
+  private async answersFor(keystroke: Keystroke, isExplicit: boolean, cancel?: AbortSignal): Promise<Answer[]> {
+    const standing = await documentRefusal(this.parts, keystroke, isExplicit);
+    if (keystroke.signal.aborted || cancel?.aborted) return [{ reason: "superseded" }];
+    const isWaitingForModels = standing === "loading" || standing === "unloaded";
+    const refusal = isWaitingForModels ? keystrokeRefusal(keystroke) : (standing ?? keystrokeRefusal(keystroke));
+    if (refusal) return [{ reason: refusal }];
+    const snapshot = takeSnapshot(keystroke);
+    const options = this.optionsFor(keystroke);
+    if (isExplicit) {
+      const signal = cancel ? AbortSignal.any([keystroke.signal, cancel]) : keystroke.signal;
       // The editor waits for an explicit request, and would not repeat it.
-      if (!asked.isExplicit) void this.late.askAgainWhen(comes, asked);
-      else if (await comes) return this.ask(request, snapshot, asked, signal);
+      if (standing && !(await this.parts.exit.whenAvailable(signal))) return [{ reason: standing }];
+      return this.besideList(await this.completer.suggestDeeply({ snapshot, options, signal }), keystroke, snapshot);
     }
-    if (refusal || signal.aborted) return [{ reason: refusal ?? "superseded" }];
-    this.last = { asked, snapshot };
-    const options = this.optionsFor(request);
-    // The editor cancels on every key. The completer knows better which automatic runs are still of use.
-    return asked.isExplicit
-      ? this.completer.suggestDeeply(snapshot, options, signal)
-      : [await this.completer.suggest(snapshot, options)];
+    if (standing) return this.besideList([this.withoutModels(keystroke, snapshot, standing)], keystroke, snapshot);
+    const onLateAnswer = (comes: Promise<boolean>): void => this.expect(keystroke, comes);
+    const answer = await this.completer.suggest({ snapshot, options, signal: keystroke.signal, onLateAnswer });
+    return this.besideList([answer], keystroke, snapshot);
   }
 
-  private async gather(): Promise<void> {
-    const { caret } = this;
-    const { host, gate, privacy, settings } = this.parts;
-    clearTimeout(this.gathering);
-    this.gathering = undefined;
-    if (!caret || !settings.of(caret.document).projectContext || !host.hasFocus()) return;
-    if (await gate.userRefusal(caret, true)) return;
-    const { rulesVersion } = privacy;
-    const project = projectAround(caret, this.edited, host.workspace, privacy);
-    const files = await project.recentFiles().catch(() => []);
-    if (rulesVersion !== privacy.rulesVersion) return;
-    this.openFiles = { beside: caret.document, files };
-    if (await gate.refusal(caret, true)) return;
-    if (this.caret?.document !== caret.document) return;
-    await this.gatherer.refresh(this.snapshotAt(this.caret), { ...project, recentFiles: () => Promise.resolve(files) });
+  /** While the models load, a known line may stand in. Otherwise the key is answered when they are there. */
+  private withoutModels(keystroke: Keystroke, snapshot: Snapshot, reason: Reason): Answer {
+    const becomesAvailable = this.parts.exit.whenAvailable(keystroke.signal);
+    const suggestion = this.context.knownLine(snapshot);
+    if (suggestion) return { suggestion };
+    this.expect(keystroke, becomesAvailable);
+    return { reason };
   }
 
-  /** The last request's includes any item that is selected in the IntelliSense list. */
-  private snapshotAt(caret: Caret): Snapshot {
-    const { last } = this;
-    return last?.asked.state === stateOf(caret) ? last.snapshot : takeSnapshot(caret.document, caret.offset);
+  private askAgainWhenAvailable(keystroke: Keystroke): void {
+    const { gate, exit } = this.parts;
+    const isAllowed = gate.refusal(keystroke.document, false).then((refusal) => !refusal);
+    this.expect(
+      keystroke,
+      isAllowed.then((allowed) => allowed && exit.whenAvailable(keystroke.signal)),
+    );
   }
 
-  private knownLine(snapshot: Snapshot): Suggestion | undefined {
-    const { caret, openFiles } = this;
-    if (caret?.document.uri !== snapshot.uri || caret.selects) return undefined;
-    const others = openFiles?.beside === caret.document ? openFiles.files : [];
-    return restOfKnownLine(snapshot, [...otherLines(caret), ...others.map(({ text }) => text)]);
+  private expect(keystroke: Keystroke, comes: Promise<boolean>): void {
+    this.outcomes.modelWorked(keystroke);
+    void this.late.expect(keystroke, comes);
   }
 
-  private awaitLateAnswer(snapshot: Snapshot, comes: Promise<boolean>): void {
-    const { last } = this;
-    if (last?.snapshot === snapshot)
-      void this.late.askAgainWhen(
-        comes.then((has) => has && last === this.last),
-        last.asked,
-      );
+  /** Beside the IntelliSense list, the editor shows only a suggestion that replaces nothing. */
+  private besideList(answers: Answer[], { listItem }: Keystroke, snapshot: Snapshot): Answer[] {
+    return answers.map((answer) => {
+      if (!listItem || !answer.suggestion?.replaceAfter) return answer;
+      const text = insertionOf(answer.suggestion, snapshot);
+      if (text.trim() === "") return { reason: "already-there" };
+      return { ...answer, suggestion: { text, replaceAfter: 0, hasMore: true } };
+    });
   }
 
-  private optionsFor({ document }: Caret): CompleterOptions {
-    return { ...this.parts.settings.completerOptions(document), ...this.parts.tuning };
+  private offer(answers: Answer[], keystroke: Keystroke, isExplicit: boolean): Answer[] {
+    const { greyText } = this.parts.typing.offers;
+    const { document, offset, listItem } = keystroke;
+    const offered = answers.flatMap(({ suggestion }) => suggestion ?? []);
+    const start = listItem ? listItem.start + listItem.text.length : offset;
+    if (offered.length > 0) greyText.show(document, start, offered, listItem !== undefined);
+    else greyText.hide();
+    const first = answers.find(({ suggestion }) => suggestion) ?? answers[0];
+    if (first) this.outcomes.answered(keystroke, first, isExplicit);
+    return answers;
+  }
+
+  private optionsFor({ document }: Keystroke): CompleterOptions {
+    return { ...completerOptionsOf(this.parts.settings.of(document)), ...this.parts.tuning };
   }
 }
 
-function inIndentation({ before, after }: Snapshot): "indentation" | undefined {
-  return /^[ \t]*$/.test(before.slice(before.lastIndexOf("\n") + 1)) && /^[ \t]*\S/.test(after)
-    ? "indentation"
-    : undefined;
+/** Gives no answers as soon as either signal fires. */
+function unlessStale(work: Promise<Answer[]>, signal: AbortSignal, cancel = signal): Promise<Answer[]> {
+  return unlessAborted(unlessAborted(work, signal), cancel).catch((error: unknown) => {
+    if (signal.aborted || cancel.aborted) return [];
+    throw error;
+  });
 }
-
-function asInsertion(answer: Answer, snapshot: Snapshot): Answer {
-  if (!answer.suggestion?.replaceAfter) return answer;
-  const text = insertionOf(answer.suggestion, snapshot);
-  return text.trim() === ""
-    ? { reason: "already-there" }
-    : { ...answer, suggestion: { text, replaceAfter: 0, hasMore: true } };
-}
-
-const ON_THE_WAY = ["loading", "connecting", "unloaded"];
-/** Long enough to pass through a file on the way to another. */
-const OPENED_MS = 40;
-const GATHER_EVERY_MS = 1000;
-const RECENTLY_EDITED = 6;
-const NEVER = new AbortController().signal;

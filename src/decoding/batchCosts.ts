@@ -1,12 +1,18 @@
 // What a batch of each size costs on this machine, learned from the batches that are run anyway.
+import { realClock, type Clock } from "../time/clock";
+
 export class BatchCosts {
   /** Load and context length slow all sizes alike, so that drift is tracked apart from the shape of the curve. */
   private drift = 1;
-  private recordedAt = Date.now();
+  private recordedAt: number;
   private readonly msBySize: Map<number, number>;
 
   /** The samples must include size 1. */
-  constructor(samples: Iterable<readonly [size: number, ms: number]>) {
+  constructor(
+    samples: Iterable<readonly [size: number, ms: number]>,
+    readonly clock: Clock = realClock,
+  ) {
+    this.recordedAt = clock.now();
     this.msBySize = new Map(samples);
   }
 
@@ -16,17 +22,20 @@ export class BatchCosts {
   }
 
   copy(): BatchCosts {
-    return new BatchCosts([...this.msBySize].map(([size, ms]) => [size, ms * this.drift]));
+    return new BatchCosts(
+      [...this.msBySize].map(([size, ms]) => [size, ms * this.drift]),
+      this.clock,
+    );
   }
 
   get isStale(): boolean {
-    return Date.now() - this.recordedAt > STALE_MS;
+    return this.clock.now() - this.recordedAt > STALE_MS;
   }
 
   record(size: number, ms: number): void {
     // No batch is fast by accident, so that is news at once of a load that has gone since.
     if (this.isStale) this.drift *= Math.min(1, ms / this.estimateMs(size));
-    this.recordedAt = Date.now();
+    this.recordedAt = this.clock.now();
     // One stall must not rewrite the table.
     const surprise = Math.min(2, Math.max(0.5, ms / this.estimateMs(size)));
     const trust = this.msBySize.has(size) ? 0.1 : 0.5;

@@ -8,8 +8,8 @@ export type Alone = <T>(work: () => Promise<T>) => Promise<T>;
 export async function measureCosts(cache: KvCache, alone: Alone): Promise<ModelCosts> {
   const time = (size: number): Promise<number> => alone(() => timeBatch(cache, size));
   // The first batch also pages the weights in and compiles shaders.
-  const [[best] = []] = await alone(() => cache.append([1], 1));
-  if (!Number.isFinite(best?.logit)) throw new Error("its first output was not a number");
+  const [firstRow] = await alone(() => cache.append([1], 1));
+  if (!Number.isFinite(firstRow?.[0]?.logit)) throw new Error("its first output was not a number");
   await cache.rewind(0);
   const singleMs = Math.min(await time(1), await time(1));
   const samples: [number, number][] = [[1, singleMs]];

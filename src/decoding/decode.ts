@@ -5,6 +5,7 @@ import { summarise } from "../metrics/summary";
 import type { Generation, RunProgress } from "../protocol/backend";
 import { toProblemData, type ProblemData } from "../protocol/problem";
 import type { TextLimits } from "../text/growingText";
+import type { Clock } from "../time/clock";
 import { drafterOf, type Drafter } from "./drafter";
 import { healOpening } from "./healing";
 import { Output } from "./output";
@@ -24,14 +25,15 @@ export interface DecodeRun {
   readonly mustDraft: boolean;
   readonly pace: Pace;
   readonly signal: AbortSignal;
-  /** When the request arrived, by `performance.now()`. */
+  readonly clock: Clock;
+  /** When the request arrived, by that clock. */
   readonly startedAt: number;
   readonly onText?: (progress: Omit<RunProgress, "answeredBy">) => void;
 }
 
 /** Never rejects: after a cancel or an error it keeps the text so far. */
 export async function decode(run: DecodeRun): Promise<Generation> {
-  const { scorer, rules, tuner, pace, signal, startedAt } = run;
+  const { scorer, rules, tuner, pace, signal, clock, startedAt } = run;
   const output = new Output(rules.vocabulary, run.limits);
   const drafts = { draftedTokens: 0, acceptedDraftTokens: 0 };
   const steady = { tokens: 0, ms: 0 };
@@ -47,7 +49,7 @@ export async function decode(run: DecodeRun): Promise<Generation> {
     if (opening) output.begin(opening);
     for (let firstRow = opening?.row; !output.finishReason; firstRow = undefined) {
       await pace.pause();
-      const roundStartedAt = performance.now();
+      const roundStartedAt = clock.now();
       const known = firstRow ?? scorer.known(context);
       const isSteady = context.length > rules.prompt.tokens.length && !known;
       const planning = known ? undefined : await planRound(run, context, output.tokensLeft - 1);
@@ -55,7 +57,7 @@ export async function decode(run: DecodeRun): Promise<Generation> {
       const proposal = (await plan?.offer.propose(plan.tokens)) ?? [];
       const draft = proposal.map(({ token }) => token);
       const rows = known ? [known] : await scorer.score(context, draft);
-      const scoredAt = performance.now();
+      const scoredAt = clock.now();
 
       const lengthBefore = context.length;
       let accepted = 0;
@@ -77,15 +79,15 @@ export async function decode(run: DecodeRun): Promise<Generation> {
           acceptedTokens: accepted,
           gainedTokens: gained,
           scoringMs: scoredAt - planning.startedAt,
-          emittingMs: performance.now() - scoredAt,
+          emittingMs: clock.now() - scoredAt,
         });
       }
       if (isSteady) {
         steady.tokens += gained;
-        steady.ms += performance.now() - roundStartedAt;
+        steady.ms += clock.now() - roundStartedAt;
       }
       const { tokenCount, finishReason } = output;
-      if (tokenCount > 0 || finishReason) firstTokenMs ??= performance.now() - startedAt;
+      if (tokenCount > 0 || finishReason) firstTokenMs ??= clock.now() - startedAt;
       if (tokenCount > 0 && !finishReason)
         run.onText?.({ text: output.settledText, tokenCount, tokS: ratio(steady.tokens * 1000, steady.ms) });
     }
@@ -95,7 +97,7 @@ export async function decode(run: DecodeRun): Promise<Generation> {
   }
 
   const { tokenCount, finishReason = "stop", implausible } = output;
-  const summary = summarise({ tokenCount, finishReason, generationTimeMs: performance.now() - startedAt, ...drafts });
+  const summary = summarise({ tokenCount, finishReason, generationTimeMs: clock.now() - startedAt, ...drafts });
   return { ...output.result, summary, firstTokenMs, decode: steady, speculation: ledger.report, implausible, problem };
 }
 
@@ -108,11 +110,11 @@ interface Planning {
 
 /** Undefined where drafting is ruled out. */
 async function planRound(run: DecodeRun, context: readonly Token[], tokensLeft: number): Promise<Planning | undefined> {
-  const { scorer, drafters, tuner, mustDraft, pace } = run;
+  const { scorer, drafters, tuner, mustDraft, pace, clock } = run;
   const { cache, costs } = scorer.slot;
   if (!cache.canRewind || drafters.length === 0) return undefined;
   const pendingTokens = context.length - (await scorer.approach(context));
-  const startedAt = performance.now();
+  const startedAt = clock.now();
   const maxTokens = Math.min(tokensLeft, costs.scoring.sizeWithin(pace.batchMs(), cache.maxBatchTokens / 2) - 1);
   const offers = drafters.flatMap((drafter) => drafter.offer(context) ?? []);
   const plan = tuner.plan(offers, { costs: costs.scoring, pendingTokens, maxTokens, mustDraft });

@@ -54,7 +54,7 @@ export class Decoder implements EngineBackend {
   }
 
   complete: Backend["complete"] = (asked, signal, onProgress) => {
-    const call = { signal, onProgress, startedAt: performance.now() };
+    const call = { signal, onProgress, startedAt: this.queue.clock.now() };
     const request = { ...asked, prompt: this.withShortTyped(asked.prompt) };
     const { planner, pair } = this;
     return this.queue.run(request.purpose, signal, async (turn) => {
@@ -84,7 +84,7 @@ export class Decoder implements EngineBackend {
 
   /** Runs in spare KV slots, so that keystrokes find theirs as they left them. */
   generate: Backend["generate"] = async (request, signal, onProgress) => {
-    const call = { signal, onProgress, startedAt: performance.now() };
+    const call = { signal, onProgress, startedAt: this.queue.clock.now() };
     const { encoder, cacheTokens, long } = this.pair;
     const prompt = encodeGeneration(request.prompt, encoder, cacheTokens);
     const [misfit, tooLarge] = [cacheTokens, long?.maxTokens ?? cacheTokens].map((size) =>
@@ -121,7 +121,7 @@ export class Decoder implements EngineBackend {
     const work = async (slot: KvSlot, pace: Pace): Promise<Revision | undefined> => {
       await pace.pause();
       if (request.changed !== undefined) return revising.weigh(request.changed, slot, pace);
-      const call = { signal, startedAt: performance.now(), role, slot, prompt, pace };
+      const call = { signal, startedAt: this.queue.clock.now(), role, slot, prompt, pace };
       return revising.read(await this.run({ ...call, options, rewritten: request.region }));
     };
     try {
@@ -181,6 +181,7 @@ export class Decoder implements EngineBackend {
     const maxTokens = Math.min(options.maxTokens, capacity - prompt.tokens.length - HEALING_ROOM);
     const generation = await decode({
       ...job,
+      clock: this.queue.clock,
       scorer,
       rules,
       limits: { ...options, maxTokens, stopAt: stopsIn && stopRulesFor(stopsIn) },

@@ -58,15 +58,15 @@ export class KvSlot {
   }
 
   async append(tokens: readonly Token[], rowCount: number, wanted?: readonly Token[]): Promise<LogitRow[]> {
-    const started = performance.now();
+    const costs = rowCount === tokens.length ? this.costs.scoring : this.costs.prefill;
+    const startedAt = costs.clock.now();
     const rows = await this.cache.append(tokens, rowCount, wanted).catch(async (error: unknown) => {
       // After a failed batch nobody knows what the cache holds.
       this.tokens = [];
       await this.cache.rewind(0);
       throw error;
     });
-    const costs = rowCount === tokens.length ? this.costs.scoring : this.costs.prefill;
-    costs.record(tokens.length, performance.now() - started);
+    costs.record(tokens.length, costs.clock.now() - startedAt);
     this.tokens.push(...tokens);
     for (const [i, row] of rows.entries())
       this.rows.set(hashOf(this.tokens, this.tokens.length - rows.length + 1 + i), row);

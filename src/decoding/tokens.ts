@@ -44,24 +44,27 @@ export function commonPrefixLength(a: ArrayLike<number>, b: ArrayLike<number>): 
  * its answer would then be read again in the next turn.
  */
 export function spelledAs(held: readonly Token[], tokens: readonly Token[], vocabulary: Vocabulary): Token[] {
-  let inHeld = 0;
-  let inTokens = 0;
-  for (let [a, b] = [1, 1]; inHeld + a <= held.length && inTokens + b <= tokens.length;) {
-    const left = held.slice(inHeld, inHeld + a);
-    const right = tokens.slice(inTokens, inTokens + b);
-    const leftBytes = bytesOf(left, vocabulary);
-    const rightBytes = bytesOf(right, vocabulary);
-    const isSame = a + b === 2 && left[0] === right[0];
-    const shared = commonPrefixLength(leftBytes, rightBytes);
-    const isControl = [...left, ...right].some((token) => vocabulary.endsText(token));
-    if (!isSame && (isControl || shared < Math.min(leftBytes.length, rightBytes.length))) break;
-    if (leftBytes.length === rightBytes.length) {
-      inHeld = inHeld + a;
-      inTokens = inTokens + b;
-      a = 1;
-      b = 1;
-    } else if (leftBytes.length < rightBytes.length) a++;
-    else b++;
+  // The text before `heldStart` in `held` is the text before `ownStart` in `tokens`. Each side then grows a group of
+  // tokens, until both groups spell the same bytes.
+  let heldStart = 0;
+  let ownStart = 0;
+  let heldEnd = 1;
+  let ownEnd = 1;
+  while (heldEnd <= held.length && ownEnd <= tokens.length) {
+    const heldGroup = held.slice(heldStart, heldEnd);
+    const ownGroup = tokens.slice(ownStart, ownEnd);
+    const heldBytes = bytesOf(heldGroup, vocabulary);
+    const ownBytes = bytesOf(ownGroup, vocabulary);
+    const isSameToken = heldGroup.length === 1 && ownGroup.length === 1 && heldGroup[0] === ownGroup[0];
+    const disagrees = commonPrefixLength(heldBytes, ownBytes) < Math.min(heldBytes.length, ownBytes.length);
+    const hasControlToken = [...heldGroup, ...ownGroup].some((token) => vocabulary.endsText(token));
+    if (!isSameToken && (hasControlToken || disagrees)) break;
+    if (heldBytes.length === ownBytes.length) {
+      heldStart = heldEnd;
+      ownStart = ownEnd;
+    }
+    if (heldBytes.length <= ownBytes.length) heldEnd++;
+    if (ownBytes.length <= heldBytes.length) ownEnd++;
   }
-  return [...held.slice(0, inHeld), ...tokens.slice(inTokens)];
+  return [...held.slice(0, heldStart), ...tokens.slice(ownStart)];
 }

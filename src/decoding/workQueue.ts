@@ -1,4 +1,5 @@
 // Runs one job at a time, the most urgent first. A job gives way at its next pause, and resumes later.
+import { realClock, sleep, type Clock } from "../time/clock";
 import type { Pace } from "./scorer";
 
 const URGENCY = ["keystroke", "palette", "lookAhead", "nextEdit", "warming", "check"] as const;
@@ -15,7 +16,10 @@ export class WorkQueue {
   private lastKeyAt = -Infinity;
 
   /** `lullMs` is how long after a keystroke's answer the user counts as still typing. */
-  constructor(private readonly lullMs = 300) {}
+  constructor(
+    readonly clock: Clock = realClock,
+    private readonly lullMs = 300,
+  ) {}
 
   /** A cancelled job still gets its turn, and ends at its first pause. */
   async run<T>(purpose: Urgency, signal: AbortSignal, job: (turn: QueueTurn) => Promise<T>): Promise<T> {
@@ -27,7 +31,7 @@ export class WorkQueue {
     try {
       return await job({ ...pace, betweenBursts });
     } finally {
-      if (purpose === "keystroke") this.lastKeyAt = performance.now();
+      if (purpose === "keystroke") this.lastKeyAt = this.clock.now();
       this.passOn();
     }
   }
@@ -40,7 +44,7 @@ export class WorkQueue {
   }
 
   private msUntilLull(): number {
-    return this.lastKeyAt + this.lullMs - performance.now();
+    return this.lastKeyAt + this.lullMs - this.clock.now();
   }
 
   private async pause(rank: number, signal: AbortSignal): Promise<void> {
@@ -57,7 +61,7 @@ export class WorkQueue {
     await this.pause(rank, signal);
     while (this.msUntilLull() > 0) {
       this.passOn();
-      await new Promise((resolve) => setTimeout(resolve, this.msUntilLull() + 1));
+      await sleep(this.clock, this.msUntilLull() + 1);
       await this.acquire(rank);
       await this.pause(rank, signal);
     }

@@ -17,7 +17,8 @@ export interface SpeedSample extends Counts<"models"> {
 }
 
 export class Recorder {
-  pending: Batch | undefined;
+  /** The oldest first. Each covers only a moment, so that a reset in another window drops just what came before it. */
+  pending: Batch[] = [];
   /** Never stored. They give the speed chart a line before there are two days to compare. */
   readonly minutes: SpeedSample[] = [];
   private clearedAt = 0;
@@ -62,21 +63,27 @@ export class Recorder {
     }
   }
 
-  take(): Batch | undefined {
-    const { pending } = this;
-    this.pending = undefined;
-    return pending;
+  take(): Batch[] {
+    return this.pending.splice(0);
   }
 
   clear(): void {
-    this.pending = undefined;
+    this.pending = [];
     this.minutes.length = 0;
     this.clearedAt = Date.now();
   }
 
-  /** For a batch that could not be stored. */
-  putBack({ startedAt, days }: Batch): void {
-    this.pending = { startedAt, days: mergeDays(days, this.pending?.days ?? []) };
+  /** For batches that could not be stored. They are merged, since the disk may stay unwritable for days. */
+  putBack(batches: readonly Batch[]): void {
+    const [first] = batches;
+    if (first)
+      this.pending.unshift({
+        startedAt: first.startedAt,
+        days: mergeDays(
+          [],
+          batches.flatMap(({ days }) => days),
+        ),
+      });
   }
 
   private speed(day: Day, modelName: string, { tokens, ms }: Completion["decode"]): void {
@@ -93,14 +100,17 @@ export class Recorder {
   private today(): Day {
     const now = new Date();
     const date = localDate(now);
-    const { startedAt = now.getTime(), days = [] } = this.pending ?? {};
-    const known = days.find((day) => day.date === date);
+    const latest = this.pending.at(-1);
+    const isOpen = latest !== undefined && Math.abs(now.getTime() - latest.startedAt) < BATCH_MS;
+    const known = isOpen ? latest.days.find((day) => day.date === date) : undefined;
     if (known) return known;
     const day = { date, ...emptyTotals() };
-    this.pending = { startedAt, days: mergeDays([...days, day], []) };
+    this.pending.push({ startedAt: now.getTime(), days: [day] });
     return day;
   }
 }
 
+/** Less than anyone needs to get from one window to another. */
+const BATCH_MS = 50;
 const MINUTE_MS = 60_000;
 const MAX_SAMPLES = 240;

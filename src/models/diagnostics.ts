@@ -15,6 +15,7 @@ import { notDownloaded } from "../backends/modelChoice";
 import type { Router } from "./router";
 import { describeServer, NO_PROBABILITIES } from "../backends/remote/address";
 import type { RemoteBackend } from "../backends/remote/remoteBackend";
+import { localNamesOf } from "./names";
 import type { Settings } from "../workspace/settings";
 import { refuseUnusableSystem, thisSystem } from "./system";
 
@@ -27,7 +28,7 @@ export interface Finding {
 /** Downloads nothing, and never rejects. */
 export async function diagnose(router: Router, settings: Settings, store: ModelStore): Promise<Finding[]> {
   const onServer = await attempt("Server", async () => checkServer(await router.whenServerSet()));
-  const { target, draft } = settings.localNames();
+  const { target, draft } = localNamesOf(settings.of());
   return [...onServer, ...((target ?? draft) ? await checkThisComputer(router, settings, store) : [])];
 }
 
@@ -53,7 +54,7 @@ async function checkThisComputer(router: Router, settings: Settings, store: Mode
       fileBytes.push(size);
       return [{ check, level: "ok", text: `${name} is a whole GGUF file of ${formatBytes(size)}` }];
     });
-  const { target, draft } = settings.localNames();
+  const { target, draft } = localNamesOf(settings.of());
   const findings = [
     ...(await attempt("System", checkSystem)),
     ...(await attempt("Binary", async () => {

@@ -1,5 +1,7 @@
 // The one way out to a model. Every request is checked here, each time, against the privacy rules as they are now.
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import type { Availability } from "./availability";
 import type { Router } from "./router";
 import {
   isServerModel,
@@ -33,6 +35,30 @@ export class ModelExit implements CompletionExit, RevisionExit {
     private readonly privacy: Privacy,
   ) {
     privacy.on("change", () => this.disownPrompts());
+  }
+
+  get availability(): Availability {
+    return this.router.availability;
+  }
+
+  /** Whether keys that may go only to the draft have nowhere to go. */
+  get lacksDraft(): boolean {
+    return this.router.lacksDraft;
+  }
+
+  /** Loads the models if they were unloaded. False if none is on its way, or if the signal fires first. */
+  async whenAvailable(signal: AbortSignal): Promise<boolean> {
+    const { router } = this;
+    router.local.wake();
+    const isOnTheWay = (): boolean => ["loading", "connecting", "unloaded"].includes(router.availability.kind);
+    while (!router.availability.canAnswer && isOnTheWay() && !signal.aborted)
+      await once(router, "change", { signal }).catch(() => undefined);
+    return router.availability.canAnswer && !signal.aborted;
+  }
+
+  /** How many tokens a conversation with this local model may have. It loads nothing. */
+  promptTokensOf(model: ModelFile): Promise<number> {
+    return this.router.promptTokensOf(model);
   }
 
   /** Passages that may no longer be sent are left out. Rejects if the document itself may not. */

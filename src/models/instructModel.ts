@@ -3,13 +3,19 @@ import { basename } from "node:path";
 import { fileOf } from "../backends/modelChoice";
 import type { Router } from "./router";
 import { withoutThinking } from "./thinking";
-import type { GenerationOptions } from "../commands/plan";
-import { serverModel, type Completion, type OnProgress, type Sampling } from "../protocol/backend";
+import {
+  serverModel,
+  type Completion,
+  type GenerationOptions,
+  type OnProgress,
+  type Sampling,
+} from "../protocol/backend";
 import type { ModelFile } from "../protocol/engine";
 import { badInput } from "../protocol/problem";
 import type { SourcedGeneration } from "../protocol/sources";
 import type { Downloads } from "./downloads";
 import type { ModelExit } from "./exit";
+import { instructNameOf } from "./names";
 import type { Settings } from "../workspace/settings";
 
 export class InstructModel {
@@ -23,7 +29,7 @@ export class InstructModel {
   /** With no `model`, the target is to be prompted as a base model. Undefined if the user declines a download. */
   async options(): Promise<(GenerationOptions & { sampling: Sampling }) | undefined> {
     const { settings, router } = this;
-    const name = settings.instructName;
+    const name = instructNameOf(settings.of());
     if (name && !(await this.downloads.fetchWithConsent(name))) return undefined;
     const server = name ? undefined : await router.whenServerSet();
     if (settings.of().instructModel === "auto") await server?.connect();
@@ -33,7 +39,7 @@ export class InstructModel {
 
   /** The instruct model on this computer, if it is there. This downloads and loads nothing. */
   async localModel(): Promise<ModelFile | undefined> {
-    const name = this.settings.instructName;
+    const name = instructNameOf(this.settings.of());
     const path = name && (await this.downloads.store.locate(name));
     return path ? fileOf(name, path) : undefined;
   }
@@ -41,7 +47,7 @@ export class InstructModel {
   /** Changes whenever `localModel` may have. */
   get signature(): string {
     const { settings, router, downloads } = this;
-    return [settings.instructName, !downloads.progress, router.local.found.leader].join();
+    return [instructNameOf(settings.of()), !downloads.progress, router.local.found.leader].join();
   }
 
   /** In a conversation, a reasoning model's thoughts are left out of the text. */

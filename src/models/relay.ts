@@ -1,8 +1,8 @@
 // Decides, key by key, whether the server or the local draft answers.
-import { setTimeout as sleep } from "node:timers/promises";
 import { type InlineBackend, type Completion, type CompletionRequest, type OnProgress } from "../protocol/backend";
 import { DraftAlone } from "../protocol/draftAlone";
 import { badInput } from "../protocol/problem";
+import { sleep, type Clock, type Timer } from "../time/clock";
 import type { RemoteBackend } from "../backends/remote/remoteBackend";
 
 export class Relay implements InlineBackend {
@@ -14,12 +14,13 @@ export class Relay implements InlineBackend {
   constructor(
     private readonly server: RemoteBackend,
     private readonly local: InlineBackend,
+    private readonly clock: Clock,
     private readonly isLocalReady: (isWanted: boolean) => boolean = () => true,
   ) {}
 
   complete: InlineBackend["complete"] = async (request, signal, onProgress) => {
     const { purpose, answerFrom, latencyBudgetMs } = request;
-    const isLate = this.pace.ms > latencyBudgetMs && performance.now() - this.pace.at < PACE_HOLDS_MS;
+    const isLate = this.pace.ms > latencyBudgetMs && this.clock.now() - this.pace.at < PACE_HOLDS_MS;
     const isDown = this.server.state.kind !== "ready";
     const prefersDraft =
       answerFrom === "draft" || (purpose !== "check" && (isDown || (answerFrom === "auto" && isLate)));
@@ -28,7 +29,7 @@ export class Relay implements InlineBackend {
     if (answerFrom === "draft")
       throw badInput("The local draft is not running.", 'Wait for it, or set answerFrom to "auto".');
     // A late server is only asked once the user pauses, or every key would leave it work to abandon.
-    if (purpose === "check" && isLate) await sleep(LULL_MS, undefined, { signal }).catch(() => undefined);
+    if (purpose === "check" && isLate) await sleep(this.clock, LULL_MS, signal);
 
     const { completion, gaveWay } = await this.fromServer(request, signal, onProgress);
     const standIn = purpose === "keystroke" && !signal.aborted && (gaveWay || completion.problem) && this.draft(true);
@@ -68,12 +69,13 @@ export class Relay implements InlineBackend {
     const abort = new AbortController();
     const cancel = (): void => abort.abort();
     let hasBegun = false;
-    let timer: NodeJS.Timeout | undefined;
+    let timer: Timer | undefined;
     if (request.purpose === "keystroke" && request.answerFrom === "auto") {
-      timer = setTimeout(() => {
+      timer = this.clock.after(request.latencyBudgetMs, () => {
         if (!this.isLocalReady(!hasBegun)) return;
-        timer = setTimeout(cancel, hasBegun ? Math.min(this.draftMs ?? Infinity, request.latencyBudgetMs) : 0);
-      }, request.latencyBudgetMs);
+        const graceMs = hasBegun ? Math.min(this.draftMs ?? Infinity, request.latencyBudgetMs) : 0;
+        timer = this.clock.after(graceMs, cancel);
+      });
     }
     try {
       const completion = await this.server.complete(request, AbortSignal.any([signal, abort.signal]), (progress) => {
@@ -84,11 +86,11 @@ export class Relay implements InlineBackend {
       const isCutHere = summary.finishReason === "cancel" && abort.signal.aborted && !signal.aborted;
       const ms =
         firstTokenMs ?? (isCutHere || summary.generationTimeMs > request.latencyBudgetMs ? Infinity : undefined);
-      if (ms !== undefined && request.purpose !== "lookAhead") this.pace = { ms, at: performance.now() };
+      if (ms !== undefined && request.purpose !== "lookAhead") this.pace = { ms, at: this.clock.now() };
       if (!isCutHere || !hasBegun) return { completion, gaveWay: isCutHere };
       return { completion: { ...completion, summary: { ...summary, finishReason: "length" } }, gaveWay: false };
     } finally {
-      clearTimeout(timer);
+      timer?.cancel();
     }
   }
 }

@@ -10,6 +10,7 @@ import type { ModelFile } from "../protocol/engine";
 import { badInput, problemFrom, toProblemData } from "../protocol/problem";
 import type { EngineBackend, Reviser } from "../protocol/revision";
 import type { Intent } from "../protocol/supervisor";
+import { realClock, type Clock } from "../time/clock";
 import { architectureOf } from "../storage/checkGguf";
 import { answersKeys, availabilityOf, type Availability } from "./availability";
 import type { LocalEngine } from "../backends/daemon/localEngine";
@@ -51,8 +52,12 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
   private borrowers = 0;
   private waiting = 0;
 
-  constructor(readonly local: LocalEngine) {
+  constructor(
+    readonly local: LocalEngine,
+    private readonly clock: Clock = realClock,
+  ) {
     super();
+    this.setMaxListeners(0);
     local.on("state", ({ kind }, shouldTell) => {
       this.isTargetTooSlow &&= kind === "ready";
       this.emit("change", shouldTell);
@@ -175,7 +180,7 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
     source?: Answerer,
   ): Promise<Completion> {
     const isAwaited = purpose === "keystroke" || purpose === "palette";
-    const startedAt = performance.now();
+    const startedAt = this.clock.now();
     let soFar: RunProgress = { text: "", tokenCount: 0, tokS: 0, answeredBy: "target" };
     if (isAwaited && this.waiting++ === 0) this.emit("busy", true);
     try {
@@ -186,7 +191,7 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
         const problem = toProblemData(error);
         if (!isAwaited || problem.code !== "engine-stopped") throw error;
         const { text, tokenCount, answeredBy } = soFar;
-        return { ...uncounted("error", tokenCount, performance.now() - startedAt), text, answeredBy, problem };
+        return { ...uncounted("error", tokenCount, this.clock.now() - startedAt), text, answeredBy, problem };
       });
       this.noteSpeed(completion);
       this.emit("answer", completion, purpose, source ?? this.sourceOf(completion.answeredBy));
@@ -225,7 +230,7 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
       ]);
       signal.throwIfAborted();
       const server = (this.server = new RemoteBackend(allowed));
-      this.relay = new Relay(server, local, (isWanted) => {
+      this.relay = new Relay(server, local, this.clock, (isWanted) => {
         if (isWanted && local.found.leader === "draft") local.wake();
         return answersKeys(local.state, local.found);
       });

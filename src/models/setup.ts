@@ -8,6 +8,7 @@ import { asHubName } from "../storage/modelName";
 import { termsOf, type Downloads } from "./downloads";
 import { describeHardware, probeHardware, proposeModel } from "./hardware";
 import type { Host } from "../workspace/host";
+import { localNamesOf } from "./names";
 import type { Settings, Values } from "../workspace/settings";
 import { refuseUnusableSystem } from "./system";
 
@@ -110,7 +111,7 @@ export class ModelSetup {
     }
     // A draft that the user chose for another target would not suit one that comes with its own.
     const before = settings.of().draftModel;
-    const pair = { model: name, draftModel: draftFor(name) && settings.localNames().draft ? "auto" : before };
+    const pair = { model: name, draftModel: draftFor(name) && localNamesOf(settings.of()).draft ? "auto" : before };
     if (await downloads.mayFetch(await this.namesFor(pair))) await this.install(pair);
     else if ((await downloads.notStored([name])).length === 0) await this.switchTo(pair);
     if (settings.of().draftModel !== before)
@@ -166,7 +167,7 @@ export class ModelSetup {
 
   private async describe(model: ListedModel): Promise<Model> {
     const { downloadBytes, licence } = catalogueEntry(model.name) ?? {};
-    const names = Object.entries({ ...this.settings.localNames(), instruct: this.settings.of().instructModel });
+    const names = Object.entries({ ...localNamesOf(this.settings.of()), instruct: this.settings.of().instructModel });
     const means = async ([role, name]: [string, string | undefined]): Promise<ModelRole[]> =>
       name && (name === model.name || (await this.pathOf(name)) === model.name) ? [role as ModelRole] : [];
     const isUsable = model.status !== "missing" && !model.name.startsWith("unfinished-");
@@ -201,7 +202,7 @@ export class ModelSetup {
 
   /** What should be on this computer, the draft first. A draft whose file has gone does not hold the target up. */
   private async namesFor(pair: Pair): Promise<string[]> {
-    const { draft, target } = this.settings.localNames(pair);
+    const { draft, target } = localNamesOf({ ...this.settings.of(), ...pair });
     const isLost = draft && target && !(await this.downloads.notStored([draft]).catch(() => undefined));
     return [...new Set([isLost ? [] : (draft ?? []), target ?? []].flat())];
   }

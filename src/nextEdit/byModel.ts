@@ -5,8 +5,8 @@ import type { SourcedRevision, TextSource } from "../protocol/sources";
 import { MARKER } from "../text/markers";
 import { keepsBrackets, type CandidateEdit } from "./byExample";
 import type { Example, FileText } from "./history";
-import { lineEnd, linesOf, lineStart, startAbove, tidy } from "../text/lines";
-import { isVisible, isWord, likeness, tokensOf } from "../text/codeTokens";
+import { lineEnd, linesOf, startAbove, tidy } from "../text/lines";
+import { isWord, likeness, tokensOf } from "../text/codeTokens";
 
 export interface Diagnostic {
   readonly offset: number;
@@ -23,27 +23,21 @@ interface Setting {
 
 type Window = Omit<CandidateEdit, "after">;
 
-/** Undefined while the user only writes new code and nothing has broken: that is ghost text's work. */
-export function windowAround({
-  here,
-  offset,
-  examples: [latest],
-  problems: [problem],
-  model,
-}: Setting): Window | undefined {
+/**
+ * A model that was trained for next edits rewrites the lines around the cursor. Any other only repairs a line with an
+ * error. Undefined while the user only writes new code and nothing has broken, since that is the grey text's work.
+ */
+export function windowAround({ here, offset, examples, problems, model }: Setting): Window | undefined {
   const { text } = here;
-  const isRewriting =
-    latest &&
-    latest.before.trim() !== "" &&
-    (model.model || latest.after.trim() !== "") &&
-    !isGrowthOf(latest.before, latest.after);
-  if (!problem && !isRewriting) return undefined;
-  const around = problem?.offset ?? offset;
-  const [start, end] = model.model
-    ? [startAbove(text, around, TRAINED_LINES), lineEnd(text, around, TRAINED_LINES + 1)]
-    : problem
-      ? [lineStart(text, around), lineEnd(text, around)]
-      : [lineEnd(text, offset), lineEnd(text, offset, UNTRAINED_LINES + 1)];
+  const [latest] = examples;
+  const [problem] = problems;
+  const isTrained = model.model !== undefined;
+  const isRewriting = latest !== undefined && latest.before.trim() !== "" && !isGrowthOf(latest.before, latest.after);
+  if (!problem && !(isTrained && isRewriting)) return undefined;
+  const centre = problem?.offset ?? offset;
+  const reach = isTrained ? TRAINED_LINES : 0;
+  const start = startAbove(text, centre, reach);
+  const end = lineEnd(text, centre, reach + 1);
   const before = end - start > MAX_WINDOW_CHARS ? "" : tidy(text.slice(start, end));
   return before.trim() === "" ? undefined : { file: here, start, end, before };
 }
@@ -93,31 +87,9 @@ export function requestFor(
   };
 }
 
-/**
- * A model that was not trained for this makes names up, drops lines and edits what has nothing to do with the user's change.
- * So it may only mend an error with names that the file has, or carry on with what the last edit added or removed.
- */
-export function isGrounded(
-  { file, start, end, before, after }: CandidateEdit,
-  { examples: [latest], problems }: Setting,
-): boolean {
-  const onlyIn = (a = "", b = ""): string[] =>
-    tokensOf(a).filter((token) => isVisible(token) && !tokensOf(b).includes(token));
-  const added = onlyIn(after, before);
-  const removed = onlyIn(before, after);
-  const words = added.filter(isWord);
-  if (problems.some(({ offset }) => start <= offset && offset < end))
-    return words.every((word) => file.text.includes(word));
-  const wrote = onlyIn(latest?.after, latest?.before);
-  const dropped = onlyIn(latest?.before, latest?.after);
-  const carriesOn =
-    added.some((token) => wrote.includes(token)) ||
-    (added.length === 0 && removed.some((token) => dropped.includes(token)));
-  return (
-    carriesOn &&
-    linesOf(after).length === linesOf(before).length &&
-    words.every((word) => tokensOf(latest?.after ?? "").includes(word))
-  );
+/** A model that was not trained for next edits makes names up, so its repair may use only those that the file has. */
+export function usesKnownNames({ file, after }: CandidateEdit): boolean {
+  return tokensOf(after).every((token) => !isWord(token) || file.text.includes(token));
 }
 
 /** A small model drifts once it has changed something, so the rest waits for the next prediction. */
@@ -165,7 +137,6 @@ function isUsable({ before, after }: CandidateEdit): boolean {
 
 const NOT_CODE = /```|^(?:Before|After):$|\uFFFD|(?![\t\n])[\p{Cc}\p{Bidi_Control}]/mu;
 const TRAINED_LINES = 10;
-const UNTRAINED_LINES = 3;
 const CONTEXT_LINES = 8;
 const MAX_WINDOW_CHARS = 2000;
 const MAX_EDITS = 5;

@@ -1,5 +1,6 @@
 // The user's recent edits, with the keystrokes on one line merged into one. It is never stored.
-import type { Edit } from "../completion/pieces";
+import type { Edit } from "../protocol/edits";
+import { spanAfter } from "../workspace/trackedRange";
 import { copyOf, lineEnd, linesOf, lineStart, sharedLines, tidy } from "../text/lines";
 
 /** Whole, tidy lines. One of `before` and `after` is empty where lines were only added or removed. */
@@ -12,7 +13,7 @@ export interface Example {
   readonly place: EditPlace;
 }
 
-/** Follows later edits. It stays the same object while keys are merged. */
+/** The whole lines of an edit, as they are now. It stays the same object while keys are merged. */
 export interface EditPlace {
   readonly uri: string;
   readonly path: string;
@@ -57,7 +58,7 @@ export class EditHistory {
     const goesOn = author === "user" && openLine?.uri === uri && from <= openLine.end && to >= openLine.start;
     const open = goesOn ? this.entries.shift() : undefined;
     if (openLine?.uri === uri || author === "user") this.openLine = undefined;
-    this.follow(uri, edit, author === "undo");
+    this.follow(uri, edit, text, author === "undo");
     if (author === "undo" || author === "other") return text;
 
     const start = Math.min(lineStart(old, from), open?.place.start ?? Infinity);
@@ -94,15 +95,18 @@ export class EditHistory {
     this.openLine = undefined;
   }
 
-  private follow(uri: string, { offset, removedLength, text }: Edit, withdraws: boolean): void {
-    const shift = text.length - removedLength;
-    this.entries = this.entries.filter(({ place }) => {
-      if (place.uri !== uri || offset > place.end || (offset === place.end && removedLength > 0)) return true;
-      const isAbove = offset + removedLength < place.start;
-      place.start = isAbove ? place.start + shift : Math.min(place.start, offset);
-      place.end = Math.max(place.start, offset, offset === place.end ? offset : place.end + shift);
-      return isAbove || !withdraws;
-    });
+  /** An undo takes back the examples whose lines it touches. */
+  private follow(uri: string, edit: Edit, textAfter: string, isUndo: boolean): void {
+    const isTouched = ({ place }: Entry): boolean =>
+      place.uri === uri &&
+      edit.offset + edit.removedLength >= place.start &&
+      edit.offset < Math.max(place.end, place.start + 1);
+    if (isUndo) this.entries = this.entries.filter((entry) => !isTouched(entry));
+    for (const { place } of this.entries.filter((entry) => entry.place.uri === uri)) {
+      const { start, end } = spanAfter(place, edit);
+      place.start = lineStart(textAfter, start);
+      place.end = end;
+    }
   }
 }
 

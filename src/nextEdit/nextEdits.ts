@@ -1,55 +1,78 @@
-// Holds the one predicted edit that is on offer, until it is taken, dismissed or outdated.
+// The way into next edits. After each of the user's edits it searches for the one that follows, and keeps that on offer.
 import { EventEmitter } from "node:events";
 import QuickLRU from "quick-lru";
-import type { CandidateEdit } from "./byExample";
-import type { Example, EditPlace } from "./history";
-import { linesBetween, lineStart } from "../text/lines";
-import { offerOf, type NextEdit } from "./offer";
-import type { Prediction } from "./predictor";
-import { NEXT_EDIT_SILENCES } from "./silences";
 import type { Counts } from "../metrics/dailyTotals";
+import { linesBetween } from "../text/lines";
+import type { Document } from "../workspace/document";
+import type { Keystroke } from "../workspace/keystroke";
+import type { DocumentChange, Typing } from "../workspace/typing";
+import type { CandidateEdit } from "./byExample";
 import { EditSearch, type Origin, type SearchParts, type Silence } from "./editSearch";
 import { EditWatch } from "./editWatch";
-import type { Caret, Document, Edit } from "../workspace/host";
+import { FreshProblems } from "./freshProblems";
+import type { EditPlace, Example } from "./history";
+import { offerOf, type NextEdit } from "./offer";
+import { PendingSearch } from "./pendingSearch";
+import type { Prediction } from "./predictor";
+import { NEXT_EDIT_SILENCES } from "./silences";
 
 export type { NextEdit };
+export type NextEditParts = SearchParts & { readonly typing: Typing };
 
 type Outcome = keyof Counts<"nextEdits">;
 
 interface Offer {
   readonly prediction: Prediction;
   readonly edit: NextEdit;
-  /** The user's latest edit when it was made. */
+  /** The user's latest edit when the prediction was made. */
   readonly cause: EditPlace | undefined;
 }
 
 export class NextEdits extends EventEmitter<{ change: []; count: [source: string, Outcome] }> {
   readonly counts: Counts<"nextEdits"> = { shown: 0, accepted: 0, dismissed: 0 };
-  /** The first resolves once a sure edit is on offer or there is none, and the second when the models have had their say. */
-  searched = Promise.resolve();
-  settled = Promise.resolve();
   private readonly watch = new EditWatch();
+  private readonly problems: FreshProblems;
   private readonly search: EditSearch;
   private readonly dismissed = new QuickLRU<string, true>({ maxSize: 200 });
   /** Edits whose prediction was turned down or passed over. They lead to no other. */
   private readonly spent = new WeakSet<EditPlace>();
   private origin: Origin | undefined;
+  private pending: PendingSearch | undefined;
   private offer: Offer | undefined;
-  /** It outlasts the offer, which every key withdraws. */
-  private last: (Offer & { isTaken?: boolean }) | undefined;
+  /** Every key withdraws the offer. This outlasts that, to tell whether the next one is new. */
+  private lastOffer: (Offer & { readonly isTaken?: boolean }) | undefined;
   private silence: Silence = "no-edit";
   private editedUri = "";
-  private working = new AbortController();
-  private problemsSeen = "";
+  private lastProblem = "";
 
-  constructor(parts: SearchParts) {
+  constructor(private readonly parts: NextEditParts) {
     super();
-    this.search = new EditSearch(parts, this.watch);
+    this.problems = new FreshProblems(parts.host.workspace, parts.clock);
+    this.search = new EditSearch(parts, this.watch, this.problems);
+    parts.typing.on("edit", (change) => this.followEdit(change));
+    parts.typing.on("keystroke", (current, previous) => this.followCursor(current, previous));
   }
 
-  /** One that is not near is jumped to before it is taken. */
+  /** An edit that is not near the cursor is jumped to before it is taken. */
   get current(): (NextEdit & { readonly isNear: boolean }) | undefined {
     return this.offer && { ...this.offer.edit, isNear: this.isNear(this.offer) };
+  }
+
+  /** Resolves once a sure edit is on offer, or there is none. */
+  get searched(): Promise<void> {
+    return this.pending?.hasPaused ?? DONE;
+  }
+
+  /** Resolves once the models have had their say too. */
+  get settled(): Promise<void> {
+    return this.pending?.hasEnded ?? DONE;
+  }
+
+  /** The front is about to move the cursor to the result's start. */
+  jump(): NextEdit | undefined {
+    const edit = this.offer?.edit;
+    if (edit) this.parts.typing.expectNextEdit(edit.uri, edit.start);
+    return edit;
   }
 
   /** The front is about to apply the result. Undefined if the document is not the very text that it was made for. */
@@ -57,8 +80,9 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
     const { offer } = this;
     const isExact = offer?.edit.uri === document.uri && offer.prediction.file.text === document.slice(0);
     if (!isExact) return void this.withdraw("left");
-    this.last = { ...offer, isTaken: true };
-    return offer.edit;
+    const { edit } = offer;
+    this.parts.typing.expectNextEdit(edit.uri, edit.start + edit.text.length, edit);
+    return edit;
   }
 
   dismiss(): void {
@@ -68,118 +92,134 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
       this.count(offer, "dismissed");
     }
     this.withdraw("escaped");
-  }
-
-  edited(document: Document, edits: readonly Edit[]): void {
-    const { offer, last, watch } = this;
-    const isTaken = last?.isTaken === true && last.edit === offer?.edit && document.uri === offer.edit.uri;
-    const author = watch.note(document, edits, isTaken);
-    if (document === watch.caret?.document) this.editedUri = document.uri;
-    if (isTaken) this.count(offer, "accepted");
-    if (author === "undo" && last?.isTaken && last.edit.uri === document.uri) this.turnDown(last.prediction);
-    if (author === "undo" || author === "other") {
-      if (document === this.origin?.document || document.uri === offer?.edit.uri) this.withdraw("not-yours");
-      return;
-    }
-    if (offer && !isTaken && watch.history.latestPlace !== offer.cause) this.spend(offer.prediction.supporters);
-    if (last?.isTaken && !isTaken) this.last = undefined;
-    this.withdraw("no-edit");
-    const edit = edits[0] as Edit;
-    const offset = isTaken ? edit.offset + edit.text.length : (watch.caret?.offset ?? 0);
-    this.search.noteEdit(document);
-    this.problemsSeen = "";
-    const { latestExamples, latestPlace } = watch.history;
-    // What a new line has led to already must keep up with its further keys.
-    const isNewText = last?.cause !== latestPlace && latestExamples.every(({ before }) => before.trim() === "");
-    const isUnfinished = !isTaken && (edit.text === "" || isNewText);
-    if (latestExamples.length > 0) this.predict({ document, offset, isTaken, isUnfinished });
-  }
-
-  moved(caret: Caret | undefined): void {
-    const { origin, offer, watch } = this;
-    const left = watch.caret?.document;
-    watch.moved(caret);
-    if (left && left !== caret?.document && watch.history.examples.some(({ place }) => place.uri === left.uri))
-      void this.search.review(left);
-    // There is no active editor for a moment, on the way from one to another.
-    if (!origin || (!caret && offer && offer.edit.uri !== origin.document.uri)) return;
-    const text = (caret && watch.fileOf(caret.document)?.text) ?? "";
-    const isAtOrigin = caret?.document === origin.document && linesBetween(text, caret.offset, origin.offset, 1) === 0;
-    const isAtOffer = offer && this.isNear(offer) && offer.prediction.file.text === text;
-    const wantsIndent =
-      caret &&
-      ![origin.offset, offer?.edit.start, offer?.edit.end].includes(caret.offset) &&
-      text.slice(lineStart(text, caret.offset), caret.offset).trim() === "";
-    const isOnTheWay = caret && offer?.edit.uri === caret.document.uri && caret.document !== origin.document;
-    if (isOnTheWay ? offer.prediction.file.text === text : (isAtOrigin || isAtOffer) && !wantsIndent)
-      this.emit("change");
-    else this.withdraw("left");
+    this.parts.typing.escaped();
   }
 
   /** A compiler says what an edit has broken only some time after it. */
   problemsChanged(): void {
     const { origin } = this;
-    const file = origin && !this.offer && this.watch.fileOf(origin.document);
-    const [problem] = file ? this.search.freshProblems(origin, file.text) : [];
-    if (!origin || !problem || problem.message === this.problemsSeen) return;
-    this.problemsSeen = problem.message;
-    this.predict(origin);
+    const { current } = this.parts.typing;
+    if (!origin || !current || this.offer) return;
+    if (this.pending) return void this.pending.hasEnded.then(() => this.problemsChanged());
+    const [problem] = this.problems.around(origin, this.watch.fileOf(origin.document)?.text ?? "");
+    if (!problem || problem.message === this.lastProblem) return;
+    this.lastProblem = problem.message;
+    this.pending = new PendingSearch();
+    this.runSearch(origin, this.pending, current);
   }
 
-  /** With `rulesOut`, the history may hold text that is now excluded. */
+  /** Withdraws the offer and ends the search. With `rulesOut`, the history may hold text that is now excluded. */
   forget(rulesOut = false): void {
+    const wasSearching = this.pending !== undefined;
     if (rulesOut) this.watch.history.forget();
     this.withdraw("no-edit");
+    if (wasSearching) this.parts.typing.renew();
   }
 
   /** Undefined where the reason is the one that keeps suggestions away too, or the last edit was in another file. */
   async explain(): Promise<string | undefined> {
-    const { caret } = this.watch;
-    const own = caret?.document.uri === this.editedUri ? this.silence : undefined;
-    const silence = caret && ((await this.search.refusal(caret.document)) ?? own);
+    const document = this.parts.typing.current?.document;
+    const own = document?.uri === this.editedUri ? this.silence : undefined;
+    const silence = document && ((await this.search.refusal(document)) ?? own);
     if (this.offer) return `A next edit is on offer, in line ${this.offer.edit.line + 1}.`;
     const reason = Object.entries(NEXT_EDIT_SILENCES).find(([name]) => name === silence)?.[1];
     return reason && `No next edit: ${reason}`;
   }
 
-  private predict(origin: Origin): void {
-    this.working.abort();
-    const { signal } = (this.working = new AbortController());
-    this.origin = origin;
+  private followEdit(change: DocumentChange): void {
+    const { document, edits, isNextEdit } = change;
+    const { offer, lastOffer } = this;
+    const { typing, clock } = this.parts;
+    const author = this.watch.note(change);
+    const { latestExamples, latestPlace } = this.watch.history;
+    if (document === typing.current?.document) this.editedUri = document.uri;
+    if (author === "undo" && lastOffer?.isTaken && lastOffer.edit.uri === document.uri)
+      this.turnDown(lastOffer.prediction);
+    if (author === "undo" || author === "other") {
+      if (document === this.origin?.document || document.uri === offer?.edit.uri) this.withdraw("not-yours");
+      return;
+    }
+    if (offer && isNextEdit) {
+      this.lastOffer = { ...offer, isTaken: true };
+      this.count(offer, "accepted");
+    }
+    if (offer && !isNextEdit && latestPlace !== offer.cause) this.spend(offer.prediction.supporters);
+    if (lastOffer?.isTaken && !isNextEdit) this.lastOffer = undefined;
+    this.withdraw("no-edit");
+    this.problems.noteEdit(document);
+    this.lastProblem = "";
+    const [edit] = edits;
+    if (!edit || latestExamples.length === 0) return;
+    // Once a new line has led to an edit, that edit must keep up with the line's further keys.
+    const isNewText = lastOffer?.cause !== latestPlace && latestExamples.every(({ before }) => before.trim() === "");
+    const isUnfinished = !isNextEdit && (edit.text === "" || isNewText);
+    const offset = isNextEdit ? edit.offset + edit.text.length : (typing.current?.offset ?? 0);
+    this.origin = { document, offset, editedAt: clock.now(), isNextEdit, isUnfinished };
+    // The edit's keystroke is announced next, and starts the search.
+    this.pending = new PendingSearch();
+  }
+
+  /** A search belongs to one keystroke. If the cursor stays near, the next keystroke takes it up again. */
+  private followCursor(current: Keystroke | undefined, previous: Keystroke | undefined): void {
+    const { origin, offer, pending, watch } = this;
+    const left = previous?.document !== current?.document ? previous?.document : undefined;
+    if (left && watch.history.examples.some(({ place }) => place.uri === left.uri)) void this.search.review(left);
+    const file = current && watch.fileOf(current.document);
+    // There is no active editor for a moment, on the way from one file to another.
+    const isBetweenFiles = !current && offer !== undefined && offer.edit.uri !== origin?.document.uri;
+    if (!origin || isBetweenFiles) return;
+    if (!current || !this.staysNear(current, origin, file?.text ?? "")) return this.withdraw("left");
+    if (pending) this.runSearch(origin, pending, current);
+    else this.emit("change");
+  }
+
+  private staysNear(keystroke: Keystroke, origin: Origin, text: string): boolean {
+    const { offer } = this;
+    const { document, offset, cause } = keystroke;
+    const isInOfferedText = offer?.edit.uri === document.uri && offer.prediction.file.text === text;
+    if (document !== origin.document) return isInOfferedText;
+    if (cause === "nextEdit") return true;
+    if (cause === "move" && this.parts.typing.offers.wantsIndent) return false;
+    return linesBetween(text, offset, origin.offset, 1) === 0 || (isInOfferedText && this.isNear(offer));
+  }
+
+  private runSearch(origin: Origin, pending: PendingSearch, { signal }: Keystroke): void {
     this.silence = "working";
-    let onPause = (): void => undefined;
-    this.searched = new Promise((resolve) => (onPause = resolve));
     const isDismissed = (candidate: CandidateEdit & Partial<Prediction>): boolean =>
       this.dismissed.has(keyOf(candidate)) ||
       (candidate.supporters?.every(({ place }) => this.spent.has(place)) ?? false);
-    this.settled = this.search
-      .run(origin, { signal, isDismissed, onPause })
-      .then((found) => {
-        if (signal.aborted) return;
-        if (typeof found === "string") this.silence = found;
-        else this.show(found);
-      })
-      .catch(() => undefined)
-      .finally(onPause);
+    const finish = (found: Prediction | Silence): void => {
+      if (signal.aborted || pending !== this.pending) return;
+      this.pending = undefined;
+      if (typeof found === "string") this.silence = found;
+      else this.show(found);
+      pending.end();
+    };
+    this.search.run(origin, { signal, isDismissed, onPause: pending.pause }).then(finish, () => finish("failed"));
   }
 
   private show(prediction: Prediction): void {
-    const { last } = this;
+    const { lastOffer } = this;
     const offer = { prediction, edit: offerOf(prediction), cause: this.watch.history.latestPlace };
-    // It is the same one for as long as the user types on at the edit that causes it.
-    const isSame = last && last.cause === offer.cause && last.prediction.before === prediction.before;
-    this.offer = this.last = offer;
+    // It counts as the same offer for as long as the user types on at the edit that causes it.
+    const isSame = lastOffer && lastOffer.cause === offer.cause && lastOffer.prediction.before === prediction.before;
+    this.offer = offer;
+    this.lastOffer = offer;
     if (!isSame) this.count(offer, "shown");
+    this.parts.typing.offers.offerNextEdit(true);
     this.emit("change");
   }
 
   private withdraw(silence: Silence): void {
     const { offer } = this;
-    this.working.abort();
+    this.pending?.end();
+    this.pending = undefined;
     this.offer = undefined;
     this.origin = undefined;
     this.silence = silence;
-    if (offer) this.emit("change");
+    if (!offer) return;
+    this.parts.typing.offers.offerNextEdit(false);
+    this.emit("change");
   }
 
   private turnDown(prediction: Prediction): void {
@@ -197,11 +237,9 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
   }
 
   private isNear({ prediction, edit }: Offer): boolean {
-    const { caret } = this.watch;
-    return (
-      caret?.document.uri === edit.uri &&
-      linesBetween(prediction.file.text, caret.offset, edit.start, NEAR_LINES + 1) <= NEAR_LINES
-    );
+    const { current } = this.parts.typing;
+    if (current?.document.uri !== edit.uri) return false;
+    return linesBetween(prediction.file.text, current.offset, edit.start, NEAR_LINES + 1) <= NEAR_LINES;
   }
 }
 
@@ -210,3 +248,4 @@ function keyOf({ file, before, after }: CandidateEdit): string {
 }
 
 const NEAR_LINES = 8;
+const DONE = Promise.resolve();

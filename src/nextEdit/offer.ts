@@ -1,15 +1,16 @@
 // A prediction in the terms of its document: what to strike out and add, and the one replacement that makes it.
 import type { CandidateEdit } from "./byExample";
 import { linesBetween, linesOf } from "../text/lines";
-import { changesBetween, type Change } from "../text/codeTokens";
+import { changesBetween } from "../text/codeTokens";
+import type { Replacement } from "../protocol/edits";
 
 /** Offsets are those of the document as it is, and texts have its line ends. */
-export interface NextEdit extends Change {
+export interface NextEdit extends Replacement {
   readonly uri: string;
   readonly path: string;
   /** Counted from 0. */
   readonly line: number;
-  readonly changes: readonly Change[];
+  readonly changes: readonly Replacement[];
   /** For an editor that cannot draw them. */
   readonly summary: string;
 }

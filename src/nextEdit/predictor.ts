@@ -3,7 +3,7 @@ import type { RevisionRequest } from "../protocol/revision";
 import type { RevisionExit } from "../protocol/sources";
 import { inSlice } from "../time/slices";
 import { matchesIn, type CandidateEdit, type Match } from "./byExample";
-import { firstEditIn, isGrounded, requestFor, windowAround, type Diagnostic } from "./byModel";
+import { firstEditIn, requestFor, usesKnownNames, windowAround, type Diagnostic } from "./byModel";
 import type { Example, FileText } from "./history";
 import { blockOf, rewrite } from "./rule";
 import { takesBack } from "./takesBack";
@@ -68,7 +68,7 @@ export async function predict(
     supporters: examples.slice(0, 1),
   });
   const mayOffer = (edit: CandidateEdit): boolean =>
-    isAllowed(fromModel(edit), situation) && (situation.model.model !== undefined || isGrounded(edit, situation));
+    isAllowed(fromModel(edit), situation) && (situation.model.model !== undefined || usesKnownNames(edit));
   const window = sources.includes("model") ? windowAround(situation) : undefined;
   const revision = window && (await exit.revise(requestFor(window, situation), signal));
   signal.throwIfAborted();

@@ -2,7 +2,8 @@
 import type { CandidateEdit } from "./byExample";
 import type { Example } from "./history";
 import { linesOf } from "../text/lines";
-import { changesBetween, type Change } from "../text/codeTokens";
+import { changesBetween } from "../text/codeTokens";
+import type { Replacement } from "../protocol/edits";
 
 /** What the latest edit wrote may not be touched at all, since the user may still be writing it. */
 export function takesBack(
@@ -21,7 +22,7 @@ export function takesBack(
   if (before !== example.after || example.before === "") return isLatest || fresh.length < old.length;
   const undoing = changesBetween(before, example.before);
   const changes = changesBetween(before, after);
-  const touches = (a: Change, b: Change): boolean => a.start <= b.end && b.start <= a.end;
-  const clashes = (a: Change, b: Change): boolean => touches(a, b) && (isLatest || a.text === b.text);
+  const touches = (a: Replacement, b: Replacement): boolean => a.start <= b.end && b.start <= a.end;
+  const clashes = (a: Replacement, b: Replacement): boolean => touches(a, b) && (isLatest || a.text === b.text);
   return changes.some((change) => undoing.some((other) => clashes(change, other)));
 }

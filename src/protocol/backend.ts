@@ -88,6 +88,8 @@ export interface GenerationRequest extends DecodeOptions {
   readonly isConversation?: boolean;
 }
 
+export type GenerationOptions = Pick<GenerationRequest, "sampling" | "speculation" | "model">;
+
 /** In place of a file, for a chat prompt to the model on a team's server. */
 export function serverModel(name: string): ModelFile {
   return { name, path: "" };

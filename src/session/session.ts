@@ -1,100 +1,121 @@
-// One user's running Draftline. A front tells it what has happened, asks it for things, and draws its status.
+// One user's running Draftline. It wires the features to the workspace and the models, and derives the status.
 import { EventEmitter } from "node:events";
+import { Questions } from "../ask/questions";
 import { LocalEngine, type LocalSettings } from "../backends/daemon/localEngine";
-import { Router } from "../models/router";
-import { AcceptanceTracker } from "../completion/acceptance";
-import type { Exclusion } from "../workspace/privacy/exclusions";
+import { Commands } from "../commands/commands";
+import { Suggestions, type SuggestionParts } from "../completion/suggestions";
 import { Recorder } from "../metrics/recorder";
 import { describeAcceptance } from "../metrics/sessionSummary";
 import { Throughput } from "../metrics/throughput";
+import type { Finding } from "../models/diagnostics";
+import { Downloads } from "../models/downloads";
+import { ModelExit } from "../models/exit";
+import { InstructModel } from "../models/instructModel";
+import { instructNameOf, localNamesOf } from "../models/names";
+import { NextEditModel } from "../models/nextEditModel";
+import { Router } from "../models/router";
+import { ServerAccess } from "../models/serverAccess";
+import { ModelSetup } from "../models/setup";
+import { NextEdits, type NextEditParts } from "../nextEdit/nextEdits";
 import type { EngineInfo, PerfReport } from "../protocol/engine";
 import { describeProblem, toProblemData } from "../protocol/problem";
 import type { Intent } from "../protocol/supervisor";
 import { ModelStore } from "../storage/modelStore";
 import { StatisticsStore } from "../storage/statisticsStore";
-import { Commands } from "../commands/commands";
-import type { Finding } from "../models/diagnostics";
-import { Downloads } from "../models/downloads";
-import type { SearchParts } from "../nextEdit/editSearch";
-import { ModelExit } from "../models/exit";
-import { Gate } from "../completion/gate";
-import type { Caret, Document, Edit, Host } from "../workspace/host";
-import { InstructModel } from "../models/instructModel";
-import { ModelSetup } from "../models/setup";
-import { NextEditModel } from "../models/nextEditModel";
-import { NextEdits } from "../nextEdit/nextEdits";
+import { realClock, type Clock, type Timer } from "../time/clock";
+import type { Document } from "../workspace/document";
+import { Gate } from "../workspace/gate";
+import type { Host } from "../workspace/host";
+import type { Exclusion } from "../workspace/privacy/exclusions";
 import { Privacy } from "../workspace/privacy/privacy";
-import { Questions } from "../ask/questions";
-import { Reporter } from "./reporter";
-import { ServerAccess } from "../models/serverAccess";
 import { Settings } from "../workspace/settings";
+import { Typing } from "../workspace/typing";
+import { Reporter } from "./reporter";
 import { statusOf, type Status } from "./status";
-import { Suggestions, type SuggestionParts } from "../completion/suggestions";
-
-export { EXPLANATIONS } from "../completion/reasons";
 
 export interface SessionOptions {
-  readonly tuning?: SuggestionParts["tuning"] & SearchParts["tuning"];
+  readonly tuning?: SuggestionParts["tuning"] & NextEditParts["tuning"];
   /** For one command: it loads nothing unasked, has an engine of its own, and keeps no statistics. */
   readonly isBrief?: boolean;
   readonly dataDirectory?: string;
   readonly engine?: Partial<LocalSettings>;
+  readonly clock?: Clock;
 }
 
 export class Session extends EventEmitter<{ status: [] }> {
   readonly settings: Settings;
-  readonly statistics: StatisticsStore;
-  readonly acceptance: AcceptanceTracker;
+  readonly typing = new Typing();
+  readonly privacy: Privacy;
+  readonly gate: Gate;
   readonly suggestions: Suggestions;
   readonly nextEdits: NextEdits;
   readonly commands: Commands;
   readonly questions: Questions;
   readonly models: ModelSetup;
-  readonly privacy: Privacy;
-  private readonly gate: Gate;
   readonly server: ServerAccess;
+  readonly statistics: StatisticsStore;
+  private readonly clock: Clock;
   private readonly router: Router;
   private readonly downloads: Downloads;
   private readonly nextEditModel: NextEditModel;
   private readonly reporter: Reporter;
   private readonly throughput = new Throughput();
+  /** The status is read synchronously, so the active document's exclusion is looked up beforehand. */
   private exclusion: { readonly of?: Document; readonly is?: Exclusion } = {};
   private isBusy = false;
+  private becomingBusy: Timer | undefined;
   private loadedModels = "";
-  private readonly timers: Partial<Record<"busy" | "pause" | "downloads", NodeJS.Timeout>> = {};
+  /** Watches other processes, so it runs on real time. */
+  private readonly downloadWatch: NodeJS.Timeout;
 
   constructor(
     private readonly host: Host,
     private readonly options: SessionOptions = {},
   ) {
     super();
-    const { isBrief, dataDirectory, engine, tuning } = options;
+    const { isBrief, dataDirectory, engine, tuning, clock = realClock } = options;
+    const { typing } = this;
     const changed = (): void => void this.emit("status");
+    this.clock = clock;
+    this.statistics = new StatisticsStore(dataDirectory);
+    const recorder = isBrief ? new Recorder() : this.statistics.recorder;
+
+    this.settings = new Settings(host.settings);
+    this.privacy = new Privacy(host.workspace);
+    this.gate = new Gate(host, this.settings, this.privacy, clock);
+    const { settings, privacy, gate } = this;
+
     const store = new ModelStore({ directory: dataDirectory });
     const local = new LocalEngine(host.distFolder, store, {
       ...(isBrief && { isPrivate: true, retryDelaysMs: [] }),
       ...engine,
     });
     local.hasFocus = () => host.hasFocus();
-    const router = (this.router = new Router(local));
-    const settings = (this.settings = new Settings(host.settings));
-    const privacy = (this.privacy = new Privacy(host.workspace));
-    const exit = new ModelExit(router, privacy);
-    const gate = (this.gate = new Gate(privacy, settings, router));
-    this.statistics = new StatisticsStore(dataDirectory);
-    const recorder = isBrief ? new Recorder() : this.statistics.recorder;
-    const acceptance = (this.acceptance = new AcceptanceTracker(changed, recorder.acceptance.bind(recorder)));
-    this.suggestions = new Suggestions({ host, settings, gate, privacy, router, exit, acceptance, recorder, tuning });
+    this.router = new Router(local, clock);
     this.downloads = new Downloads(host, settings, store, () => void this.followDownloads().then(changed));
-    const model = (this.nextEditModel = new NextEditModel(host, this.downloads));
-    this.nextEdits = new NextEdits({ host, settings, gate, privacy, exit, model, tuning });
-    const instruct = new InstructModel(settings, router, exit, this.downloads);
-    this.commands = new Commands(host, privacy, instruct);
-    this.questions = new Questions(instruct, this.commands, exit, router);
-    this.models = new ModelSetup(host, settings, router, this.downloads);
+    this.nextEditModel = new NextEditModel(host, this.downloads);
+    const { router, downloads, nextEditModel } = this;
+    const exit = new ModelExit(router, privacy);
+    const instructModel = new InstructModel(settings, router, exit, downloads);
+    this.models = new ModelSetup(host, settings, router, downloads);
     this.server = new ServerAccess(host, settings);
     this.reporter = new Reporter(host, router);
 
+    const parts = { host, settings, typing, privacy, gate, exit, clock, tuning };
+    this.suggestions = new Suggestions({ ...parts, recorder });
+    this.nextEdits = new NextEdits({ ...parts, nextEditModel });
+    this.commands = new Commands({ ...parts, instructModel });
+    this.questions = new Questions(instructModel, this.commands, exit);
+
+    typing.on("keystroke", (current, previous) => {
+      if (current?.document !== previous?.document) void this.followDocument();
+    });
+    gate.on("pauseChanged", () => {
+      this.nextEdits.forget();
+      this.suggestions.forget();
+      changed();
+    });
+    this.suggestions.on("count", changed);
     this.nextEdits.on("count", (source, outcome) => {
       recorder.nextEdit(source, outcome);
       changed();
@@ -107,19 +128,19 @@ export class Session extends EventEmitter<{ status: [] }> {
       recorder.completion(completion, purpose, name);
       changed();
     });
-    this.timers.downloads = setInterval(() => void this.followDownloads(), local.settings.lookAgainMs).unref();
+    this.downloadWatch = setInterval(() => void this.followDownloads(), local.settings.lookAgainMs).unref();
     this.reconnect();
     this.useModels();
   }
 
   get status(): Status {
     const { router, settings, isBusy, throughput } = this;
-    const document = this.suggestions.caret?.document;
+    const document = this.typing.current?.document;
     const exclusion = this.exclusion.of === document ? this.exclusion.is : undefined;
     const facts = {
       pausedUntil: this.gate.pausedUntil,
       download: this.downloads.progress,
-      acceptance: this.acceptance.counts,
+      acceptance: this.suggestions.counts,
       nextEdits: this.nextEdits.counts,
     };
     return statusOf({ router, settings, document, exclusion, isBusy, throughput, ...facts });
@@ -138,23 +159,6 @@ export class Session extends EventEmitter<{ status: [] }> {
     return this.gate.pausedUntil !== undefined;
   }
 
-  /** `isByKey` tells typing from taking a word of a suggestion. No model starts on a key that `isOvertaken`. */
-  caretMoved(caret: Caret | undefined, isByKey = false, isOvertaken = false): void {
-    const isElsewhere = caret?.document !== this.suggestions.caret?.document;
-    if (caret) this.acceptance.cursorMoved(caret.document.uri, caret.offset, isByKey);
-    this.suggestions.moved(caret);
-    this.nextEdits.moved(caret);
-    if (isByKey && !isOvertaken) void this.suggestions.anticipate();
-    if (isElsewhere) void this.followDocument();
-  }
-
-  edited(document: Document, edits: readonly Edit[]): void {
-    this.suggestions.noteEdits(document, edits);
-    this.nextEdits.edited(document, edits);
-    this.commands.noteEdits(document, edits);
-    this.questions.noteEdits(document, edits);
-  }
-
   /** `affects` says whether a setting, or a group such as "server", is among those that changed. */
   settingsChanged(affects: (name: string) => boolean = () => true): void {
     this.settings.forget();
@@ -167,7 +171,7 @@ export class Session extends EventEmitter<{ status: [] }> {
     this.languageChanged();
   }
 
-  /** That of the active document. */
+  /** The active document has been given another language, and with it other settings. */
   languageChanged(): void {
     this.suggestions.forget();
     void this.followDocument();
@@ -176,7 +180,7 @@ export class Session extends EventEmitter<{ status: [] }> {
   focusChanged(): void {
     // Another window may have asked for the user's consent.
     if (this.host.hasFocus() && this.router.serverState?.kind === "failed" && !this.router.server) this.reconnect();
-    this.suggestions.moved(this.suggestions.caret);
+    this.suggestions.scheduleIdleWork();
   }
 
   /** Empty unless the user has to choose among them. A failure shows in the status. */
@@ -191,19 +195,9 @@ export class Session extends EventEmitter<{ status: [] }> {
     this.reconnect();
   }
 
-  /** Zero minutes resume. */
-  pause(minutes = Infinity): void {
-    clearTimeout(this.timers.pause);
-    this.gate.pausedUntil = minutes > 0 ? Date.now() + minutes * 60_000 : undefined;
-    if (minutes > 0 && minutes < Infinity) this.timers.pause = setTimeout(() => this.pause(0), minutes * 60_000);
-    this.suggestions.forget();
-    this.nextEdits.forget();
-    this.emit("status");
-  }
-
   /** The switch that counts where the user is: that of the document's language, if it has one of its own. */
   get switch(): { readonly isOn: boolean; readonly languageId?: string; flip(): Promise<void> } {
-    const document = this.suggestions.caret?.document;
+    const document = this.typing.current?.document;
     const isOn = this.settings.of(document).enabled;
     const languageId = this.host.settings.languagesOverriding("enabled").find((id) => id === document?.languageId);
     return { isOn, languageId, flip: () => this.settings.write("enabled", !isOn, document) };
@@ -217,17 +211,18 @@ export class Session extends EventEmitter<{ status: [] }> {
   }
 
   async whyNoSuggestion(): Promise<string> {
-    const reasons = [await this.gate.explain(this.suggestions.caret), await this.nextEdits.explain()];
+    const reasons = [await this.suggestions.explain(), await this.nextEdits.explain()];
     return reasons.filter(Boolean).join(" ");
   }
 
   /** For a brief session: downloads the models of this computer, and keeps them loaded while `use` runs. */
   async withModels<T>(use: (engine: EngineInfo | undefined) => Promise<T>): Promise<T> {
     const { router, settings } = this;
-    const names = Object.values(settings.localNames()).filter(Boolean);
+    const names = Object.values(localNamesOf(settings.of())).filter(Boolean);
+    const instructName = instructNameOf(settings.of());
     const server = await router.whenServerSet();
-    for (const name of [...names, settings.instructName]) if (name) await this.downloads.fetch(name);
-    if (names.length === 0 && !settings.instructName) await server?.connect();
+    for (const name of [...names, instructName]) if (name) await this.downloads.fetch(name);
+    if (names.length === 0 && !instructName) await server?.connect();
     return router.borrow(async () => use(names.length > 0 ? await router.local.whenReady() : undefined));
   }
 
@@ -249,22 +244,20 @@ export class Session extends EventEmitter<{ status: [] }> {
   }
 
   logSummary(): void {
-    this.host.log(
-      "info",
-      ["Session summary:", ...describeAcceptance(this.acceptance.counts, this.nextEdits.counts, this.throughput)].join(
-        "\n",
-      ),
-    );
+    const lines = describeAcceptance(this.suggestions.counts, this.nextEdits.counts, this.throughput);
+    this.host.log("info", ["Session summary:", ...lines].join("\n"));
   }
 
   /** Resolves once the statistics are saved. */
   close(): Promise<void> {
     this.removeAllListeners();
-    Object.values(this.timers).forEach(clearTimeout);
+    clearInterval(this.downloadWatch);
+    this.becomingBusy?.cancel();
+    this.gate.dispose();
     this.router.removeAllListeners().dispose();
-    this.suggestions.stop();
+    this.typing.moved(undefined);
     this.nextEdits.forget();
-    this.acceptance.dispose();
+    this.suggestions.dispose();
     return this.statistics.close();
   }
 
@@ -272,7 +265,7 @@ export class Session extends EventEmitter<{ status: [] }> {
     const { gpu, layout, unloadAfterMinutes } = this.settings.of();
     // Node's timers hold about 24 days.
     const idleMs = Math.min(unloadAfterMinutes, 30_000) * 60_000;
-    const names = { ...this.settings.localNames(), instruct: this.settings.instructName };
+    const names = { ...localNamesOf(this.settings.of()), instruct: instructNameOf(this.settings.of()) };
     this.router.useModels({ ...names, gpu, layout, idleMs }, this.staysReady, intent);
   }
 
@@ -294,7 +287,7 @@ export class Session extends EventEmitter<{ status: [] }> {
       this.suggestions.forget();
     }
     this.reporter.follow(shouldTell);
-    this.suggestions.followAvailability();
+    this.suggestions.scheduleIdleWork();
     if (this.staysReady && this.models.lacksDownloads)
       void this.followDownloads().then(() => this.models.offerIfNeeded());
     this.emit("status");
@@ -306,8 +299,8 @@ export class Session extends EventEmitter<{ status: [] }> {
       this.isBusy = isBusy;
       this.emit("status");
     };
-    clearTimeout(this.timers.busy);
-    if (isBusy) this.timers.busy = setTimeout(show, 250);
+    this.becomingBusy?.cancel();
+    if (isBusy) this.becomingBusy = this.clock.after(250, show);
     else if (this.isBusy) show();
   }
 
@@ -317,9 +310,9 @@ export class Session extends EventEmitter<{ status: [] }> {
   }
 
   private async followDocument(): Promise<void> {
-    const document = this.suggestions.caret?.document;
+    const document = this.typing.current?.document;
     const exclusion = document && (await this.privacy.exclusionOf(document));
-    if (document === this.suggestions.caret?.document) this.exclusion = { of: document, is: exclusion };
+    if (document === this.typing.current?.document) this.exclusion = { of: document, is: exclusion };
     this.emit("status");
   }
 }

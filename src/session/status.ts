@@ -3,7 +3,7 @@ import type { Availability } from "../models/availability";
 import type { FoundModels, ModelRole } from "../backends/modelChoice";
 import { describeServer, NO_PROBABILITIES } from "../backends/remote/address";
 import type { Router } from "../models/router";
-import { EXPLANATIONS } from "../completion/reasons";
+import { EXPLANATIONS } from "../completion/suggestions";
 import type { Exclusion } from "../workspace/privacy/exclusions";
 import type { Counts } from "../metrics/dailyTotals";
 import { limitationsOf, whereItRuns } from "../metrics/engineNotes";
@@ -12,7 +12,8 @@ import type { Throughput } from "../metrics/throughput";
 import type { ModelInfo } from "../protocol/engine";
 import { describeProblem } from "../protocol/problem";
 import { percentOf } from "../models/downloads";
-import type { Document, Progress } from "../workspace/host";
+import type { Document } from "../workspace/document";
+import type { Progress } from "../workspace/host";
 import type { Settings } from "../workspace/settings";
 
 export interface Status {

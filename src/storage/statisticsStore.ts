@@ -20,15 +20,15 @@ export class StatisticsStore {
 
   /** Never rejects: counts that cannot be saved wait for the next try, and `view` says why. */
   async flush(): Promise<void> {
-    if (!this.recorder.pending) return void (await this.#lastTask);
+    if (this.recorder.pending.length === 0) return void (await this.#lastTask);
     await this.#inTurn(async (file) => {
-      const batch = this.recorder.take();
-      if (!batch) return;
+      const batches = this.recorder.take();
+      if (batches.length === 0) return;
       try {
-        await file.update((stored) => ({ ...stored, days: withBatch(stored, batch) }));
+        await file.update((stored) => ({ ...stored, days: withBatches(stored, batches) }));
         this.#whyNotSaved = undefined;
       } catch (error) {
-        this.recorder.putBack(batch);
+        this.recorder.putBack(batches);
         this.#whyNotSaved = `The latest counts could not be saved. ${messageOf(error)}`;
       }
     });
@@ -36,7 +36,7 @@ export class StatisticsStore {
 
   /** The stored totals with this window's new counts. Rejects if the file cannot be read. */
   days(): Promise<Day[]> {
-    return this.#inTurn(async (file) => withBatch(await file.read(), this.recorder.pending));
+    return this.#inTurn(async (file) => withBatches(await file.read(), this.recorder.pending));
   }
 
   async exportText(): Promise<string> {
@@ -52,13 +52,13 @@ export class StatisticsStore {
         const stored = await file.read();
         const setAside = await file.lastSetAside(stored.resetAt);
         return {
-          days: withBatch(stored, recorder.pending),
+          days: withBatches(stored, recorder.pending),
           minutes: recorder.minutes.filter(({ at }) => !wasResetSince(stored, at)),
           notice: this.#whyNotSaved ?? (setAside && `A damaged file of totals was set aside as ${setAside}`),
         };
       } catch (error) {
         const notice = `The saved totals cannot be used. ${messageOf(error)} These counts are this window's alone.`;
-        return { days: withBatch({ days: [] }, recorder.pending), minutes: [...recorder.minutes], notice };
+        return { days: withBatches({ days: [] }, recorder.pending), minutes: [...recorder.minutes], notice };
       }
     });
   }
@@ -88,8 +88,12 @@ export class StatisticsStore {
   }
 }
 
-function withBatch(stored: Stored, batch: Batch | undefined): Day[] {
-  return mergeDays(stored.days, batch && !wasResetSince(stored, batch.startedAt) ? batch.days : []);
+function withBatches(stored: Stored, batches: readonly Batch[]): Day[] {
+  const sinceReset = batches.filter(({ startedAt }) => !wasResetSince(stored, startedAt));
+  return mergeDays(
+    stored.days,
+    sinceReset.flatMap(({ days }) => days),
+  );
 }
 
 /** A reset that lies in the future means that the clock was put back, and must not swallow every count until then. */

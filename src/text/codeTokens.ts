@@ -1,5 +1,6 @@
 // Splits code into words, operators and blanks, and tells two texts apart in those units.
 import { diffArrays } from "diff";
+import type { Replacement } from "../protocol/edits";
 
 /** Joined, they are the text again. */
 export function tokensOf(text: string): string[] {
@@ -39,14 +40,8 @@ export function differences(before: string[], after: string[]): Difference[] {
   return found;
 }
 
-export interface Change {
-  readonly start: number;
-  readonly end: number;
-  readonly text: string;
-}
-
 /** In characters of `before`, which begins at `origin`. */
-export function changesBetween(before: string, after: string, origin = 0): Change[] {
+export function changesBetween(before: string, after: string, origin = 0): Replacement[] {
   const old = tokensOf(before);
   const fresh = tokensOf(after);
   const offsetOf = (index: number): number => origin + old.slice(0, index).join("").length;

@@ -1,5 +1,7 @@
 // Finds whole lines in a document's text, whichever line ends it has.
 
+import type { Span } from "../protocol/edits";
+
 export function lineStart(text: string, offset: number): number {
   return offset <= 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
 }
@@ -49,4 +51,11 @@ export function linesBetween(text: string, a: number, b: number, most = Infinity
   for (let at = text.indexOf("\n", Math.min(a, b)); at >= 0 && at < Math.max(a, b) && count < most; count++)
     at = text.indexOf("\n", at + 1);
   return count;
+}
+
+/** The whole lines that the span lies on, without the line end of the last. */
+export function linesAround(text: string, { start, end }: Span): Span {
+  const endsWithBreak = end > start && text[end - 1] === "\n";
+  const restOfLine = endsWithBreak ? 0 : text.slice(end).search(/[\r\n]|$/);
+  return { start: text.slice(0, start).lastIndexOf("\n") + 1, end: end + restOfLine };
 }

@@ -1,20 +1,21 @@
 // All that a session needs from the program around it. A front implements this, and decides nothing.
-import type { Span } from "../commands/claim";
+import type { Span } from "../protocol/edits";
 import type { Files } from "../protocol/files";
 import type { Progress } from "../storage/modelStore";
-import { languageOfPath } from "../text/languages";
+import type { Document } from "./document";
 
-export type { Edit } from "../completion/pieces";
-export type { Progress, Span };
+export type { Progress };
 
 export interface Host {
   /** Where the built supervisor and engine are. */
   readonly distFolder: string;
   readonly settings: HostSettings;
   readonly workspace: HostWorkspace;
-  /** These two outlast the session. */
+  /** `memory` and `secrets` outlast the session, and all windows share them. */
   readonly memory: KeyValues<string[]>;
   readonly secrets: KeyValues<string>;
+  /** Outlasts a reload of this window, and is not shared with other windows. Absent where there is no reload. */
+  readonly windowMemory?: { get(key: string): number | undefined; set(key: string, value: number | undefined): void };
   hasFocus(): boolean;
   /** It may be kept on disk, so none of the user's text goes into it. */
   log(level: "debug" | "info" | "warn" | "error", line: string): void;
@@ -65,28 +66,6 @@ export interface Whereabouts {
   globsOf(folder?: string): readonly string[];
 }
 
-/** A live view: the same object for as long as the document is open. */
-export interface Document {
-  readonly uri: string;
-  /** Relative to the project's root. */
-  readonly path: string;
-  readonly languageId: string;
-  readonly eol: string;
-  readonly version: number;
-  readonly isDirty: boolean;
-  /** Why the editor shows no suggestion here, if it shows none. */
-  readonly obstacle?: "pane" | "editor-off";
-  /** Of a notebook's cell: those on either side. */
-  readonly neighbours?: { readonly before: readonly Document[]; readonly after: readonly Document[] };
-  slice(start: number, end?: number): string;
-}
-
-export interface Caret {
-  readonly document: Document;
-  readonly offset: number;
-  readonly selects?: "selection" | "several-cursors";
-}
-
 export interface KeyValues<T> {
   get(key: string): PromiseLike<T | undefined> | T | undefined;
   set(key: string, value: T | undefined): PromiseLike<void> | void;
@@ -110,9 +89,3 @@ export interface Notice {
 }
 
 export type Remedy = "openSettings" | "restartEngine" | "runDiagnostics" | "setServerKey" | "manageModels" | "reload";
-
-/** A text that does not change, as a file on disk. */
-export function documentOf(uri: string, path: string, text: string, eol = "\n"): Document {
-  const languageId = path && languageOfPath(path);
-  return { uri, path, languageId, eol, version: 0, isDirty: false, slice: (start, end) => text.slice(start, end) };
-}

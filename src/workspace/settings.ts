@@ -1,8 +1,6 @@
 // The user's settings, checked. Anyone can type anything into them, so a value of the wrong kind gives the default.
 import QuickLRU from "quick-lru";
 import * as v from "valibot";
-import { instructNameOf, localNamesOf, type ModelNames } from "../backends/modelChoice";
-import { deadlineFor, DEFAULT_OPTIONS, type CompleterOptions } from "../completion/answer";
 import { ANSWER_SOURCES, SPECULATION_MODES, type Sampling } from "../protocol/backend";
 import { GPU_CHOICES, LAYOUTS } from "../protocol/engine";
 import { DEFAULT_MODEL } from "../storage/catalogue";
@@ -20,10 +18,10 @@ export const SCHEMA = v.object({
   instructModel: v.fallback(text, "auto"),
   gpu: v.fallback(v.picklist(GPU_CHOICES), "auto"),
   layout: v.fallback(v.picklist(LAYOUTS), "auto"),
-  speculation: v.fallback(v.picklist(SPECULATION_MODES), DEFAULT_OPTIONS.speculation),
-  answerFrom: v.fallback(v.picklist(ANSWER_SOURCES), DEFAULT_OPTIONS.answerFrom),
-  latencyBudgetMs: v.fallback(between(0, 60_000), DEFAULT_OPTIONS.latencyBudgetMs),
-  minConfidence: v.fallback(between(0, 1), DEFAULT_OPTIONS.minConfidence),
+  speculation: v.fallback(v.picklist(SPECULATION_MODES), "auto"),
+  answerFrom: v.fallback(v.picklist(ANSWER_SOURCES), "auto"),
+  latencyBudgetMs: v.fallback(between(0, 60_000), 200),
+  minConfidence: v.fallback(between(0, 1), 0.5),
   trigger: v.fallback(v.picklist(["automatic", "manual"]), "automatic"),
   saveBattery: v.fallback(v.boolean(), false),
   projectContext: v.fallback(v.boolean(), true),
@@ -64,23 +62,6 @@ export class Settings {
       this.of().enabled ||
       this.host.languagesOverriding("enabled").some((languageId) => this.of({ languageId }).enabled)
     );
-  }
-
-  /** With `changes`, what they would be. */
-  localNames(changes?: Partial<Values>): ModelNames {
-    const values = { ...this.of(), ...changes };
-    return localNamesOf(values, values["server.url"] !== "");
-  }
-
-  /** The model on this computer that commands prompt with its chat template. */
-  get instructName(): string | undefined {
-    return instructNameOf(this.of().instructModel, this.localNames().target);
-  }
-
-  completerOptions(scope: Scope): CompleterOptions {
-    const { speculation, answerFrom, latencyBudgetMs, minConfidence, saveBattery: savesBattery } = this.of(scope);
-    const deadlineMs = deadlineFor(latencyBudgetMs);
-    return { ...DEFAULT_OPTIONS, speculation, answerFrom, latencyBudgetMs, minConfidence, deadlineMs, savesBattery };
   }
 
   get sampling(): Sampling {

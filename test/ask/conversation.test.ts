@@ -61,15 +61,16 @@ test.each([
 test("code from an answer replaces the code asked about, and the next turn sees that", async () => {
   const user = await asking("So:\n```py\nreturn a + b\n```");
   const conversation = await user.questions.about(user.open("a.py", ADD), at(19, 31));
-  const { code } = drawTurn(await conversation.ask("Fix it")).blocks[1];
+  const turn = await conversation.ask("Fix it");
+  const { code } = drawTurn(turn).blocks[1];
   user.edit(0, 0, "# top\n");
-  const proposal = conversation.apply(code);
+  const proposal = conversation.apply(turn, code);
   await expect.poll(() => proposal.state.kind).toBe("ready");
   await proposal.accept(async (result) => {
     const { span, text } = result();
     user.edit(span.start, span.end - span.start, text);
   });
-  expect(user.session.suggestions.caret.document.text).toBe(`# top\n${ADD.replace("-", "+")}`);
+  expect(user.session.typing.current.document.text).toBe(`# top\n${ADD.replace("-", "+")}`);
   await conversation.ask("And now?");
   user.edit(0, 99, "other = 1\n");
   expect(drawTurn(await conversation.ask("Still?")).note).toContain("before it was replaced");

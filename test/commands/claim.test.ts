@@ -1,19 +1,24 @@
 // Where an answer goes after the user has edited on, and when it may not go in at all.
 import { expect, test } from "vitest";
 import { Claim } from "../../src/commands/claim";
+import { TrackedRanges } from "../../src/workspace/trackedRange";
+import { MemoryDocument } from "../fixtures/memoryHost";
 
 /** « and » mark what was asked about. Each edit replaces the first place where a text stands. */
 function edited(marked: string, edits: string[][]) {
   let text = marked.replace(/[«»]/g, "");
-  const claim = new Claim(text, { start: marked.indexOf("«"), end: marked.indexOf("»") - 1 });
+  const ranges = new TrackedRanges();
+  const document = new MemoryDocument("a.py", text);
+  const claim = new Claim(ranges, document, { start: marked.indexOf("«"), end: marked.indexOf("»") - 1 });
   for (const [lead, removed, inserted] of edits) {
     const offset = text.indexOf(lead + removed) + lead.length;
     expect(offset).toBeGreaterThanOrEqual(lead.length);
     text = text.slice(0, offset) + inserted + text.slice(offset + removed.length);
-    claim.follow(offset, removed.length, inserted.length);
+    document.text = text;
+    ranges.follow(document, [{ offset, removedLength: removed.length, text: inserted }]);
   }
-  const edit = claim.editFor("NEW", text);
-  const span = claim.spanIn(text);
+  const edit = claim.replacementFor("NEW");
+  const span = claim.span;
   return {
     accepted: edit && text.slice(0, edit.start) + edit.text + text.slice(edit.end),
     askedAgain: span && text.slice(span.start, span.end),

@@ -115,3 +115,10 @@ test("a message takes the form of the recent ones, and is sampled when asked for
   const { completions } = user.mock;
   expect([completions[0].body.temperature, completions.at(-1).body.temperature]).toEqual([0, 0.7]);
 });
+
+test("a double click gives one proposal", async () => {
+  const user = await committing();
+  user.stage({ "a.js": "x = 2;\n" });
+  const [first, second] = await Promise.all([user.write(), user.write()]);
+  expect(second).toBe(first);
+});

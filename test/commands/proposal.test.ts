@@ -59,7 +59,10 @@ test("a language server's callback is edited, but the function around it is docu
   user.host.workspace.functionsIn = async () => [{ name: "f", start: 0, end: code.length }, callback];
   const document = user.open("a.js", code);
   const inside = at(code.indexOf("go("));
-  expect(await user.commands.codeAt(document, inside)).toEqual({ start: code.indexOf("  xs."), end: code.length - 2 });
+  expect(await user.commands.finder.codeAt(document, inside)).toEqual({
+    start: code.indexOf("  xs."),
+    end: code.length - 2,
+  });
   expect((await user.settled(user.commands.document(document, inside))).page).toBe(`/**\n * Does.\n */\n${code}`);
 });
 
@@ -104,4 +107,15 @@ test("Refine works on the answer and Try Again repeats that, until the code itse
   ]);
   await proposal.generate();
   expect(lastPrompt()).toMatch(/return a \* b\n.*change: fix/s);
+});
+
+test("what is typed while a language server is awaited does not shift the code that is edited", async () => {
+  const user = await serving("```python", "\n", "def add(a, b):\n    return a + b", "\n```\n");
+  const other = "def other():\n    return 12345678\n";
+  user.host.workspace.functionsIn = () => new Promise(() => undefined);
+  const starting = user.commands.edit(user.open("a.py", ADD), at(20), "fix");
+  await user.clock.advance(500);
+  user.edit(0, 0, other);
+  await user.clock.advance(500);
+  expect((await user.settled(starting)).page).toBe(other + ADD.replace("-", "+"));
 });

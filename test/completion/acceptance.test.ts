@@ -1,29 +1,39 @@
 // Reading the user's acceptance from edits.
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { AcceptanceTracker } from "../../src/completion/acceptance";
+import { beforeEach, expect, test } from "vitest";
+import { AcceptanceCounter } from "../../src/completion/acceptance";
+import { Typing } from "../../src/workspace/typing";
+import { MemoryDocument } from "../fixtures/memoryHost";
+import { VirtualClock } from "../fixtures/virtualClock";
 
-let tracker;
+let typing, greyText, clock, document, tracker, counted;
 const plain = (...texts) => texts.map((text) => ({ text, replaceAfter: 0 }));
-const show = (offset, text, languageId = "go") => tracker.show("a", offset, plain(text), languageId);
-const insert = (offset, text, removedLength = 0, isUndoOrRedo = false) =>
-  tracker.edit("a", { offset, removedLength, text, isUndoOrRedo });
+const show = (offset, text) => greyText.show(document, offset, plain(text), false);
+const beingTaken = (offset) => greyText.restBeingTaken({ document, offset });
+function insert(offset, text, removedLength = 0, isUndoOrRedo = false) {
+  document.text = document.text.slice(0, offset) + text + document.text.slice(offset + removedLength);
+  document.version++;
+  typing.edited(document, [{ offset, removedLength, text, isUndoOrRedo }]);
+}
 function type(offset, text, cursor = offset + text.length, removedLength = 0) {
   insert(offset, text, removedLength);
-  tracker.cursorMoved("a", cursor, true);
+  typing.moved({ document, offset: cursor }, true);
 }
 function take(offset, text, removedLength = 0) {
   insert(offset, text, removedLength);
-  tracker.cursorMoved("a", offset + text.length, false);
+  typing.moved({ document, offset: offset + text.length }, false);
 }
 function tab(...edit) {
   take(...edit);
-  tracker.acceptWhole("go");
+  greyText.acceptedWhole();
 }
 beforeEach(() => {
-  vi.useFakeTimers();
-  tracker = new AcceptanceTracker();
+  typing = new Typing();
+  greyText = typing.offers.greyText;
+  clock = new VirtualClock();
+  document = new MemoryDocument("a.go", ".".repeat(40));
+  counted = [];
+  tracker = new AcceptanceCounter(typing, clock, (languageId, counts) => counted.push([languageId, counts]));
 });
-afterEach(() => vi.useRealTimers());
 
 test("typing through a suggestion shows it once and accepts nothing", () => {
   show(10, "f(x)\n  g()");
@@ -35,25 +45,25 @@ test("typing through a suggestion shows it once and accepts nothing", () => {
     [14, "\n  ", 17, 0, "g()"],
   ]) {
     type(offset, key, cursor, overtyped);
-    expect(tracker.beingTaken("a", cursor)).toEqual([]);
+    expect(beingTaken(cursor)).toEqual([]);
     show(cursor, rest);
   }
   expect(tracker.counts).toMatchObject({ shown: 1, acceptedWhole: 0, acceptedInPart: 0, insertedChars: 0 });
 });
 
-test("taken by words, however short, a suggestion counts once, with every character that it added", () => {
+test("taken by words, however short, a suggestion counts once, with every character that it added", async () => {
   const text = "a, b) {\n  f();\n}";
-  tracker.show("a", 0, [{ text, replaceAfter: 1 }], "go");
+  greyText.show(document, 0, [{ text, replaceAfter: 1 }], false);
   let offset = 0;
   for (const word of ["a", ", ", "b", ") ", "{\n  ", "f", "();\n"]) {
     take(offset, word, Number(word === ") "));
     offset += word.length;
-    expect(tracker.beingTaken("a", offset)).toEqual([{ text: text.slice(offset), replaceAfter: Number(offset < 5) }]);
+    expect(beingTaken(offset)).toEqual([{ text: text.slice(offset), replaceAfter: Number(offset < 5) }]);
   }
   expect(tracker.counts).toMatchObject({ acceptedWhole: 0, acceptedInPart: 1, insertedChars: text.length - 2 });
   // For the last word the editor writes all of it again.
   tab(0, text, offset);
-  vi.runAllTimers();
+  await clock.advance(30_000);
   const chars = text.length - 1;
   expect(tracker.counts).toEqual({
     shown: 1,
@@ -90,13 +100,13 @@ test.each([
 });
 
 test("of several alternatives, the one that is taken goes on", () => {
-  tracker.show("a", 0, plain("one two", "three four"), "go");
+  greyText.show(document, 0, plain("one two", "three four"), false);
   take(0, "three");
-  expect(tracker.beingTaken("a", 5)).toEqual(plain(" four"));
+  expect(beingTaken(5)).toEqual(plain(" four"));
 });
 
 test("a suggestion beside the IntelliSense list counts once it is taken", () => {
-  tracker.show("a", 6, plain(" x + y"), "go", true);
+  greyText.show(document, 6, plain(" x + y"), true);
   take(0, "return", 3);
   expect(tracker.counts).toMatchObject({ shown: 0, acceptedInPart: 0 });
   take(6, " x");
@@ -111,14 +121,14 @@ test("pasting what the suggestion says is no accept", () => {
   expect(tracker.counts).toMatchObject({ acceptedInPart: 0, insertedChars: 0 });
 });
 
-test("redo is no second accept, and what it brings back counts as kept", () => {
+test("redo is no second accept, and what it brings back counts as kept", async () => {
   show(0, "value");
   tab(0, "value");
   insert(0, "", 5, true);
   show(0, "value");
   insert(0, "value", 0, true);
-  tracker.cursorMoved("a", 5, false);
-  vi.runAllTimers();
+  typing.moved({ document, offset: 5 });
+  await clock.advance(30_000);
   expect(tracker.counts).toMatchObject({ acceptedWhole: 1, acceptedInPart: 0, insertedChars: 5, keptChars: 5 });
 });
 
@@ -142,30 +152,52 @@ test.each([
     6,
   ],
   ["undo", [[10, "", 10]], 0],
-  ["a formatter", [[0, "x 0123456789 y", 30]], 10],
-])("after %s, the characters still there are counted at 30 seconds", (_name, edits, keptChars) => {
-  show(10, "0123456789");
-  tab(10, "0123456789");
-  tracker.edit("another", { offset: 0, removedLength: 99, text: "" });
+  ["a formatter", [[0, "x a b c d ee y", 30]], 10],
+])("after %s, the characters still there are counted at 30 seconds", async (_name, edits, keptChars) => {
+  show(10, "a b c d ee");
+  tab(10, "a b c d ee");
+  typing.edited(new MemoryDocument("b.go", ""), [{ offset: 0, removedLength: 99, text: "" }]);
   for (const edit of edits) insert(...edit);
-  vi.advanceTimersByTime(29_999);
+  await clock.advance(29_999);
   expect(tracker.counts.checkedChars).toBe(0);
-  vi.advanceTimersByTime(1);
+  await clock.advance(1);
   expect(tracker.counts).toMatchObject({ checkedChars: 10, keptChars });
 });
 
-test("counts by language only ever go up, and stay with the language that was shown", () => {
-  const counted = [];
-  tracker = new AcceptanceTracker(undefined, (languageId, counts) => counted.push([languageId, counts]));
-  show(0, "one two", "python");
+test("counts by language only ever go up, and stay with the language that was shown", async () => {
+  document = new MemoryDocument("a.py", "");
+  show(0, "one two");
   take(0, "one");
   tab(3, " two");
-  tracker.show("b", 0, plain("x"), "go");
-  insert(0, "", 1);
-  vi.runAllTimers();
+  greyText.show(new MemoryDocument("b.go", ""), 0, plain("x"), false);
+  insert(3, "", 1);
+  await clock.advance(30_000);
   const sum = (language, key) => counted.reduce((n, [id, counts]) => n + (id === language ? (counts[key] ?? 0) : 0), 0);
   const expected = { shown: 1, accepted: 1, acceptedWhole: 1, insertedChars: 7, checkedChars: 7, keptChars: 6 };
   for (const [key, count] of Object.entries(expected)) expect([key, sum("python", key)]).toEqual([key, count]);
   expect(counted.filter(([id]) => id === "go")).toEqual([["go", { shown: 1 }]]);
   expect(Math.min(...counted.flatMap(([, counts]) => Object.values(counts)))).toBe(0);
+});
+
+test("typing through a suggestion while the list comes and goes shows it once", () => {
+  const beside = (offset, text) => greyText.show(document, offset, plain(text), true);
+  show(0, "total = count + 1");
+  for (const [offset, key] of [..."total = count"].entries()) {
+    type(offset, key);
+    const rest = "total = count + 1".slice(offset + 1);
+    if (key === "t") greyText.hide();
+    else if (/\w/.test(key)) beside(offset + 4, "()");
+    else show(offset + 1, rest);
+  }
+  show(13, " + 1");
+  tab(13, " + 1");
+  expect(tracker.counts).toMatchObject({ shown: 1, acceptedWhole: 1, insertedChars: 4 });
+});
+
+test("a Tab that only indents before grey text accepts nothing", () => {
+  document.text = "def f():\n";
+  show(9, "    return 1");
+  take(9, "    ");
+  show(13, "return 1");
+  expect(tracker.counts).toMatchObject({ shown: 1, acceptedInPart: 0, insertedChars: 0 });
 });

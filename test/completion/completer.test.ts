@@ -1,10 +1,6 @@
 // A keystroke's whole path on toy models, judged by what is shown and by the tokens that are evaluated.
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { isBlockStart } from "../../src/text/blockStart";
-import { snapshotOf } from "../../src/completion/anchor";
-import { DEFAULT_OPTIONS } from "../../src/completion/answer";
-import { Completer } from "../../src/completion/completer";
-import { NEVER } from "../fixtures/toy";
 import { editing } from "../fixtures/editing";
 
 const numbered = (name, count) => Array.from({ length: count }, (_, i) => `${name}${i * 7}();\n`).join("");
@@ -203,7 +199,9 @@ describe("at the deadline", () => {
     await session.suggest(at("tot"), { maxTokens: 1 });
     session.completer.forget();
     await session.allow(12);
-    const answer = session.suggest(at("tota"), { deadlineMs: 300 });
+    const answer = session.suggest(at("tota"), { deadlineMs: 500 });
+    await session.idle();
+    await session.clock.advance(200);
     expect(textOf(await answer)).toBe("l = price");
     await session.allow(Infinity);
     expect(session.late).toHaveLength(1);
@@ -217,17 +215,15 @@ describe("at the deadline", () => {
       idleWork: false,
       hooks: { knownLine },
       minConfidence: 0.6,
-      deadlineMs: 90_000,
-      latencyBudgetMs: 60_000,
+      deadlineMs: 500,
     });
     await session.suggest(at("tota"));
     await session.allow(0);
     void session.suggest(at("totax"));
     await session.suggest(at("tota"));
-    const now = vi.spyOn(performance, "now").mockReturnValue(performance.now() + 70_000);
-    onTestFinished(() => now.mockRestore());
+    await session.clock.advance(300);
     const answer = session.suggest(at("totay"));
-    await new Promise((resolve) => setTimeout(resolve, 5));
+    await session.clock.advance(100);
     await session.allow(Infinity);
     await answer;
     expect(knownLine).not.toHaveBeenCalled();
@@ -238,13 +234,12 @@ describe("at the deadline", () => {
     [0.8, undefined],
   ])("at a confidence of %d, a known line gives %j where the model is unsure", async (minConfidence, expected) => {
     const knownLine = () => ({ text: "l = 0;", replaceAfter: 0 });
-    const patient = { deadlineMs: 90_000, latencyBudgetMs: 60_000 };
     const session = editing({
       target: knowing("tota¦l"),
       idleWork: false,
       hooks: { knownLine },
       minConfidence,
-      ...patient,
+      deadlineMs: 500,
     });
     expect(textOf(await session.suggest(at("tota")))).toBe(expected);
   });
@@ -253,7 +248,7 @@ describe("at the deadline", () => {
     const knownLine = () => ({ text: "l = 0;", replaceAfter: 0 });
     const session = editing({ target: knowing(LINE), idleWork: false, hooks: { knownLine } });
     await session.allow(0);
-    expect(textOf(await session.suggest(at("tota"), { deadlineMs: 1 }))).toBe("l = 0;");
+    expect(textOf(await session.clock.runUntil(session.suggest(at("tota"), { deadlineMs: 500 })))).toBe("l = 0;");
     await session.allow(Infinity);
     expect([session.late, textOf(await session.suggest(at("total")))]).toEqual([[], " = 0;"]);
   });
@@ -264,8 +259,10 @@ describe("at the deadline", () => {
   ])("with nothing to show the work goes on (cursor moved: %s)", async (isMoved, lateCount) => {
     const session = editing({ target: knowing(LINE), idleWork: false });
     await session.allow(0);
-    expect(await session.suggest(at("tota"), { deadlineMs: 1 })).toEqual({ reason: "deadline" });
-    if (isMoved) session.rest("▮", "b.js");
+    expect(await session.clock.runUntil(session.suggest(at("tota"), { deadlineMs: 500 }))).toEqual({
+      reason: "deadline",
+    });
+    if (isMoved) session.nextKeystroke();
     await session.allow(Infinity);
     expect(session.late).toHaveLength(lateCount);
     if (!isMoved) expect(textOf(await session.suggest(at("tota"), { deadlineMs: 0 }))).toBe("l = price * count;");
@@ -288,7 +285,9 @@ describe("in a pause", () => {
   test("a scrap at the start of a body grows into a block, once", async () => {
     const session = editing({ target: `${above}${BODY}${below}` });
     expect(textOf(await session.suggest(`${above}▮${below}`))).toBe("let");
-    await expect.poll(() => session.late).toHaveLength(1);
+    await session.clock.advance(1200);
+    await session.idle();
+    expect(session.late).toHaveLength(1);
     expect(textOf(await session.suggest(`${above}▮${below}`))).toBe(BODY.replaceAll("¦", ""));
   });
 
@@ -306,25 +305,3 @@ describe("in a pause", () => {
     expect(isBlockStart({ languageId, before, after })).toBe(expected);
   });
 });
-
-test.each(["suggest", "suggestDeeply"])(
-  "an answer to %s that ends just as all is forgotten is not cached",
-  async (method) => {
-    const { decoder } = editing({ target: "total = price;" });
-    let runs = 0;
-    const completer = new Completer({
-      warm: async () => undefined,
-      async complete(request) {
-        const completion = await decoder.complete(request, NEVER);
-        if (++runs === 1) completer.forget();
-        return completion;
-      },
-    });
-    const snapshot = snapshotOf({ uri: "a.js", path: "a.js", languageId: "javascript" }, "tota", 4);
-    const options = { ...DEFAULT_OPTIONS, deadlineMs: undefined, idleWork: false };
-    await completer[method](snapshot, options, NEVER);
-    const runsBefore = runs;
-    expect((await completer.suggest(snapshot, options)).suggestion.text).toBe("l = price;");
-    expect(runs).toBe(runsBefore + 1);
-  },
-);

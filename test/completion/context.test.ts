@@ -5,6 +5,7 @@ import { ContextGatherer } from "../../src/completion/context/gatherer";
 import { importedPaths } from "../../src/completion/context/imports";
 import { definitionAt } from "../../src/completion/context/passages";
 import { editing } from "../fixtures/editing";
+import { VirtualClock } from "../fixtures/virtualClock";
 
 test.each([
   ["src/a.ts", 'import { x } from "../lib/b.js";', "lib/b.ts"],
@@ -42,7 +43,7 @@ const project = (overrides = {}) => ({
 });
 
 test("related declarations and similar passages are gathered, even if one source fails", async () => {
-  const gatherer = new ContextGatherer(["definitions", "imports", "similar"]);
+  const gatherer = new ContextGatherer(new VirtualClock(), ["definitions", "imports", "similar"]);
   await gatherer.refresh(at(0), project());
   expect(gatherer.passagesFor(at(0))).toEqual([
     { path: "billing.ts", text: "export function sendInvoice(invoice) {" },
@@ -52,7 +53,7 @@ test("related declarations and similar passages are gathered, even if one source
 });
 
 test("context holds still until the cursor has moved far or another file has changed", async () => {
-  const gatherer = new ContextGatherer(["definitions"]);
+  const gatherer = new ContextGatherer(new VirtualClock(), ["definitions"]);
   let gatherings = 0;
   const counting = project({ definitions: async () => [{ path: "x", text: `${++gatherings}` }] });
   const after = async (offset) => (await gatherer.refresh(at(offset), counting), gatherings);

@@ -1,9 +1,9 @@
 // Which model reads and answers what, on machines of each kind, by the tokens that are evaluated.
-import { expect, onTestFinished, test, vi } from "vitest";
-import { BatchCosts } from "../../src/decoding/batchCosts";
+import { expect, test } from "vitest";
 import { Recall } from "../../src/decoding/recall";
 import { Cores } from "../../src/engine/cores";
 import { NEVER, randomModel, requestFor, rowOf, toyDecoder } from "../fixtures/toy";
+import { VirtualClock } from "../fixtures/virtualClock";
 
 const textOf = (name) => Array.from({ length: 400 }, (_, i) => `${name}${i}();\n`).join("");
 
@@ -106,16 +106,17 @@ test.each([
   expect([answeredBy, asked.isTargetTooSlow === true]).toEqual(["target", false]);
 });
 
-test("a target that was timed on a busy machine is timed again, and believed at once", async () => {
-  vi.useFakeTimers({ toFake: ["Date"] });
-  onTestFinished(() => void vi.useRealTimers());
-  const costs = new BatchCosts([1, 4, 64].map((size) => [size, size * 40]));
-  const { rest, counts } = machine({ targetMs: [150, 35] });
-  vi.advanceTimersByTime(60_000);
+test("a target that was timed on a busy machine is timed again after half a minute, and believed at once", async () => {
+  const clock = new VirtualClock();
+  const { rest, key, counts, caches } = machine({ targetMs: [150, 35], clock, learnsCosts: true });
+  for (const cache of caches("draft")) cache.onBatch = (size) => clock.advance(8 + 2 * size);
   await rest("one");
-  expect(counts().target).toBe(4);
-  costs.record(4, 32);
-  expect(costs.estimateMs(64)).toBeCloseTo(64 * 8);
+  expect([counts().target, (await key("one")).isTargetTooSlow]).toEqual([0, true]);
+  await clock.advance(31_000);
+  // The machine has gone quiet.
+  for (const cache of caches("target")) cache.onBatch = () => clock.advance(8);
+  await rest("one");
+  expect([counts().target, (await key("one")).isTargetTooSlow]).toEqual([4, false]);
 });
 
 test("on a fast machine both models read the one full prompt, so that the draft can draft", async () => {

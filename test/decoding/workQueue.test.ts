@@ -1,9 +1,8 @@
 // The order in which jobs get the models.
-import { afterEach, expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { WorkQueue } from "../../src/decoding/workQueue";
 import { NEVER } from "../fixtures/toy";
-
-afterEach(() => vi.useRealTimers());
+import { VirtualClock } from "../fixtures/virtualClock";
 
 test("a job gives way at its next pause, the most urgent first, and then goes on", async () => {
   const queue = new WorkQueue();
@@ -21,15 +20,15 @@ test("a job gives way at its next pause, the most urgent first, and then goes on
 });
 
 test("slow idle work waits until the typing stops, and lets quick idle work pass", async () => {
-  vi.useFakeTimers();
-  const queue = new WorkQueue();
+  const clock = new VirtualClock();
+  const queue = new WorkQueue(clock);
   const done = [];
   const key = () => queue.run("keystroke", NEVER, async () => {});
   await key();
   void queue.run("warming", NEVER, (turn) => turn.betweenBursts.pause()).then(() => done.push("slow"));
   void queue.run("lookAhead", NEVER, (turn) => turn.pause()).then(() => done.push("quick"));
-  for (let keys = 0; keys < 5; keys++) await vi.advanceTimersByTimeAsync(150).then(key);
+  for (let keys = 0; keys < 5; keys++) await clock.advance(150).then(key);
   expect(done).toEqual(["quick"]);
-  await vi.advanceTimersByTimeAsync(310);
+  await clock.advance(310);
   expect(done).toEqual(["quick", "slow"]);
 });

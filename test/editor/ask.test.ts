@@ -1,10 +1,11 @@
 // Questions about code in a comment thread, and the editor's language-model API.
 import { readFile } from "node:fs/promises";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, expect, vi } from "vitest";
 import { pairOf, STARTER_MODEL } from "../../src/storage/catalogue";
 import { ModelStore } from "../../src/storage/modelStore";
-import { mockServer } from "../remote/mockServer";
+import { chain, mockServer } from "../remote/mockServer";
 import { scenario } from "./harness/scenario";
 import { useScriptedModel } from "./harness/scriptedModel";
 import { holdAnswers, useServer } from "./harness/server";
@@ -84,8 +85,9 @@ scenario("an answer loads no image and has no link, and its code is copied or ap
   await workbench.picture("ask-code");
 
   await workbench.thread.getByText("Copy", { exact: true }).click();
-  await workbench.thread.getByText("Apply", { exact: true }).click();
+  await workbench.thread.getByText("Apply", { exact: true }).dblclick();
   await expect.poll(() => workbench.drawing()).toEqual(["--", "++", "+Tab to accept, Escape to discard"]);
+  expect(await workbench.tabs()).toEqual(["add.py"]);
   await workbench.press("Tab");
   expect(await workbench.save("add.py")).toBe("def add(a, b):\n    return a + b\n");
   await workbench.thread.getByLabel("End the Conversation").click();
@@ -117,3 +119,80 @@ scenario(
     expect(await workbench.save("add.py")).toBe(`def add(a, b):\n    return a - b - 1\n${body}`);
   },
 );
+
+const answering = (...tokens: string[]) =>
+  mockServer({ models: ["coder-instruct"], next: chain("<|assistant|>", ...tokens) });
+
+scenario("Apply, undo and Apply again give the same text, and an edit of the user's is kept", async ({ workbench }) => {
+  const changed = "const LIMIT = 10;\nfunction sum(a) {\n  if (a) {\n    return LIMIT;\n  }\n}";
+  await useServer(workbench, await answering(`\`\`\`js\n${changed}\n\`\`\``), { "draftline.trigger": "manual" });
+  const original = "function sum(a) {\n  return a;\n}\n";
+  await workbench.open("sum.js", original.replace("a;", "a;▮"));
+  await workbench.instruct("Draftline: Ask About This Code…", "Limit it");
+  const apply = workbench.thread.getByText("Apply", { exact: true });
+  for (let round = 0; round < 2; round++) {
+    await apply.click();
+    await workbench.review("Accept");
+    await expect.poll(() => workbench.tabs()).toEqual(["sum.js"]);
+    expect(await workbench.save("sum.js")).toBe(`${changed}\n`);
+    await workbench.press("ControlOrMeta+Z");
+    expect(await workbench.save("sum.js")).toBe(original);
+  }
+  await workbench.goTo("sum.js", 1, 18);
+  await workbench.type("\ncheck;");
+  await apply.click();
+  await expect
+    .poll(() => workbench.notifications())
+    .toContainEqual(expect.stringContaining("You have edited this code"));
+});
+
+scenario(
+  "a thread outlasts a look at another file, and a follow-up is in view and leaves the keys to the editor",
+  async ({ workbench }) => {
+    const mock = await answering(`It adds.${"\n\nMore.".repeat(30)}`, " End");
+    await useServer(workbench, mock, { "draftline.trigger": "manual" });
+    await workbench.write("add.py", `${"\n".repeat(8)}def add(a, b):\n    return a - b\n${"x = 1\n".repeat(60)}`);
+    await workbench.write("other.py", "other\n");
+    const click = (name: string) => workbench.page.getByRole("treeitem", { name }).click();
+    await workbench.press("ControlOrMeta+Shift+E");
+    await click("add.py");
+    await workbench.page.locator(".view-line", { hasText: "return" }).click();
+    await workbench.instruct("Draftline: Ask About This Code…", "What?");
+    await expect.poll(async () => (await workbench.comments()).join()).toContain("End");
+    await click("other.py");
+    await expect.poll(() => workbench.activeTab()).toBe("other.py");
+    await click("add.py");
+    await expect.poll(async () => (await workbench.comments()).join()).toContain("End");
+
+    holdAnswers(mock, 1);
+    await workbench.followUp("Why?");
+    await expect.poll(() => workbench.comments()).toHaveLength(3);
+    await workbench.glance();
+    await workbench.picture("follow-up");
+    const answer = await workbench.thread.locator(".review-comment").last().boundingBox();
+    const editor = await workbench.page.locator(".editor-instance").boundingBox();
+    expect(answer.y - editor.y).toSatisfy((y) => y > 0 && y < editor.height / 2);
+    await workbench.press("Escape");
+    await workbench.thread.getByText("stopped").waitFor({ state: "attached" });
+    await workbench.type(" - 1");
+    expect(await workbench.save("add.py")).toContain("return a - b - 1");
+    await workbench.thread.getByText("Show", { exact: true }).click();
+    await expect.poll(async () => (await workbench.comments())[0]).toBe("What?");
+  },
+);
+
+scenario("Copy works at every click while the answer streams", async ({ workbench }) => {
+  const mock = await answering("```js\nlet copied;\n```\n", "More ", "More ");
+  await useServer(workbench, mock, { "draftline.trigger": "manual" });
+  mock.beforeToken = () => sleep(60);
+  await workbench.open("add.py", ADD);
+  await workbench.command("Draftline: Explain");
+  for (let click = 0; click < 5; click++) {
+    await workbench.page.evaluate(() => navigator.clipboard.writeText(""));
+    await workbench.thread.getByText("Copy", { exact: true }).click({ delay: 250 });
+    await expect
+      .poll(() => workbench.page.evaluate(() => navigator.clipboard.readText()), { timeout: 5000 })
+      .toBe("let copied;");
+  }
+  await workbench.thread.getByText("tokens/s").waitFor({ state: "attached" });
+});

@@ -93,7 +93,7 @@ scenario("the IntelliSense list and ghost text keep Tab, and a reload predicts n
   await useScriptedModel(workbench, { chains: [["t", " paid", "Up", "<|endoftext|>"]] });
   await workbench.open("list.py", "# quantity\nprice▮ = 1\nprint(price)\n");
   await renameUnderList(workbench, "quan", "quantity");
-  await expect.poll(() => workbench.drawing()).toContain("+quan");
+  await expect.poll(() => workbench.drawing()).toEqual(["-price", "+quan"]);
   await workbench.press("Tab");
   await expect.poll(() => workbench.drawing()).toContain("+quantity");
   expect(await workbench.text()).toBe("# quantity\nquantity = 1\nprint(price)\n");
@@ -107,7 +107,8 @@ scenario("the IntelliSense list and ghost text keep Tab, and a reload predicts n
   await workbench.open("ghost.js", "let sum▮\nrun(sum);\n");
   await renameTo(workbench, "paid");
   await expect.poll(() => workbench.ghostText()).toBe("Up");
-  await expect.poll(() => workbench.drawing()).toContain("+paid");
+  await expect.poll(() => workbench.drawing()).toEqual(["-sum", "+paid"]);
+  await workbench.picture("next-edit-beside-grey-text");
   await workbench.press("Tab");
   await expect.poll(() => workbench.drawing()).toContain("+paidUp");
   expect(await workbench.text()).toBe("let paidUp\nrun(sum);\n");
@@ -117,4 +118,52 @@ scenario("the IntelliSense list and ghost text keep Tab, and a reload predicts n
   await expect.poll(() => workbench.text()).toContain("let sums");
   expect(await workbench.whyNoSuggestion()).toContain("No next edit: The last change was an undo, a reload");
   expect(await workbench.drawing()).toEqual([]);
+});
+
+scenario("Escape on grey text gives Tab to the next edit beside it", async ({ workbench }) => {
+  await useScriptedModel(workbench, { chains: [["t", " paid", "Up", "<|endoftext|>"]], settings: NO_LIST });
+  await workbench.open("both.py", "let sum▮\nrun(sum)\n");
+  await renameTo(workbench, "paid");
+  await expect.poll(() => workbench.ghostText()).toBe("Up");
+  await workbench.glance();
+  await workbench.press("Escape");
+  await expect.poll(() => workbench.drawing()).toEqual(["-sum", "+paid", "+Tab to apply"]);
+  await workbench.press("Tab");
+  await expect.poll(() => workbench.text()).toBe("let paid\nrun(paid)\n");
+});
+
+scenario("Down, Home and Tab indent the line that an edit is offered for", async ({ workbench }) => {
+  await useScriptedModel(workbench, SILENT);
+  await workbench.open("indent.txt.py", "money▮ = 0\nmoney += items[0]\n");
+  await renameTo(workbench, "cash");
+  await expect.poll(() => workbench.drawing()).toContain("+Tab to apply");
+  for (const key of ["ArrowDown", "Home", "Tab"]) await workbench.press(key);
+  await expect.poll(() => workbench.text()).toBe("cash = 0\n    money += items[0]\n");
+});
+
+scenario("slow Tabs finish a rename, and no grey text gets between them", async ({ workbench }) => {
+  const chains = [["\n", "size", " = len(values)", "<|endoftext|>"]];
+  await useScriptedModel(workbench, { chains, settings: NO_LIST });
+  await workbench.open("slow.py", "for count▮ in a: pass\ncount += 1\nprint(count)\n");
+  await renameTo(workbench, "size");
+  for (let left = 2; left > 0; left--) {
+    await expect.poll(() => workbench.drawing()).toContain("+Tab to apply");
+    await workbench.press("Tab");
+    await workbench.glance();
+    await workbench.glance();
+    expect(await workbench.ghostText()).toBe("");
+  }
+  expect(await workbench.text()).toBe("for size in a: pass\nsize += 1\nprint(size)\n");
+});
+
+scenario("a rename still fits after the line ends have been changed", async ({ workbench }) => {
+  await useScriptedModel(workbench, SILENT);
+  await workbench.open("ends.js", CART.replaceAll("\n", "\r\n").replace("let sum", "let sum▮"));
+  await workbench.command("Change End of Line Sequence");
+  await workbench.choose("LF");
+  await workbench.waitForEditor();
+  await renameTo(workbench, "total");
+  await expect.poll(() => workbench.drawing()).toEqual(IN_PLACE);
+  for (let left = 3; left > 0; left--) await workbench.press("Tab");
+  await expect.poll(() => workbench.text()).toBe(CART.replaceAll("sum", "total"));
 });

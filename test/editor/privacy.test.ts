@@ -92,7 +92,7 @@ withLinks("a staged backup of a secret is named in the diff, and its text left o
   await workbench.write("add.js", "let shown;\n");
   await workbench.write("terraform.tfstate.backup", "hiddenState\n");
   await workbench.write("src/private/a.js", "let hiddenCode;\n");
-  for (const args of [["init"], ["add", "."]])
+  for (const args of [["init"], ["add", "."], ["config", "diff.external", "true"], ["config", "color.ui", "always"]])
     execFileSync("git", args, { cwd: workbench.profile.workspace, stdio: "ignore" });
   const sent = await useServer(workbench, { "git.enabled": true, "draftline.exclude": ["src\\private"] });
   await workbench.press("Control+Shift+G");

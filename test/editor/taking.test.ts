@@ -1,10 +1,10 @@
 // Taking a suggestion by Tab, by words and by lines, beside the IntelliSense list, and turning it down.
-import { expect } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { chain, mockServer, QWEN_MARKERS } from "../remote/mockServer";
 import { scenario } from "./harness/scenario";
 import { bringUpSum, SUM, useScriptedModel } from "./harness/scriptedModel";
 import { holdAnswers, useServer } from "./harness/server";
-import { NEXT_LINE_KEY } from "./harness/settings";
+import { NEXT_LINE_KEY, writeKeybindings } from "./harness/settings";
 
 const END = "<|endoftext|>";
 const BODY = '\n  if (!user.phone) {\n    return "";\n  }\n  return user.phone.replace(/ /g, "").trim();\n}';
@@ -19,6 +19,7 @@ scenario.for([
   ["an indented body", "js", "class A {\n  go(a) ▮\n}\n", "{", [")", " {", "\n    if (a) {\n      b();\n    }\n  }"], "class A {\n  go(a) {\n    if (a) {\n      b();\n    }\n  }\n}\n"],
   ["text that goes on past a closer", "py", "def biggest▮\n", "(", ["t", "(", "readings", "):\n    return max(readings)"], "def biggest(readings):\n    return max(readings)\n"],
   ["text that starts past a closer", "py", "def biggest(n▮)\n", "1", ["n", "1", "):\n    return max(n1, 0)"], "def biggest(n1):\n    return max(n1, 0)\n"],
+  ["text in another script before closers", "js", "go({ name: ▮})\n", '"', [" ", '"', 'é😀", list: [1, 2] })'], 'go({ name: "é😀", list: [1, 2] })\n'],
   ["a body in a CRLF file", "js", "// a\r\nfunction getPhone(user) ▮\r\n", "{", [")", " {", BODY], `// a\nfunction getPhone(user) {${BODY}\n`],
 ])("%s ends the same by Tab, words and lines", async ([, ending, marked, key, tokens, expected], { workbench }) => {
   await useScriptedModel(workbench, { chains: [[...tokens, END]] });
@@ -93,31 +94,65 @@ scenario("when the list's item is typed out already, one Tab takes the suggestio
     .toMatchObject({ whole: before.whole + 1, inserted: before.inserted + SUM.length });
 });
 
-scenario("a Tab that comes before Draftline has heard of the item's last key means the same", async ({ workbench }) => {
-  await useScriptedModel(workbench, { chains: [["e", " zebra", " runs", "<|endoftext|>"]] });
-  const tabAfter = async (name, lastKeys, ghostText, ...laterKeys) => {
-    await workbench.open(name, "zebra\nthe ▮");
+scenario(
+  "a Tab that comes before Draftline has heard of the last key takes only the list's item",
+  async ({ workbench }) => {
+    await useScriptedModel(workbench, { chains: [["e", " zebra", " runs", END]] });
+    await workbench.open("busy.txt", "zebra\nthe ▮");
     await workbench.type("zeb");
     await workbench.suggestList.waitFor();
     await expect.poll(() => workbench.ghostText()).toBe("ra runs");
     await workbench.whileHostIsBusy(async () => {
-      await workbench.type(lastKeys);
-      await expect.poll(() => workbench.ghostText()).toBe(ghostText);
-      for (const key of ["Tab", ...laterKeys]) await workbench.press(key);
+      await workbench.type("ra");
+      await expect.poll(() => workbench.ghostText()).toBe(" runs");
+      await workbench.press("Tab");
     });
-  };
+    await workbench.glance();
+    expect([await workbench.text(), await workbench.ghostText()]).toEqual(["zebra\nthe zebra", " runs"]);
+  },
+);
+
+scenario("a user who has unbound Tab from the list keeps it so while a next edit shows", async ({ workbench }) => {
+  await useScriptedModel(workbench, { chains: [["e", " zebra", " runs", END]] });
+  onTestFinished(async () => {
+    await workbench.command("View: Revert and Close Editor");
+    await writeKeybindings(workbench.profile);
+    await workbench.reload();
+  });
+  await writeKeybindings(workbench.profile, [{ key: "tab", command: "-acceptSelectedSuggestion" }]);
+  await workbench.reload();
+  await expect.poll(() => workbench.status()).toContain("ready");
+  await workbench.open("unbound.py", "# quantity\nprice▮ = 1\nprint(price)\n");
+  await workbench.press("ControlOrMeta+Shift+ArrowLeft");
+  await workbench.type("q");
+  await workbench.suggestList.getByText("quantity").first().waitFor();
+  await workbench.type("uan");
+  await expect.poll(() => workbench.drawing()).toContain("+quan");
+  await workbench.press("Tab");
+  await expect.poll(() => workbench.text()).toMatch(/\nquan\s+ = 1\nprint\(price\)/);
+});
+
+scenario("typing through a suggestion with the list coming and going counts it once", async ({ workbench }) => {
+  await useScriptedModel(workbench);
+  const shown = async () => Number(/Suggestions that you accepted: \d+ of (\d+)/.exec(await workbench.tooltip())[1]);
+  await workbench.open("through.js", "function add(left, right, leftover, rightful) {\n  retur▮\n}\n");
+  const before = await shown();
+  await workbench.type("n ");
+  await expect.poll(() => workbench.ghostText()).toBe(SUM.trimStart());
+  await workbench.page.keyboard.type(SUM.trimStart(), { delay: 250 });
+  expect(await shown()).toBe(before + 1);
+});
+
+scenario("a Tab that only indents before grey text accepts nothing", async ({ workbench }) => {
+  await useScriptedModel(workbench, { chains: [["<|fim_middle|>", "    return", " 1", END]] });
+  await workbench.open("indent.py", "def one():\n▮");
   const before = await workbench.acceptance();
-  await tabAfter("whole.txt", "ra", " runs");
-  await expect.poll(() => workbench.text()).toBe("zebra\nthe zebra runs");
-  await expect.poll(() => workbench.acceptance()).toMatchObject({ whole: before.whole + 1 });
-
-  await tabAfter("part.txt", "r", "a runs");
+  await workbench.chord("h");
+  await expect.poll(() => workbench.ghostText()).toBe("    return 1");
+  await workbench.press("Tab");
+  await expect.poll(() => workbench.text()).toBe("def one():\n    ");
   await workbench.glance();
-  expect([await workbench.text(), await workbench.ghostText()]).toEqual(["zebra\nthe zebra", " runs"]);
-
-  await tabAfter("overtaken.txt", "ra", " runs", "Backspace");
-  await workbench.glance();
-  expect(await workbench.text()).toBe("zebra\nthe zebr");
+  expect(await workbench.acceptance()).toEqual(before);
 });
 
 scenario("undo and redo are no accept", async ({ workbench }) => {

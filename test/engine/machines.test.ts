@@ -5,6 +5,8 @@ import { getGpuTypesToUseForOption } from "../../node_modules/node-llama-cpp/dis
 import { backEndsFor } from "../../scripts/backEnds.mjs";
 import { loadWithFallback } from "../../src/backends/daemon/gpuFallback";
 import { backEndFor, planForCardAlone } from "../../src/engine/device";
+import { useThreads } from "../../src/engine/cores";
+import { llamaCache } from "../../src/engine/llamaCache";
 import { Problem } from "../../src/protocol/problem";
 import { scratchFolder } from "../fixtures/engine";
 import { writeRandomModel } from "../fixtures/gguf";
@@ -57,4 +59,18 @@ test("beside integrated graphics, layers are fitted to the card alone", async ()
   expect(await fitted()).toBe(3);
   await planForCardAlone(llama);
   expect(await fitted()).toBe(2);
+});
+
+test("the library's private fields still change a context's threads", async () => {
+  await using llama = await getLlama({ gpu: false, logLevel: LlamaLogLevel.error, maxThreads: 2 });
+  await using model = await llama.loadModel({ modelPath: writeRandomModel(scratch("threads.gguf"), { seed: 1 }) });
+  await using context = await model.createContext({ contextSize: 256, threads: 2 });
+  const cache = llamaCache(context);
+  const threadsUsed = [];
+  for (const threads of [2, 1, 2]) {
+    useThreads(context, threads);
+    await cache.append([1], 1);
+    threadsUsed.push(context.currentThreads);
+  }
+  expect(threadsUsed).toEqual([2, 1, 2]);
 });

@@ -1,11 +1,16 @@
 // What the recorder counts, and the figures that come of it.
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { MAX_NAME_CHARS, MAX_NAMES } from "../../src/metrics/dailyTotals";
+import { MAX_NAME_CHARS, MAX_NAMES, mergeDays } from "../../src/metrics/dailyTotals";
 import { judgeSpeculation, lastDays, latencyWithin, sumOf, sumOfDays } from "../../src/metrics/figures";
 import { Recorder } from "../../src/metrics/recorder";
 
 let recorder;
-const totals = () => sumOfDays(recorder.pending.days);
+const pendingDays = () =>
+  mergeDays(
+    [],
+    recorder.pending.flatMap(({ days }) => days),
+  );
+const totals = () => sumOfDays(pendingDays());
 beforeEach(() => {
   vi.useFakeTimers({ now: new Date(2026, 2, 10, 23, 59) });
   recorder = new Recorder();
@@ -64,7 +69,7 @@ test("a day ends at local midnight, and a period counts today", () => {
   recorder.silence("blank");
   vi.advanceTimersByTime(120_000);
   recorder.silence("unsure");
-  const datesIn = (count) => lastDays(recorder.pending.days, count, new Date()).map(({ date }) => date);
+  const datesIn = (count) => lastDays(pendingDays(), count, new Date()).map(({ date }) => date);
   expect([datesIn(1), datesIn(2)]).toEqual([["2026-03-11"], ["2026-03-10", "2026-03-11"]]);
 });
 

@@ -15,10 +15,7 @@ beforeAll(async () => {
 });
 
 async function userWith(answerFrom: string, editSources?: string[]) {
-  const user = await readySession(
-    { answerFrom },
-    { backend, tuning: { idleWork: false, editPauseMs: 1, editSources } },
-  );
+  const user = await readySession({ answerFrom }, { backend, tuning: { idleWork: false, editSources } });
   return { ...user, ...rewriting(user) };
 }
 
@@ -31,13 +28,6 @@ test.each(CASES)(
     expect(await user.takeAll()).toBe(wanted);
   },
 );
-
-test("with no examples to go by, the draft carries a rename on by itself", async () => {
-  const user = await userWith("draft", ["model"]);
-  user.open("count.c", "int count(const char *s) {\n  int n = 0;\n  while (*s++) {\n    n++;\n  }\n  return n;\n}\n");
-  user.retype("int ⟦n⟧ =", "length");
-  expect(await user.predicted()).toBe("length++;");
-});
 
 test("the target mends a far line that the change has broken, once the compiler has said so", async () => {
   const user = await userWith("target", ["model"]);

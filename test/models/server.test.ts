@@ -9,6 +9,7 @@ import { planCommand } from "../../src/commands/plan";
 import { TASKS } from "../../src/commands/tasks";
 import { serverModel } from "../../src/protocol/backend";
 import { Relay } from "../../src/models/relay";
+import { realClock } from "../../src/time/clock";
 import { ModelStore } from "../../src/storage/modelStore";
 import { engineStarter, scratchFolder } from "../fixtures/engine";
 import { writeScriptedModel } from "../fixtures/gguf";
@@ -154,7 +155,7 @@ test("typing goes on while the server is killed and started again", async () => 
   const { engine } = await start(await new ModelStore().obtain("smollm2-135m"));
   const remote = backendFor(server.url, {}, { retryDelaysMs: [200] });
   await remote.connect();
-  const completer = new Completer(new Relay(remote, engine));
+  const completer = new Completer(new Relay(remote, engine, realClock), realClock);
   const options = {
     ...DEFAULT_OPTIONS,
     latencyBudgetMs: 60_000,
@@ -166,10 +167,8 @@ test("typing goes on while the server is killed and started again", async () => 
   let text = `${ADD}    values = [`;
   const type = async () => {
     text += `${text.length % 7}, `;
-    const answer = await completer.suggest(
-      snapshotOf({ uri: "a.py", path: "a.py", languageId: "python" }, text, text.length),
-      options,
-    );
+    const snapshot = snapshotOf({ uri: "a.py", path: "a.py", languageId: "python" }, text, text.length);
+    const answer = await completer.suggest({ snapshot, options, signal: NEVER });
     expect(answer.problem).toBeUndefined();
     return answer.answeredBy;
   };

@@ -9,6 +9,7 @@ import { Completer } from "../../src/completion/completer";
 import { llamaCache } from "../../src/engine/llamaCache";
 import { vocabularyOf } from "../../src/engine/vocabulary";
 import { ModelStore } from "../../src/storage/modelStore";
+import { realClock } from "../../src/time/clock";
 import { engineStarter, runCli } from "../fixtures/engine";
 import { vocabularyFile } from "../fixtures/realVocabulary";
 import { NEVER, requestFor } from "../fixtures/toy";
@@ -50,17 +51,14 @@ test("a prompt that ends inside a word or in indentation is healed", async () =>
 
 test("a typed character costs at most four tokens at the median", async () => {
   const { engine } = await start(draft);
-  const completer = new Completer(engine);
+  const completer = new Completer(engine, realClock);
   const line = " values or len(values) < limit:";
   const evaluated = [];
   for (let typed = 0; typed <= line.length; typed++) {
     const text = sample + line.slice(0, typed);
     const snapshot = snapshotOf({ uri: SAMPLE, path: SAMPLE, languageId: "python" }, text, text.length);
-    const { completion } = await completer.suggest(snapshot, {
-      ...DEFAULT_OPTIONS,
-      deadlineMs: undefined,
-      idleWork: false,
-    });
+    const options = { ...DEFAULT_OPTIONS, deadlineMs: undefined, idleWork: false };
+    const { completion } = await completer.suggest({ snapshot, options, signal: NEVER });
     if (completion) evaluated.push(completion.evaluatedTokens);
   }
   expect(evaluated.length).toBeGreaterThan(8);

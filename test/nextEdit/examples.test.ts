@@ -7,7 +7,7 @@ import { derivation, partsOf, renameWithin } from "../../src/nextEdit/names";
 import { offerOf } from "../../src/nextEdit/offer";
 import { blockOf } from "../../src/nextEdit/rule";
 import { textAfter } from "../fixtures/rewriting";
-import { rewritingSession } from "../fixtures/session";
+import { rewritingSession, withTrainedModel } from "../fixtures/session";
 import { CART, CASES } from "./cases";
 
 const SAVED_AS = {
@@ -183,11 +183,11 @@ test.each(["console.log(3); save();\n", "if (a)\n  console.log(3);\nsave();\n"])
 );
 
 test("the edits of a file that Git has come to ignore are no examples in another", async () => {
-  const user = await rewritingSession();
+  const user = await withTrainedModel();
   user.open("p.js", 'key = "old";\n');
   user.retype("⟦old⟧", "hunter2");
   user.open("o.js", "a = 1;\nb = 2;\nc = 3;\n");
-  await new Promise(setImmediate);
+  await user.clock.advance(0);
   user.retype("⟦1⟧", "one");
   await user.predicted();
   expect(JSON.stringify(user.asked.splice(0))).toContain("hunter2");

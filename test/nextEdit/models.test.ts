@@ -19,22 +19,23 @@ const REQUEST = {
   answerFrom: "auto",
 } as const;
 
+/** Control tokens stand in «», since the same letters as plain text would be other tokens. */
 function promptFor(name: string, layout) {
   const parts = editFormatOf(name, layout).partsOf(REQUEST);
-  return parts.map((part) => (typeof part === "string" ? part : layout.markers[part.marker])).join("");
+  return parts.map((part) => (typeof part === "string" ? part : `«${layout.markers[part.marker]}»`)).join("");
 }
 
 test("Sweep's models get their own format", () => {
   expect(promptFor("sweep-next-edit-1.5b.q8_0.gguf", layoutFor("qwen", ""))).toBe(
-    "<|file_sep|>a.js.diff\noriginal:\n{\nlet a;\n}\nupdated:\n{\nlet b;\n}\n" +
-      "<|file_sep|>original/a.js\nlet a;\nuse(a);\n<|file_sep|>current/a.js\nlet b;\nuse(a);\n<|file_sep|>updated/a.js\n",
+    "«<|file_sep|>»a.js.diff\noriginal:\n{\nlet a;\n}\nupdated:\n{\nlet b;\n}\n" +
+      "«<|file_sep|>»original/a.js\nlet a;\nuse(a);\n«<|file_sep|>»current/a.js\nlet b;\nuse(a);\n«<|file_sep|>»updated/a.js\n",
   );
 });
 
 test("so does Zeta 2", () => {
   expect(promptFor("zed-industries_zeta-2-Q4_K_M.gguf", layoutFor("seed", ""))).toBe(
-    "<[fim-suffix]>end\n<[fim-prefix]><filename>edit_history\n--- a/a.js\n+++ b/a.js\n@@ -1,3 +1,3 @@\n {\n-let a;\n+let b;\n }\n\n" +
-      "<filename>a.js\none\ntwo\nthree\n<<<<<<< CURRENT\nlet b<|user_cursor|>;\nuse(a);\n=======\n<[fim-middle]>",
+    "«<[fim-suffix]>»end\n«<[fim-prefix]>»<filename>edit_history\n--- a/a.js\n+++ b/a.js\n@@ -1,3 +1,3 @@\n {\n-let a;\n+let b;\n }\n\n" +
+      "<filename>a.js\none\ntwo\nthree\n<<<<<<< CURRENT\nlet b<|user_cursor|>;\nuse(a);\n=======\n«<[fim-middle]>»",
   );
 });
 

@@ -1,6 +1,6 @@
 // When a next edit is on offer, when it is not, and what a model is told.
 import { expect, test } from "vitest";
-import { rewritingSession } from "../fixtures/session";
+import { rewritingSession, withTrainedModel } from "../fixtures/session";
 import { CART } from "./cases";
 
 const FIRST_USE = "total += item.price * item.count;";
@@ -12,7 +12,7 @@ async function renamed(...all: Parameters<typeof rewritingSession>) {
   const user = await rewritingSession(...all);
   user.open("cart.js", CART);
   user.retype("let ⟦sum⟧", "total");
-  await user.nextEdits.settled;
+  await user.settled();
   return user;
 }
 
@@ -62,7 +62,7 @@ test.each([
 ])("nothing follows from %s", async (_name, how, caretShift, count) => {
   const user = await rewritingSession();
   const offset = CART.indexOf("sum");
-  user.session.caretMoved({ document: user.open("cart.js", CART), offset: offset + caretShift });
+  user.session.typing.moved({ document: user.open("cart.js", CART), offset: offset + caretShift });
   const edits = [
     { offset, removedLength: 3, text: "total" },
     { offset: 0, removedLength: 0, text: " " },
@@ -86,7 +86,7 @@ test("it goes when the cursor goes into the indentation, or far away", async () 
     const document = user.open("cart.js", `${CART}${"\n".repeat(20)}// end\n`);
     user.retype("let ⟦sum⟧", "total");
     expect(await user.predicted()).toBe(FIRST_USE);
-    user.session.caretMoved({ document, offset: document.text.indexOf(place) + 2 });
+    user.session.typing.moved({ document, offset: document.text.indexOf(place) + 2 });
     expect(user.nextEdits.current).toBeUndefined();
   }
 });
@@ -97,7 +97,7 @@ test("one that is far away is near once the cursor has jumped there", async () =
   user.retype("⟦limit⟧", "most");
   await user.predicted();
   expect(user.nextEdits.current).toMatchObject({ line: 31, isNear: false });
-  user.session.caretMoved({ document, offset: user.nextEdits.current.start });
+  user.session.typing.moved({ document, offset: user.nextEdits.current.start });
   expect(user.nextEdits.current).toMatchObject({ line: 31, isNear: true });
 });
 
@@ -134,7 +134,8 @@ test.each([
   ["cart.js", { "[javascript]": { nextEdits: false } }, "No next edit: They are turned off for this language"],
   ["cart.js", { trigger: "manual" }, "only on request"],
 ])("in %s with %j there is none, its edits reach no model, and the user can ask why", async (path, values, why) => {
-  const user = await rewritingSession(values);
+  const user = await withTrainedModel();
+  user.configure(values);
   user.open(path, CART);
   user.retype("let ⟦sum⟧", "hunter2");
   expect(await user.predicted()).toBeUndefined();
@@ -148,7 +149,8 @@ test.each([
 test.each([{ exclude: ["cart.js"] }, { "[javascript]": { nextEdits: false } }, { "[javascript]": { enabled: false } }])(
   "with %j the edits of a file that is left at once reach no model either",
   async (values) => {
-    const user = await rewritingSession(values);
+    const user = await withTrainedModel();
+    user.configure(values);
     user.open("cart.js", CART);
     user.retype("let ⟦sum⟧", "hunter2");
     user.open("other.py", "a = 1\nb = 2\nc = 3\n");
@@ -194,40 +196,46 @@ test.each([
   ["nothing where it runs on", "show(point[0]);\nend();\npoint.x;\n", 9, undefined],
   ["no open bracket", "show(point.x;\nend();\n", 9, undefined],
   ["no marker", "show(point.x);<|file_sep|>\nend();\n", 9, undefined],
-  ["no name out of nowhere", "show(point.latitude);\nend();\n", 9, undefined],
-])("of a model's rewrite, %s is offered", async (_name, text, logOdds, wanted) => {
-  const user = await rewritingSession({}, writes(text, logOdds));
+])("of a trained model's rewrite, %s is offered", async (_name, text, logOdds, wanted) => {
+  const user = await withTrainedModel(writes(`const point = { x: 1, y: 2 };\n${text}`, logOdds));
   user.open("point.js", SHAPE);
   user.retype("= ⟦[1, 2]⟧", "{ x: 1, y: 2 }");
   expect(await user.predicted()).toBe(wanted);
 });
 
 test("a model that would put back what the user just changed is not followed", async () => {
-  const user = await rewritingSession({}, writes(SHAPE));
-  user.configure({ nextEditModel: user.instructModel });
+  const user = await withTrainedModel(writes(SHAPE));
   user.open("point.js", SHAPE);
-  await expect
-    .poll(async () => {
-      user.retype("⟦⟧];", "0");
-      await user.predicted();
-      return user.asked.at(-1)?.model?.path;
-    })
-    .toBe(user.instructModel);
+  user.retype("⟦⟧];", "0");
+  expect(await user.predicted()).toBeUndefined();
   expect(user.asked.at(-1)).toMatchObject({ region: user.here().text, original: SHAPE });
-  expect(user.nextEdits.current).toBeUndefined();
 });
 
-test("new code at the end of a line asks no model, and neither does saving battery", async () => {
-  for (const [values, marked] of [
-    [{}, "end();⟦⟧"],
-    [{ saveBattery: true }, "[1, ⟦2⟧]"],
-  ] as const) {
-    const user = await rewritingSession(values, writes(SHAPE));
-    user.open("point.js", SHAPE);
-    user.retype(marked, "\nmore(1)");
-    await user.predicted();
-    expect(user.asked).toEqual([]);
-  }
+test.each([
+  ["new code at the end of a line", {}, "end();⟦⟧"],
+  ["saving battery", { saveBattery: true }, "[1, ⟦2⟧]"],
+  ["a change with no trained model", { nextEditModel: "" }, "[1, ⟦2⟧]"],
+])("%s asks for no rewrite", async (_name, values, marked) => {
+  const user = await withTrainedModel(writes(SHAPE));
+  user.configure(values);
+  user.open("point.js", SHAPE);
+  user.retype(marked, "\nmore(1)");
+  await user.predicted();
+  expect(user.asked).toEqual([]);
+});
+
+/** Changes the first line, after which the compiler finds fault with the second. */
+async function breaking(user) {
+  user.open("point.js", SHAPE);
+  user.retype("= ⟦[1, 2]⟧", "{ x: 1, y: 2 }");
+  await user.settled();
+  user.host.workspace.errorsIn = (document) => [{ offset: document.text.indexOf("show("), message: "No index." }];
+  user.nextEdits.problemsChanged();
+  return user.predicted();
+}
+
+test("a completion model's repair may use no name out of nowhere", async () => {
+  expect(await breaking(await rewritingSession({}, writes("show(point.latitude);\n")))).toBeUndefined();
 });
 
 test("an error that the edit has caused is put to the model, and an older one is not", async () => {
@@ -249,27 +257,25 @@ test("an error that the edit has caused is put to the model, and an older one is
 });
 
 test("a named model that is not there is reported once, and the completion model stands in", async () => {
-  const user = await rewritingSession({ nextEditModel: "/no/such.gguf" }, writes("show(point.x);\nend();\n"));
-  user.open("point.js", SHAPE);
-  user.retype("= ⟦[1, 2]⟧", "{ x: 1, y: 2 }");
-  expect(await user.predicted()).toBe("show(point.x);");
+  const user = await rewritingSession({ nextEditModel: "/no/such.gguf" }, writes("show(point.x);\n"));
+  expect(await breaking(user)).toBe("show(point.x);");
   await expect
     .poll(user.notices)
     .toEqual([expect.stringMatching(/^Next edits come from the completion model.*such\.gguf/)]);
 });
 
 test.each([
-  ["paused", (user, isOff) => user.session.pause(isOff ? Infinity : 0)],
+  ["paused", (user, isOff) => user.session.gate.pause(isOff ? Infinity : 0)],
   ["switched off", (user, isOff) => user.configure({ enabled: !isOff })],
   ["without next edits", (user, isOff) => user.configure({ nextEdits: !isOff })],
   ["on request only", (user, isOff) => user.configure({ trigger: isOff ? "manual" : "automatic" })],
 ])("what was deleted while %s never reaches a model, though the cursor left at once", async (_name, turn) => {
-  const user = await rewritingSession();
+  const user = await withTrainedModel();
   user.open("a.js", 'a = 1;\nkey = "hunter2";\nb = 2;\nc = 3;\nd = 4;\n');
   turn(user, true);
   user.retype('⟦key = "hunter2";\n⟧', "");
-  user.session.caretMoved({ document: user.here(), offset: 0 });
-  await user.nextEdits.settled;
+  user.session.typing.moved({ document: user.here(), offset: 0 });
+  await user.settled();
   turn(user, false);
   await expect.poll(() => user.session.canAnswer).toBe(true);
   user.retype("b = ⟦2⟧", "two");
@@ -288,4 +294,13 @@ test("once a new line has led to an edit, its further keys need no pause", async
   user.key(user.here().text.lastIndexOf("done"), 4, "done");
   await user.nextEdits.searched;
   expect(user.nextEdits.current.text).toContain("c.state = done");
+});
+
+test("after a change that the editor never reported, the next edits still fit the text", async () => {
+  const user = await rewritingSession();
+  user.open("cart.js", CART.replaceAll("\n", "\r\n"));
+  const document = user.host.write("cart.js", CART);
+  user.apply([{ offset: 0, removedLength: 0, text: "\n" }]);
+  user.retype("let ⟦sum⟧", "total");
+  expect([await user.takeAll(), document]).toEqual([`\n${CART.replaceAll("sum", "total")}`, user.here()]);
 });

@@ -1,7 +1,7 @@
 // Nothing of a secret, excluded or ignored file reaches a model, whichever feature asks and whenever the rules changed.
 import { expect, test } from "vitest";
 import { gitRepository } from "../fixtures/gitRepository";
-import { readySession, toyBackend } from "../fixtures/session";
+import { modelFolder, readySession, toyBackend } from "../fixtures/session";
 import { NEVER } from "../fixtures/toy";
 import { chain, mockServer, QWEN_MARKERS } from "../remote/mockServer";
 
@@ -19,11 +19,17 @@ const FILES = {
 test("no feature and no retry sends a marker, before or after the rules change", async () => {
   const next = { ...chain("javascript", "\n", "let done;", "\n```\n"), ...chain("-m", ' "', 'Change"', "\n") };
   const mock = await mockServer({ models: ["coder-instruct"], markers: QWEN_MARKERS, next });
-  // Next edits are judged on this computer, by the draft.
+  // Next edits come from a model on this computer.
+  const files = modelFolder();
   const revisions = [];
   const backend = Object.assign(toyBackend(), { revise: async (request) => void revisions.push(request) });
-  const settings = { "server.url": mock.url, answerFrom: "target", exclude: ["private"] };
-  const user = await readySession(settings, { backend, tuning: { editPauseMs: 1 } });
+  const settings = {
+    "server.url": mock.url,
+    answerFrom: "target",
+    exclude: ["private"],
+    nextEditModel: files.instructModel,
+  };
+  const user = await readySession(settings, { backend, files });
   await user.until("on-server");
   const { commands, questions, suggestions, nextEdits } = user.session;
   const takeSent = () => JSON.stringify([mock.requests.splice(0), revisions.splice(0)]);
@@ -39,11 +45,15 @@ test("no feature and no retry sends a marker, before or after the rules change",
   });
 
   async function typeIn(document) {
-    user.session.caretMoved({ document, offset: document.text.indexOf("total(") + 6 });
+    user.session.typing.moved({ document, offset: document.text.indexOf("total(") + 6 });
     await suggestions.rest();
     await user.type("more, ");
-    await nextEdits.settled;
+    await user.clock.runUntil(nextEdits.settled);
     await user.ask({ isExplicit: true });
+    // No example follows from this, so the model is asked for a rewrite.
+    user.session.typing.moved({ document, offset: 0 });
+    user.edit(0, 0, "async ");
+    await user.clock.runUntil(nextEdits.settled);
   }
   async function settled(starting) {
     const proposal = await starting.catch(() => undefined);
@@ -84,8 +94,11 @@ test("no feature and no retry sends a marker, before or after the rules change",
     for (const key of "abc") await user.type(key);
   }
 
+  // That model is looked for at the first search.
+  await expect.poll(() => typeIn(main).then(() => revisions.length)).toBeGreaterThan(0);
   await useEveryFeature();
   await retryEverything();
+  expect(JSON.stringify(revisions)).toMatch(/LATER_excluded/);
   const before = takeSent();
   expect(before).not.toContain("ALWAYS");
   expect(before).toMatch(/LATER_excluded/);
@@ -106,6 +119,7 @@ test("no feature and no retry sends a marker, before or after the rules change",
   await retryEverything();
   await useEveryFeature();
   await retryEverything();
+  expect(revisions).not.toEqual([]);
   const after = takeSent();
   expect(after.match(/ALWAYS\w+|LATER\w+/g)).toBeNull();
   expect(after).toContain("total(more");

@@ -1,5 +1,6 @@
 // Every way for a server to fail gives a clear state, and the local draft answers meanwhile.
 import { expect, test, vi } from "vitest";
+import { realClock } from "../../src/time/clock";
 import { Relay } from "../../src/models/relay";
 import { NEVER, randomModel, requestFor, toyDecoder } from "../fixtures/toy";
 import { backendFor, beginStream, chain, event, mockServer } from "./mockServer";
@@ -23,7 +24,7 @@ async function setUp(timings = {}) {
   const { decoder } = toyDecoder(randomModel(1));
   const local = vi.fn(() => true);
   await server.connect();
-  return { mock, server, local, relay: new Relay(server, decoder, local) };
+  return { mock, server, local, relay: new Relay(server, decoder, realClock, local) };
 }
 
 test.each([

@@ -22,27 +22,45 @@ test.each([
   expect((await user.type("tota")).suggestion).toBeUndefined();
   user.open("b.js");
   await user.until("ready");
-  expect(await user.session.whyNoSuggestion()).toBe("No suggestion has been asked for in this file.");
+  expect(await user.session.whyNoSuggestion()).toMatch(/^No suggestion has been asked for at this place/);
 });
 
-test("each file has its own last reason", async () => {
+test("the reason is that of the place where the cursor is now", async () => {
   const user = await readySession();
-  user.open("a.js", "x;\n  ▮go();");
-  expect(await user.ask()).toEqual({ reason: "indentation" });
-  user.open("b.js");
+  const { typing } = user.session;
+  const why = () => user.session.whyNoSuggestion();
+  const document = user.open("a.js", "  go();\n");
   await user.type("tota");
-  expect(await user.session.whyNoSuggestion()).toMatch(/^The last request did show a suggestion. No next edit: /);
-  user.open("a.js", "x;\n  go();");
-  expect(await user.session.whyNoSuggestion()).toContain("in the indentation");
+  expect(await why()).toMatch(/^The last request here did show a suggestion. No next edit: /);
+  typing.escaped();
+  expect(await why()).toContain("You pressed Escape here");
+  typing.moved({ document, offset: 1 });
+  expect(await why()).toMatch(/^The cursor was in the indentation/);
+  typing.moved({ document, offset: 4 });
+  expect(await why()).toMatch(/^No suggestion has been asked for at this place/);
 });
 
-test("manual mode shows in the status, and keeps the reason of the user's own request", async () => {
+test("in manual mode the reason is that mode, except right after the user's own request", async () => {
   const user = await readySession({ "[python]": { trigger: "manual" } });
   user.open("a.py", "x\n  ▮go()");
   expect(user.session.status.label).toBe("Draftline manual · ready");
   await user.ask({ isExplicit: true });
-  expect(await user.type(" ")).toEqual({ reason: "manual" });
-  expect(await user.session.whyNoSuggestion()).toMatch(/^The cursor was in the indentation.*only on request/);
+  expect(await user.session.whyNoSuggestion()).toMatch(/^The cursor was in the indentation/);
+  expect(await user.type("x")).toEqual({ reason: "manual" });
+  expect(await user.session.whyNoSuggestion()).toMatch(/^Suggestions appear only on request/);
+});
+
+test("a snooze outlasts a reload of the window and ends on time, and a pause does not", async () => {
+  const windowMemory = new Map();
+  const reloaded = () => readySession({}, { windowMemory });
+  (await reloaded()).session.gate.pause(5);
+  const user = await reloaded();
+  await user.clock.advance(4 * 60_000);
+  expect(user.session.status.kind).toBe("paused");
+  await user.clock.advance(61_000);
+  expect([user.session.status.kind, (await reloaded()).session.isPaused]).toEqual(["ready", false]);
+  user.session.gate.pause();
+  expect((await reloaded()).session.isPaused).toBe(false);
 });
 
 test("the switch is the one that counts in the active document", async () => {
@@ -59,14 +77,14 @@ test("the switch is the one that counts in the active document", async () => {
 test("a pause holds everywhere, and ends", async () => {
   const user = await readySession();
   user.open("a.js");
-  user.session.pause(5);
+  user.session.gate.pause(5);
   expect([user.session.status.kind, user.session.isOffering, await user.type("tota")]).toEqual([
     "paused",
     false,
     { reason: "paused" },
   ]);
   expect(user.details()).toContain("Snoozed until");
-  user.session.pause(0);
+  user.session.gate.pause(0);
   expect(await user.session.whyNoSuggestion()).not.toContain("paused");
   expect((await user.ask()).suggestion.text).toBe("l = price * count;");
 });

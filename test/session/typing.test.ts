@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { expect, test, vi } from "vitest";
 import { LINE, openSession, readySession, toyBackend } from "../fixtures/session";
-import { recitingModel, toyDecoder } from "../fixtures/toy";
+import { NEVER, recitingModel, toyDecoder } from "../fixtures/toy";
 
 test("a key that comes before the models is answered when they are there, unless it was escaped", async () => {
   for (const isEscaped of [false, true]) {
@@ -11,8 +11,9 @@ test("a key that comes before the models is answered when they are there, unless
     user.session.suggestions.on("askAgain", askAgain);
     user.open("a.js");
     expect(await user.type("tota")).toEqual({ reason: "loading" });
-    if (isEscaped) user.session.suggestions.dismiss();
+    if (isEscaped) user.session.typing.escaped();
     await user.until("ready");
+    await user.clock.advance(0);
     expect(askAgain).toHaveBeenCalledTimes(isEscaped ? 0 : 1);
     expect((await user.ask()).reason).toBe(isEscaped ? "dismissed" : undefined);
   }
@@ -28,7 +29,7 @@ async function withKeyUnderWay() {
   const user = await readySession({}, { backend, tuning: { idleWork: false } });
   user.open("a.js");
   user.edit(0, 0, "tota");
-  const answers = user.session.suggestions.eventually(user.session.suggestions.caret, new AbortController().signal);
+  const answers = user.session.suggestions.eventually(user.session.typing.current, new AbortController().signal);
   await vi.waitFor(() => expect(complete).toHaveBeenCalled(), { interval: 2 });
   const askAgain = vi.fn();
   user.session.suggestions.on("askAgain", askAgain);
@@ -46,9 +47,9 @@ test.each([
 });
 
 test.each([
-  ["a pause", (user) => user.session.pause(), "superseded"],
-  ["an exclusion", (user) => user.configure({ exclude: ["a.js"] }), "superseded"],
-  ["Escape", (user) => (user.session.suggestions.dismiss(), user.session.languageChanged()), "dismissed"],
+  ["a pause", (user) => user.session.gate.pause(), "paused"],
+  ["an exclusion", (user) => user.configure({ exclude: ["a.js"] }), "excluded"],
+  ["Escape", (user) => (user.session.typing.escaped(), user.session.languageChanged()), "dismissed"],
 ])("after %s the editor is not asked back for a key that waits", async (_name, change, reason) => {
   const user = await withKeyUnderWay();
   change(user);
@@ -162,18 +163,16 @@ test("someone who fills a new file without a rest gets context all the same", as
   const backend = toyBackend();
   const complete = vi.spyOn(backend, "complete");
   const user = await readySession({}, { backend });
-  const rest = vi.spyOn(user.session.suggestions, "rest").mockResolvedValue();
   user.host.write("shapes.js", "export function shapeArea() {}\n");
   user.open("new.js");
   await user.type('import { shapeArea } from "./shapes";\n');
-  const contextOfNextKey = async () => (await user.type("x"), complete.mock.calls.at(-1)[0].prompt.context);
-  await expect.poll(contextOfNextKey, { interval: 100 }).toMatchObject([{ path: "shapes.js" }]);
-  rest.mockRestore();
+  for (let key = 0; key < 8; key++) await user.clock.advance(150).then(() => user.type("x"));
+  expect(complete.mock.calls.at(-1)[0].prompt.context).toMatchObject([{ path: "shapes.js" }]);
 });
 
 test("the status says when the target is too slow to take part, and when the battery is being saved", async () => {
   const { decoder } = toyDecoder(recitingModel(LINE), recitingModel(LINE), { fim: false, targetMs: [150, 35] });
-  const user = await readySession({ latencyBudgetMs: 200, saveBattery: true }, { backend: decoder });
+  const user = await readySession({ saveBattery: true }, { backend: decoder });
   user.open("a.js");
   await user.type("tota");
   await expect
@@ -190,7 +189,7 @@ test("the model starts on a key before the editor asks, and not on a mere move o
   const user = await readySession({ "[python]": { trigger: "manual" } }, { backend });
   user.open("a.py");
   await user.type("tota");
-  user.session.caretMoved({ document: user.open("a.js", "t"), offset: 0 }, true);
+  user.session.typing.moved({ document: user.open("a.js", "t"), offset: 0 }, true);
   await user.session.suggestions.rest();
   user.edit(1, 0, "ota");
   await expect.poll(keys).toEqual(["tota"]);
@@ -205,3 +204,23 @@ test("a key on which the model has nothing to say reads no other file", async ()
   user.host.workspace.document = () => new Promise(() => undefined);
   expect((await user.type("n")).suggestion.text).toBe(" = 12345;");
 });
+
+test.each([false, true])(
+  "an answer that ends just as all is forgotten is not kept (explicit: %s)",
+  async (isExplicit) => {
+    const backend = toyBackend();
+    const run = backend.complete;
+    const user = await readySession(
+      {},
+      { backend: Object.assign(backend, { complete: vi.fn(run) }), tuning: { idleWork: false } },
+    );
+    backend.complete.mockImplementationOnce(async (request) => {
+      const completion = await run(request, NEVER);
+      user.session.suggestions.forget();
+      return { ...completion, text: "l = forgotten;" };
+    });
+    user.open("a.js", "tota");
+    expect((await user.ask({ isExplicit })).suggestion.text).toBe(LINE.slice(4));
+    expect((await user.type("l")).suggestion.text).toBe(LINE.slice(5));
+  },
+);

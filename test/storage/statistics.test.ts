@@ -89,6 +89,16 @@ test("a reset holds against what another window had saved, and had yet to save",
   expect(await stored()).toBe(1);
 });
 
+test("what another window counts right after a reset is kept", async () => {
+  const other = openWindow();
+  count(other);
+  later();
+  await openWindow().reset();
+  later(200);
+  await countAndFlush(other);
+  expect(await stored()).toBe(1);
+});
+
 test("counting goes on when the clock is put back to before a reset", async () => {
   await openWindow().reset();
   later(-3_600_000);

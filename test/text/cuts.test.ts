@@ -14,8 +14,7 @@ test.each([
   ["node_modules/node-llama-cpp/llama/addon", 40, 1300, 1, 13],
   ["node_modules/node-llama-cpp/llama/cmake", 30, 200, 0, 5],
   ["node_modules/undici/docs", 15, 600, 0, 7],
-  // These files change, and their cuts with them, so chance is given room.
-  ["src", 10, 1500, 15, 70],
+  ["node_modules/@azure/msal-common/src", 12, 1500, 0, 16],
 ])("%s", (folder, cutsPerFile, leastCuts, mostWrong, mostShorter) => {
   const outcomes = [...cutFolder(fileURLToPath(new URL(`../../${folder}`, import.meta.url)), SEED, cutsPerFile)];
   const { shorter, wrong } = count(outcomes);

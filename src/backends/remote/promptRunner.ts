@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import QuickLRU from "quick-lru";
 import type { Sampling } from "../../protocol/backend";
 import type { GrowingText } from "../../text/growingText";
-import { unlessAborted } from "../unlessAborted";
+import { unlessAborted } from "../../time/unlessAborted";
 import type { ServerToken, StreamRequest, Usage } from "./api";
 import type { Served } from "./discovery";
 import { stepThrough, tailOf } from "./healing";

@@ -8,7 +8,7 @@ import { CHARS_PER_TOKEN, ESTIMATE } from "../../prompt/ruler";
 import { BackOff } from "../../protocol/backOff";
 import { badInput, Problem, problemFrom, tooLong, toProblemData, type ProblemData } from "../../protocol/problem";
 import { GrowingText, stopRulesFor, type TextLimits } from "../../text/growingText";
-import { unlessAborted } from "../unlessAborted";
+import { unlessAborted } from "../../time/unlessAborted";
 import type { ServerSettings } from "./address";
 import type { Usage } from "./api";
 import {

@@ -1,6 +1,7 @@
 // Gathers passages of other files while the cursor rests, and holds them still so that the caches can.
 import QuickLRU from "quick-lru";
 import type { SourcedPassage } from "../../protocol/sources";
+import type { Clock } from "../../time/clock";
 import type { Snapshot } from "../anchor";
 import { importedPaths } from "./imports";
 import { nearbyText, termsOf } from "./names";
@@ -34,7 +35,10 @@ export class ContextGatherer {
   private readonly gathered = new QuickLRU<string, Gathered>({ maxSize: 16 });
   private gathering: Promise<unknown> | undefined;
 
-  constructor(private readonly sources: readonly ContextSource[] = CONTEXT_SOURCES) {}
+  constructor(
+    private readonly clock: Clock,
+    private readonly sources: readonly ContextSource[] = CONTEXT_SOURCES,
+  ) {}
 
   passagesFor({ uri }: Snapshot): readonly SourcedPassage[] {
     return this.gathered.get(uri)?.passages ?? [];
@@ -48,7 +52,7 @@ export class ContextGatherer {
     const farChars = Math.min(REGATHER_CHARS, Math.max(MIN_REGATHER_CHARS, last?.offset ?? 0));
     const near = last && Math.abs(last.offset - snapshot.offset) < farChars ? last : undefined;
     // A language server that is still starting finds nothing.
-    const asksAgain = near?.found.definitions?.length === 0 && Date.now() - near.at > ASK_AGAIN_MS;
+    const asksAgain = near?.found.definitions?.length === 0 && this.clock.now() - near.at > ASK_AGAIN_MS;
     if (near && !asksAgain) return;
     const gathering = gather(near ? ["definitions"] : this.sources, snapshot, project);
     this.gathering = gathering;
@@ -57,7 +61,7 @@ export class ContextGatherer {
     if (isForgotten) return;
     this.gathering = undefined;
     const passages = takeTurns(this.sources.map((source) => found[source] ?? []));
-    this.gathered.set(snapshot.uri, { offset: (near ?? snapshot).offset, found, passages, at: Date.now() });
+    this.gathered.set(snapshot.uri, { offset: (near ?? snapshot).offset, found, passages, at: this.clock.now() });
   }
 
   /** This document has changed, so what was gathered for the others may be out of date. */

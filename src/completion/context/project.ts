@@ -1,20 +1,28 @@
 // The host's workspace as a source of context, less the files that may not be.
-import { setTimeout as sleep } from "node:timers/promises";
+import { within, type Clock } from "../../time/clock";
 import type { Project } from "./gatherer";
 import { NAME } from "./names";
 import { definitionAt } from "./passages";
 import type { SourcedPassage } from "../../protocol/sources";
 import { languageOfPath } from "../../text/languages";
 import { inSlice } from "../../time/slices";
-import type { Caret, HostWorkspace } from "../../workspace/host";
+import type { Caret } from "../../workspace/document";
+import type { Host } from "../../workspace/host";
 import type { Privacy } from "../../workspace/privacy/privacy";
 
+export interface ProjectParts {
+  readonly host: Host;
+  readonly privacy: Privacy;
+  readonly clock: Clock;
+}
+
+/** `edited` are the URIs of the recently edited files, the latest first. */
 export function projectAround(
   caret: Caret,
   edited: readonly string[],
-  workspace: HostWorkspace,
-  privacy: Privacy,
+  { host, privacy, clock }: ProjectParts,
 ): Project {
+  const { workspace } = host;
   const { document } = caret;
 
   async function fileAt(uri: string | undefined): Promise<SourcedPassage | undefined> {
@@ -43,9 +51,8 @@ export function projectAround(
     },
 
     async definitions() {
-      const timeUp = sleep(DEFINITIONS_MS, undefined, { ref: false });
       const lookUps = namesBefore(caret).map((name) => definitionOf(name).catch(() => undefined));
-      const found = await Promise.all(lookUps.map((lookUp) => Promise.race([lookUp, timeUp])));
+      const found = await Promise.all(lookUps.map((lookUp) => within(clock, DEFINITIONS_MS, lookUp)));
       return [...new Map(found.flatMap((passage) => (passage ? [[passage.text, passage]] : []))).values()];
     },
   };
@@ -58,7 +65,7 @@ export function otherLines({ document, offset }: Caret): string[] {
   return [above.slice(0, above.lastIndexOf("\n") + 1), below.slice(below.indexOf("\n") + 1 || below.length)];
 }
 
-/** Their offsets: the nearest first, each name once. */
+/** The offsets of the names before the cursor: the nearest first, and each name once. */
 function namesBefore({ document, offset }: Caret): number[] {
   const start = Math.max(0, offset - 600);
   const offsets = new Map(

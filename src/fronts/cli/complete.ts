@@ -4,7 +4,7 @@ import { Command, InvalidArgumentError } from "commander";
 import { formatSummary, uncounted } from "../../metrics/summary";
 import type { AnswerFrom } from "../../protocol/backend";
 import { problemFrom } from "../../protocol/problem";
-import { documentOf } from "../../workspace/host";
+import { documentOf } from "../../workspace/document";
 import type { Session } from "../../session/session";
 import type { Answer } from "../../completion/suggestions";
 import { print, warn } from "./output";

@@ -1,6 +1,6 @@
 // Turns a client's changes to a document into replacements by offset.
 import type { Position, Range } from "vscode-languageserver-textdocument";
-import type { Replacement } from "../../completion/cursorless";
+import type { Replacement } from "../../protocol/edits";
 
 /** Without a range, the text is the whole document. */
 export interface ContentChange {

@@ -10,9 +10,9 @@ import {
   type CodeAction,
 } from "vscode-languageserver/node";
 import { badInput, problemFrom } from "../../protocol/problem";
-import type { Replacement } from "../../completion/cursorless";
-import type { Span } from "../../workspace/host";
-import type { Proposal } from "../../commands/proposal";
+import type { Replacement } from "../../protocol/edits";
+import type { Span } from "../../protocol/edits";
+import type { Proposal } from "../../commands/commands";
 import { EXPLAIN } from "../../ask/questions";
 import type { Session } from "../../session/session";
 import type { OpenDocument } from "./documents";

@@ -5,7 +5,9 @@ import { unescape } from "node:querystring";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { TextDocument, type Range } from "vscode-languageserver-textdocument";
 import { ErrorCodes, ResponseError } from "vscode-languageserver/node";
-import { documentOf, type Document, type HostWorkspace, type Span } from "../../workspace/host";
+import { documentOf, type Document } from "../../workspace/document";
+import type { HostWorkspace } from "../../workspace/host";
+import type { Span } from "../../protocol/edits";
 
 export class OpenDocument implements Document {
   /** It counts each change, where the client's own counts a batch of them. */

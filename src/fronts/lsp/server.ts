@@ -13,7 +13,8 @@ import {
 } from "vscode-languageserver/node";
 import { version } from "../../../package.json";
 import { describeProblem, toProblemData } from "../../protocol/problem";
-import { CursorlessTyping, type Replacement } from "../../completion/cursorless";
+import { CursorlessTyping } from "./cursorless";
+import type { Replacement } from "../../protocol/edits";
 import type { Host } from "../../workspace/host";
 import { Session } from "../../session/session";
 import { replacementBetween, textAfter, type ContentChange } from "./changes";
@@ -85,7 +86,8 @@ class Server {
     connection.onDidCloseTextDocument((params) => {
       const document = documents.at(checked(NAMED, params).textDocument.uri);
       documents.remove(document.uri);
-      if (this.running?.session.suggestions.caret?.document === document) this.running.session.caretMoved(undefined);
+      const { typing } = this.running?.session ?? {};
+      if (typing?.current?.document === document) typing.moved(undefined);
     });
     connection.onDidChangeTextDocument((params) => {
       const { textDocument, contentChanges } = checked(CHANGED, params);
@@ -102,7 +104,7 @@ class Server {
       const { typing } = this.running ?? (await this.started);
       const isExplicit = context?.triggerKind === InlineCompletionTriggerKind.Invoked;
       const isWanted = asked === document.version && !token.isCancellationRequested && !reader.isOvertaken(params);
-      const offered = isWanted ? await typing.suggest(document, offset, isExplicit, abort) : [];
+      const offered = isWanted ? await typing.suggest({ document, offset, isExplicit }, abort.signal) : [];
       // Neovim keeps the old suggestion after a null, and would take a CR for text.
       const items = offered.map(({ text, replaceAfter, id }) => ({
         insertText: text.replaceAll("\r\n", "\n"),

@@ -1,11 +1,20 @@
 // The editor's documents and cursors, as the session sees them.
 import * as vscode from "vscode";
-import type { Caret, Document, Span } from "../../workspace/host";
+import type { Caret, Document } from "../../workspace/document";
+import type { Span } from "../../protocol/edits";
 
 export function viewOf(document: vscode.TextDocument): Document {
   const view = views.get(document) ?? new DocumentView(document);
   views.set(document, view);
   return view;
+}
+
+/** Whether the document's line ends are not those that it had at the last call, or when the session first saw it. */
+export function lineEndsChanged(document: vscode.TextDocument): boolean {
+  const view = views.get(document);
+  if (!view || view.lastEol === document.eol) return false;
+  view.lastEol = document.eol;
+  return true;
 }
 
 export function caretIn({ document, selection, selections }: vscode.TextEditor): Caret {
@@ -28,7 +37,7 @@ export function linesOf(document: vscode.TextDocument, span: Span): vscode.Range
   return new vscode.Range(start.with({ character: 0 }), document.lineAt(last).range.end);
 }
 
-/** For after a click on a link, which takes the keyboard. */
+/** For after a click on a link, a button or the status bar, each of which takes the keyboard. */
 export function focusEditor(): Thenable<unknown> {
   return vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");
 }
@@ -62,13 +71,15 @@ export function projectPath(uri: vscode.Uri): string {
   return isInProject ? vscode.workspace.asRelativePath(file, false) : file.path.slice(file.path.lastIndexOf("/") + 1);
 }
 
-const views = new WeakMap<vscode.TextDocument, Document>();
+const views = new WeakMap<vscode.TextDocument, DocumentView>();
 
 class DocumentView implements Document {
   readonly uri: string;
+  lastEol: vscode.EndOfLine;
 
   constructor(private readonly document: vscode.TextDocument) {
     this.uri = document.uri.toString();
+    this.lastEol = document.eol;
   }
 
   get path(): string {

@@ -1,11 +1,11 @@
 // Draws changes inside a document's own lines, as struck-out and new text. The stable API has only decorations for that.
 import * as vscode from "vscode";
-import type { NextEdit } from "../../nextEdit/nextEdits";
+import type { Replacement } from "../../protocol/edits";
 import { rangeOf } from "./documents";
 
 export interface Drawing {
   readonly editor: vscode.TextEditor;
-  readonly changes: NextEdit["changes"];
+  readonly changes: readonly Replacement[];
   readonly hint: { readonly line: number; readonly text: string };
 }
 
@@ -39,7 +39,10 @@ export class EditDrawing {
     const additions = changes.filter(({ text }) => text !== "").map(({ end, text }) => addition(end, text));
     editor.setDecorations(this.removed, removals);
     editor.setDecorations(this.added, additions);
-    editor.setDecorations(this.hint, [textAt(document.lineAt(hint.line).range.end, "after", hint.text)]);
+    editor.setDecorations(
+      this.hint,
+      hint.text ? [textAt(document.lineAt(hint.line).range.end, "after", hint.text)] : [],
+    );
   }
 
   dispose(): void {

@@ -7,12 +7,16 @@ import { ask, plainNotice, tell } from "./notice";
 import { workspace } from "./workspace";
 
 export function hostOf(context: vscode.ExtensionContext, channel: vscode.LogOutputChannel): Host {
-  const { globalState, secrets } = context;
+  const { globalState, workspaceState, secrets } = context;
   return {
     distFolder: context.asAbsolutePath("dist"),
     settings,
     workspace,
     memory: { get: (key) => globalState.get(key), set: (key, value) => globalState.update(key, value) },
+    windowMemory: {
+      get: (key) => workspaceState.get(key),
+      set: (key, value) => void workspaceState.update(key, value),
+    },
     secrets: {
       get: (key) => secrets.get(key),
       set: (key, value) => (value ? secrets.store(key, value) : secrets.delete(key)),

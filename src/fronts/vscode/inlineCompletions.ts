@@ -1,16 +1,18 @@
-// Offers the session's suggestions as ghost text.
+// Passes the editor's requests for inline suggestions to the session, and draws the answers as grey text.
 import * as vscode from "vscode";
+import type { Suggestion } from "../../protocol/suggestion";
 import type { Session } from "../../session/session";
 import { contextKey } from "./contextKey";
 import { caretIn, spanOf, viewOf, writableSchemes } from "./documents";
 import { signalOf } from "./host";
-import { registerCommands } from "./notice";
-import { TypedListItem } from "./typedListItem";
+import { registerCommands, tell } from "./notice";
 
 export function offerCompletions(session: Session): vscode.Disposable {
-  const { suggestions } = session;
+  const { suggestions, typing } = session;
   const setOffering = contextKey("isOffering");
-  const typedItem = new TypedListItem();
+  const setListItemTyped = contextKey("listItemIsTyped");
+  /** The only way to make the editor ask is an explicit trigger. While one of ours runs, requests are not the user's. */
+  const ownTriggers = new Set<Thenable<unknown>>();
 
   const provider: vscode.InlineCompletionItemProvider = {
     async provideInlineCompletionItems(document, position, { triggerKind, selectedCompletionInfo: item }, token) {
@@ -19,24 +21,11 @@ export function offerCompletions(session: Session): vscode.Disposable {
         document: viewOf(document),
         offset: document.offsetAt(position),
         selects: editor?.document === document ? caretIn(editor).selects : undefined,
-        isExplicit: triggerKind === vscode.InlineCompletionTriggerKind.Invoke,
+        isExplicit: triggerKind === vscode.InlineCompletionTriggerKind.Invoke && ownTriggers.size === 0,
         listItem: item && { ...spanOf(document, item.range), text: item.text },
       };
-      if (item) typedItem.select(document, item);
-      const offered = (await suggestions.at(request, signalOf(token))).flatMap(({ suggestion }) => suggestion ?? []);
-      if (offered.length > 0 && !item) typedItem.select(document, undefined);
-      const command = { title: "Count the accepted suggestion", command: "_draftline.accepted" };
-      return offered.flatMap(({ text, replaceAfter }) => {
-        // With the list open, the editor shows only a text that starts with the list's item and has exactly its range.
-        if (item) return new vscode.InlineCompletionItem(item.text + text, item.range, command);
-        // The editor would move whole lines to the end of the line above, and hide them. Unanswered, it keeps what it shows.
-        if (position.character === 0 && replaceAfter === 0 && text.endsWith("\n")) return [];
-        return new vscode.InlineCompletionItem(
-          text,
-          new vscode.Range(position, position.translate(0, replaceAfter)),
-          command,
-        );
-      });
+      const answers = await suggestions.at(request, signalOf(token));
+      return answers.flatMap(({ suggestion }) => (suggestion && itemOf(suggestion, position, item)) ?? []);
     },
   };
 
@@ -54,21 +43,51 @@ export function offerCompletions(session: Session): vscode.Disposable {
     setOffering(session.isOffering);
   }
 
+  function askAgain(): void {
+    const asking = trigger();
+    const forget = (): void => void ownTriggers.delete(asking);
+    ownTriggers.add(asking);
+    asking.then(forget, forget);
+  }
+
+  async function tryHarder(): Promise<void> {
+    if (await suggestions.refusesRequest()) return tell({ level: "info", text: await suggestions.explain() });
+    ownTriggers.clear();
+    void trigger();
+  }
+
   register();
   session.on("status", register);
+  suggestions.on("askAgain", askAgain);
   // The editor gives Escape a meaning only once a suggestion shows, and tells nobody. While more may come, it is ours.
   suggestions.on("awaiting", contextKey("isAwaitingSuggestion"));
-  // Asked again, the editor keeps what it shows as the first of the alternatives, so that has to go first.
-  const commands = ["editor.action.inlineSuggest.hide", "editor.action.inlineSuggest.trigger"];
-  const askAnew = (): void => void vscode.commands.executeCommand("runCommands", { commands });
-  suggestions.on("askAgain", askAnew);
+  // Tab on a list item that is typed out already would seem to do nothing, so there it takes what we offer.
+  typing.offers.on("change", () => setListItemTyped(typing.offers.isListItemTyped));
   return vscode.Disposable.from(
-    registerCommands({
-      _accepted: () => suggestions.acceptedWhole(),
-      _dismiss: () => suggestions.dismiss(),
-      tryHarder: askAnew,
-    }),
-    typedItem,
+    registerCommands({ _accepted: () => suggestions.acceptedWhole(), _dismiss: () => typing.escaped(), tryHarder }),
     new vscode.Disposable(() => void registered?.registration?.dispose()),
+  );
+}
+
+/** Asked again, the editor keeps what it shows as the first of the alternatives, so that has to go first. */
+function trigger(): Thenable<unknown> {
+  const commands = ["editor.action.inlineSuggest.hide", "editor.action.inlineSuggest.trigger"];
+  return vscode.commands.executeCommand("runCommands", { commands });
+}
+
+function itemOf(
+  { text, replaceAfter }: Suggestion,
+  position: vscode.Position,
+  listItem: vscode.SelectedCompletionInfo | undefined,
+): vscode.InlineCompletionItem | undefined {
+  const command = { title: "Count the accepted suggestion", command: "_draftline.accepted" };
+  // With the list open, the editor shows only a text that starts with the list's item and has exactly its range.
+  if (listItem) return new vscode.InlineCompletionItem(listItem.text + text, listItem.range, command);
+  // The editor would move whole lines to the end of the line above, and hide them. Unanswered, it keeps what it shows.
+  if (position.character === 0 && replaceAfter === 0 && text.endsWith("\n")) return undefined;
+  return new vscode.InlineCompletionItem(
+    text,
+    new vscode.Range(position, position.translate(0, replaceAfter)),
+    command,
   );
 }

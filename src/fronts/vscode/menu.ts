@@ -1,6 +1,7 @@
 // The menu behind a click on the status bar, and the small commands that it leads to.
 import * as vscode from "vscode";
 import type { Session } from "../../session/session";
+import { focusEditor } from "./documents";
 import { plainLabel, registerCommands } from "./notice";
 
 export function offerMenu(
@@ -11,12 +12,12 @@ export function offerMenu(
   return registerCommands({
     showMenu: () => showMenu(session, packageJSON as Manifest),
     toggle: () => session.switch.flip(),
-    pause: () => session.pause(),
-    resume: () => session.pause(0),
+    pause: () => session.gate.pause(),
+    resume: () => session.gate.pause(0),
     async snooze() {
       const choices = [5, 15, 60].map((minutes) => ({ label: `${minutes} minutes`, minutes }));
       const choice = await vscode.window.showQuickPick(choices, { title: "Snooze Completions" });
-      if (choice) session.pause(choice.minutes);
+      if (choice) session.gate.pause(choice.minutes);
     },
     whyNoSuggestion: async () => void vscode.window.showInformationMessage(await session.whyNoSuggestion()),
     restartEngine: () => session.restart(),
@@ -88,6 +89,8 @@ async function showMenu(session: Session, manifest: Manifest): Promise<void> {
   }));
   const placeHolder = "The editor's own chat and sparkle buttons are not Draftline";
   const entry = await vscode.window.showQuickPick(items, { title: "Draftline", placeHolder });
+  // The list gives the keyboard back to the status bar, from which it was opened.
+  await focusEditor();
   if (entry) await vscode.commands.executeCommand(`draftline.${entry.command}`);
 }
 

@@ -1,4 +1,4 @@
-// Shows the session's next edit, in place or as a hint of where it is, and gives Tab and Escape to it while it shows.
+// Draws the session's next edit, in place or as a hint of where it is, and carries out Tab and Escape on it.
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { NextEdit } from "../../nextEdit/nextEdits";
@@ -8,106 +8,130 @@ import { columnOf, rangeOf, viewOf } from "./documents";
 import { EditDrawing, type Drawing } from "./editDrawing";
 import { registerCommands } from "./notice";
 
-export function offerNextEdits({ nextEdits, suggestions }: Session): vscode.Disposable {
+export function offerNextEdits({ nextEdits, typing }: Session): vscode.Disposable {
+  const { offers } = typing;
   const drawing = new EditDrawing();
   const setVisible = contextKey("nextEditIsVisible");
-  let shown: Drawing | undefined;
-  let drawings = 0;
-  let steps = Promise.resolve();
-  let stepsLeft = 0;
+  const setMayTakeTab = contextKey("nextEditMayTakeTab");
+  let lastTab = Promise.resolve();
+  let tabsUnderWay = 0;
   /** A taken edit is on offer until it lands, and must not be drawn again meanwhile. */
   let isTaking = false;
 
-  function draw(): void {
+  function currentDrawing(): Drawing | undefined {
     const edit = nextEdits.current;
     const editor = vscode.window.activeTextEditor;
-    shown = edit && editor && !isTaking ? drawingOf(edit, editor) : undefined;
-    drawings++;
-    if (!shown) return void erase(drawings);
+    return edit && editor && !isTaking ? drawingOf(edit, editor, offers.tabOwner === "nextEdit") : undefined;
+  }
+
+  function draw(): void {
+    const current = currentDrawing();
+    if (!current) return void erase();
     setVisible(true);
-    drawing.draw(shown);
+    setMayTakeTab(!offers.wantsIndent);
+    drawing.draw(current);
   }
 
   /** Each key withdraws the prediction for a moment. It stays drawn meanwhile, and keeps Tab for as long as it is. */
-  async function erase(number: number): Promise<void> {
+  async function erase(): Promise<void> {
     await sleep(ERASE_MS);
-    let search: Promise<void> | undefined;
-    while (search !== nextEdits.searched) await (search = nextEdits.searched);
-    if (number !== drawings) return;
+    await searchHasPaused();
+    if (currentDrawing()) return;
     drawing.draw();
     // Between one edit and the next, a quick second Tab must still be ours.
-    if (stepsLeft === 0) setVisible(false);
+    if (tabsUnderWay > 0) return;
+    setVisible(false);
+    setMayTakeTab(false);
   }
 
-  async function step(otherwise?: string): Promise<void> {
-    await nextEdits.searched;
-    const edit = nextEdits.current;
-    const editor = vscode.window.activeTextEditor;
-    if (!edit || !editor || !shown) return void (otherwise && (await vscode.commands.executeCommand(otherwise)));
-    if (shown.changes.length === 0) return jumpTo(edit);
+  /** A further key may start another search while this waits. */
+  async function searchHasPaused(): Promise<void> {
+    let search: Promise<void> | undefined;
+    while (search !== nextEdits.searched) await (search = nextEdits.searched);
+  }
+
+  /** Says whether there was an edit to jump to or to take. */
+  async function jumpOrTake(isByTab: boolean): Promise<boolean> {
+    await searchHasPaused();
+    const current = currentDrawing();
+    if (!current || (isByTab && offers.wantsIndent)) return false;
+    if (current.changes.length > 0) await take(current.editor);
+    else await jumpTo(nextEdits.jump());
+    return true;
+  }
+
+  async function take(editor: vscode.TextEditor): Promise<void> {
     const { document } = editor;
-    if (!nextEdits.take(viewOf(document))) return;
+    const { version } = document;
+    const edit = nextEdits.take(viewOf(document));
+    if (!edit) return;
     isTaking = true;
-    const range = rangeOf(document, edit);
-    // The cursor goes first, so that undo brings it back to the edit.
-    editor.selection = new vscode.Selection(range.end, range.end);
     drawing.draw();
-    const isApplied = await editor.edit((change) => change.replace(range, edit.text));
+    const isApplied = await editor.edit((change) => change.replace(rangeOf(document, edit), edit.text));
     if (!isApplied) return nextEdits.forget();
     const end = document.positionAt(edit.start + edit.text.length);
-    if (editor.selection.anchor.isBefore(editor.selection.active)) editor.selection = new vscode.Selection(end, end);
-    // The next may lie in another file, or need the judge.
+    // Someone who has typed on meanwhile keeps their cursor.
+    if (document.version === version + 1) editor.selection = new vscode.Selection(end, end);
+    // The edit after this one may lie in another file, or need the judge.
     await Promise.race([nextEdits.settled, sleep(NEXT_MS)]);
   }
 
-  function inTurn(otherwise?: string): Promise<void> {
-    // One Tab too many in a quick row must not put blanks into the code.
-    const isInRow = stepsLeft++ > 0;
-    const done = steps
-      .then(() => step(isInRow ? undefined : otherwise))
+  function inTurn(isByTab: boolean): Promise<void> {
+    const isInRow = tabsUnderWay > 0;
+    tabsUnderWay++;
+    const done = lastTab
+      .then(async () => {
+        const wasUsed = await jumpOrTake(isByTab);
+        // The editor learns late that an edit has gone, and a Tab meanwhile must still indent.
+        // One Tab too many in a quick row, though, must not put blanks into the code.
+        if (!wasUsed && isByTab && !isInRow) await vscode.commands.executeCommand("tab");
+      })
       .finally(() => {
-        stepsLeft--;
+        tabsUnderWay--;
         isTaking = false;
         draw();
       });
-    steps = done.catch(() => undefined);
+    lastTab = done.catch(() => undefined);
     return done;
   }
 
+  const redraw = (): void => nextEdits.current && draw();
   nextEdits.on("change", draw);
+  offers.on("change", redraw);
   return vscode.Disposable.from(
     registerCommands({
-      takeNextEdit: () => inTurn(),
-      // The key is given back some time after a prediction has gone, and a Tab meanwhile must still indent.
-      _tab: () => inTurn("tab"),
-      dismissNextEdit() {
-        suggestions.dismiss();
-        nextEdits.dismiss();
-      },
+      takeNextEdit: () => inTurn(false),
+      _tab: () => inTurn(true),
+      dismissNextEdit: () => nextEdits.dismiss(),
     }),
-    vscode.window.onDidChangeTextEditorVisibleRanges(() => nextEdits.current && draw()),
+    vscode.window.onDidChangeTextEditorVisibleRanges(redraw),
     vscode.languages.onDidChangeDiagnostics(() => nextEdits.problemsChanged()),
     drawing,
   );
 }
 
-/** Undefined if neither the edit nor the cursor is on the screen. */
-function drawingOf(edit: NextEdit & { isNear: boolean }, editor: vscode.TextEditor): Drawing | undefined {
+/** Undefined if neither the edit nor the cursor is on the screen. The hint names Tab only if the edit has that key. */
+function drawingOf(
+  edit: NextEdit & { isNear: boolean },
+  editor: vscode.TextEditor,
+  hasTab: boolean,
+): Drawing | undefined {
   const { document, selection, visibleRanges } = editor;
   const isVisible = (line: number): boolean =>
     visibleRanges.some(({ start, end }) => start.line <= line && line <= end.line);
   if (!selection.isEmpty) return undefined;
   if (edit.isNear && isVisible(edit.line))
-    return { editor, changes: edit.changes, hint: { line: edit.line, text: "Tab to apply" } };
+    return { editor, changes: edit.changes, hint: { line: edit.line, text: hasTab ? "Tab to apply" : "" } };
   const { line } = selection.active;
   const place = document.uri.toString() === edit.uri ? (edit.line < line ? "↑" : "↓") : `of ${edit.path}`;
-  const text = `Tab to jump to line ${edit.line + 1} ${place}`;
+  const text = hasTab ? `Tab to jump to line ${edit.line + 1} ${place}` : "";
   return isVisible(line) ? { editor, changes: [], hint: { line, text } } : undefined;
 }
 
-async function jumpTo({ uri, start }: NextEdit): Promise<void> {
-  const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
-  const selection = rangeOf(document, { start, end: start });
+async function jumpTo(edit: NextEdit | undefined): Promise<void> {
+  if (!edit) return;
+  const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(edit.uri));
+  const selection = rangeOf(document, { start: edit.start, end: edit.start });
   await vscode.window.showTextDocument(document, { selection, viewColumn: columnOf(document) });
 }
 

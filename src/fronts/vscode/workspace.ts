@@ -1,7 +1,9 @@
 // The workspace for the session. It reads through the editor, so remote and virtual workspaces work too.
 import * as vscode from "vscode";
 import type { Files } from "../../protocol/files";
-import { documentOf, type HostWorkspace, type Span } from "../../workspace/host";
+import { documentOf } from "../../workspace/document";
+import type { HostWorkspace } from "../../workspace/host";
+import type { Span } from "../../protocol/edits";
 import { fileOf, openDocument, projectPath, spanOf, viewOf } from "./documents";
 import { providedFiles } from "./providedFiles";
 

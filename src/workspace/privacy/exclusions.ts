@@ -5,7 +5,12 @@ import { isGitIgnored } from "./gitIgnore";
 import { pathWithin } from "./paths";
 import { isSecret } from "./secrets";
 
-export type Exclusion = "secret" | "excluded";
+export type Exclusion = keyof typeof EXCLUSIONS;
+
+export const EXCLUSIONS = {
+  secret: "This file looks as if it holds secrets, so no model reads it.",
+  excluded: "This file matches draftline.exclude.",
+};
 
 export interface Workspace {
   readonly files: Files;

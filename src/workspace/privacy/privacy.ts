@@ -1,14 +1,14 @@
 // Answers whether a model may read a file, as the subject of a request or as context for another.
 import { EventEmitter } from "node:events";
 import QuickLRU from "quick-lru";
-import { EXPLANATIONS } from "../../completion/reasons";
-import { exclusionIn, mayBeContext, type Exclusion, type Workspace } from "./exclusions";
+import { exclusionIn, EXCLUSIONS, mayBeContext, type Exclusion, type Workspace } from "./exclusions";
 import { repositoriesAround } from "./repository";
 import type { Files } from "../../protocol/files";
 import { badInput, type Problem } from "../../protocol/problem";
 import { diskFiles } from "../../storage/diskFiles";
 import { inSlice } from "../../time/slices";
-import type { Document, HostWorkspace } from "../host";
+import type { Document } from "../document";
+import type { HostWorkspace } from "../host";
 
 /** Whether a file may be context, with the state of each of Git's files that this followed from. */
 interface ContextVerdict {
@@ -108,7 +108,7 @@ export class Privacy extends EventEmitter<{ change: [] }> {
 }
 
 export function refusalFor(exclusion: Exclusion): Problem {
-  return badInput(EXPLANATIONS[exclusion], "Copy the part that you need into another file.");
+  return badInput(EXCLUSIONS[exclusion], "Copy the part that you need into another file.");
 }
 
 /** Each stamp is taken before its file is read, so a change during the read shows as a change later. */

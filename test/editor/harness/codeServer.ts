@@ -31,7 +31,11 @@ export const launchCodeServer: Launcher = async (profile, vsix, editorEnv) => {
     await exited;
   };
   try {
-    const page = await browser.newPage({ viewport: WINDOW_SIZE, serviceWorkers: "allow" });
+    const page = await browser.newPage({
+      viewport: WINDOW_SIZE,
+      serviceWorkers: "allow",
+      permissions: ["clipboard-read", "clipboard-write"],
+    });
     await page.goto(`${await addressOf(server)}?folder=${encodeURIComponent(profile.workspace)}`);
     return { page, close };
   } catch (error) {

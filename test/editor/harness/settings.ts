@@ -16,9 +16,9 @@ export async function writeSettings({ userData }: Profile, settings: Settings): 
 /** The editor has no key for taking a line of a suggestion, and opening the palette dismisses it. */
 export const NEXT_LINE_KEY = "F6";
 
-export async function writeKeybindings({ userData }: Profile): Promise<void> {
+export async function writeKeybindings({ userData }: Profile, more: object[] = []): Promise<void> {
   const binding = { key: NEXT_LINE_KEY, command: "editor.action.inlineSuggest.acceptNextLine" };
-  await writeFile(path.join(userData, "User", "keybindings.json"), JSON.stringify([binding]));
+  await writeFile(path.join(userData, "User", "keybindings.json"), JSON.stringify([binding, ...more]));
 }
 
 /** Nothing here changes how typing behaves: that is left at the editor's defaults. */

@@ -26,6 +26,11 @@ export class Workbench {
     await this.statusItem.waitFor({ timeout: START_TIMEOUT_MS });
   }
 
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
+    await this.waitForActivation();
+  }
+
   /** Another window of code-server on the same profile. `payload` has the editor's start-up options. */
   async newWindow(payload: string[][] = []): Promise<Workbench & AsyncDisposable> {
     const page = await this.page.context().browser().newPage({ viewport: this.page.viewportSize() });

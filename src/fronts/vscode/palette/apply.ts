@@ -1,7 +1,7 @@
 // Puts an accepted answer into the editor, and leaves the keyboard there, so that undo takes back this and nothing else.
 import * as vscode from "vscode";
 import { badInput } from "../../../protocol/problem";
-import type { Result } from "../../../commands/destinations";
+import type { Result } from "../../../commands/commands";
 import { columnOf, rangeOf } from "../documents";
 import type { GitApiRepository } from "./git";
 

@@ -1,7 +1,8 @@
 // The palette's commands: each gathers what the session needs from the editor, and shows the proposal that comes of it.
 import * as vscode from "vscode";
 import { badInput } from "../../../protocol/problem";
-import type { Document, Span } from "../../../workspace/host";
+import type { Document } from "../../../workspace/document";
+import type { Span } from "../../../protocol/edits";
 import { EXPLAIN } from "../../../ask/questions";
 import type { Session } from "../../../session/session";
 import { spanOf, viewOf } from "../documents";
@@ -16,7 +17,7 @@ import { Threads } from "./threads";
 
 export function offerPaletteCommands(session: Session): vscode.Disposable {
   const { commands, nextEdits } = session;
-  const reviews = new Reviews(() => nextEdits.forget());
+  const reviews = new Reviews(session.typing.offers, () => nextEdits.forget());
   const threads = new Threads(session, reviews);
   const questions = new Instructions();
   const instructions = new Instructions();
@@ -33,7 +34,7 @@ export function offerPaletteCommands(session: Session): vscode.Disposable {
   const registration = registerCommands({
     async generateCode() {
       const editor = activeEditor();
-      await commands.refuseIfBarred(viewOf(editor.document));
+      await commands.finder.refuseIfBarred(viewOf(editor.document));
       const input = await instructions.ask("Generate Code", "What should the code do?");
       const [document, { end }] = selectedIn(editor);
       if (input) reviews.show(await commands.generate(document, end, input), intoDocument(editor.document));
@@ -41,7 +42,7 @@ export function offerPaletteCommands(session: Session): vscode.Disposable {
 
     async editSelection() {
       const editor = activeEditor();
-      await commands.codeAt(...selectedIn(editor));
+      await commands.finder.codeAt(...selectedIn(editor));
       const input = await instructions.ask("Edit Selection", "What should change?");
       // Chosen again, since the document may have been formatted or reloaded while the box was open.
       if (input) reviews.show(await commands.edit(...selectedIn(editor), input), intoDocument(editor.document));
@@ -65,7 +66,7 @@ export function offerPaletteCommands(session: Session): vscode.Disposable {
 
     async ask() {
       const editor = activeEditor();
-      await commands.refuseIfBarred(viewOf(editor.document));
+      await commands.finder.refuseIfBarred(viewOf(editor.document));
       const question = await questions.ask("Ask About This Code", "What do you want to know?");
       if (question) await threads.begin(editor, question);
     },

@@ -1,6 +1,6 @@
 // A small answer, drawn in the document's own lines as a next edit is.
 import * as vscode from "vscode";
-import type { Proposal } from "../../../commands/proposal";
+import type { Proposal } from "../../../commands/commands";
 import { linesOf, rangeOf } from "../documents";
 import { EditDrawing } from "../editDrawing";
 
@@ -30,12 +30,14 @@ export class InPlace {
     return !!editor && !!this.proposal.smallChanges?.every((change) => isVisible(rangeOf(document, change)));
   }
 
-  draw(): void {
+  /** `hasTab` is false while the grey text or the IntelliSense list has that key. */
+  draw(hasTab: boolean): void {
     const { editor, document, proposal } = this;
     const changes = proposal.smallChanges ?? [];
     const line = document.positionAt(changes[0]?.start ?? proposal.span?.start ?? 0).line;
     const keys = changes.length > 0 ? "Tab to accept, Escape to discard" : "The answer changes nothing";
-    const text = proposal.state.kind === "running" ? "Draftline is writing…" : this.hasCursor ? keys : proposal.title;
+    const text =
+      proposal.state.kind === "running" ? "Draftline is writing…" : this.hasCursor && hasTab ? keys : proposal.title;
     this.drawing.draw(editor && { editor, changes, hint: { line, text } });
   }
 

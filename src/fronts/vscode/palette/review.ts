@@ -1,6 +1,7 @@
 // One proposal as the user sees it: a notice, and the answer in place, in a diff editor or straight in its box.
 import * as vscode from "vscode";
-import type { Proposal } from "../../../commands/proposal";
+import type { Proposal } from "../../../commands/commands";
+import type { Offers } from "../../../workspace/offers";
 import { showProblem } from "../notice";
 import type { Landing } from "./apply";
 import { InPlace } from "./inPlace";
@@ -17,6 +18,7 @@ export class Review {
   constructor(
     readonly proposal: Proposal,
     private readonly landing: Landing,
+    private readonly offers: Offers,
     mayBeInPlace: boolean,
     onPageChange: (page: vscode.Uri) => void,
   ) {
@@ -40,8 +42,12 @@ export class Review {
     this.notice.show(state, this.inPlace !== undefined, landing.takesItAtOnce && proposal.page);
     if (state.kind === "over") return void this.preview.close();
     if (isNews && landing.takesItAtOnce?.()) this.accept().catch(showProblem);
-    if (this.inPlace) this.inPlace.draw();
+    if (this.inPlace) this.drawInPlace();
     else if (proposal.hasPage && !landing.takesItAtOnce) void this.preview.show();
+  }
+
+  drawInPlace(): void {
+    this.inPlace?.draw(!["list", "greyText"].includes(this.offers.tabOwner));
   }
 
   accept(): Promise<void> {

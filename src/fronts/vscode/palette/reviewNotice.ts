@@ -1,7 +1,7 @@
 // The one notification of a command: its speed while it runs, then the choices. The editor hides the buttons of a preview
 // that lacks the keyboard, and drops notifications that come in quick succession.
 import * as vscode from "vscode";
-import type { ProposalState } from "../../../commands/proposal";
+import type { ProposalState } from "../../../commands/commands";
 import { plainNotice } from "../notice";
 
 export class ReviewNotice {

@@ -1,6 +1,7 @@
 // The proposals that are under review, and which of them a key or a button means.
 import * as vscode from "vscode";
-import type { Proposal } from "../../../commands/proposal";
+import type { Proposal } from "../../../commands/commands";
+import type { Offers } from "../../../workspace/offers";
 import { contextKey } from "../contextKey";
 import { focusEditor } from "../documents";
 import type { Landing } from "./apply";
@@ -35,12 +36,18 @@ export class Reviews {
   );
 
   /** `onShow` makes room for a drawing. */
-  constructor(private readonly onShow: () => void) {}
+  constructor(
+    private readonly offers: Offers,
+    private readonly onShow: () => void,
+  ) {
+    offers.on("change", () => this.all.forEach((review) => review.drawInPlace()));
+  }
 
   show(proposal: Proposal, landing: Landing): void {
+    if (this.all.some((review) => review.proposal === proposal)) return;
     // Two drawings in one file could not be told apart.
     const mayBeInPlace = !this.all.some(({ inPlace }) => inPlace && inPlace.document === landing.document);
-    const review = new Review(proposal, landing, mayBeInPlace, (uri) => this.pageChanges.fire(uri));
+    const review = new Review(proposal, landing, this.offers, mayBeInPlace, (uri) => this.pageChanges.fire(uri));
     const draw = (): void => {
       review.draw();
       this.update();
@@ -91,7 +98,7 @@ export class Reviews {
   }
 
   private followCursor(): void {
-    for (const { inPlace } of this.all) inPlace?.draw();
+    for (const review of this.all) review.drawInPlace();
     this.update();
   }
 
@@ -100,6 +107,7 @@ export class Reviews {
     this.setReviewing(this.all.length > 0);
     this.setReady(this.meant()?.proposal.state.kind === "ready");
     this.setAtCursor(this.atCursor() !== undefined);
+    this.offers.offerAnswer(this.atCursor() !== undefined);
     this.setRunning(this.all.some(isRunning));
   }
 }

@@ -1,16 +1,15 @@
 // Draws a conversation as a comment thread under its code.
 import * as vscode from "vscode";
-import { drawTurn, type Conversation, type Turn } from "../../../ask/conversation";
+import { drawTurn, type Conversation, type Turn } from "../../../ask/questions";
 import { linesOf } from "../documents";
 
 export class Thread {
-  private static count = 0;
-  readonly id = ++Thread.count;
   readonly widget: vscode.CommentThread;
   readonly document: vscode.TextDocument;
   /** The editor redraws a comment that is a new object, and so loses the reader's place in it. */
   private readonly comments: vscode.Comment[] = [];
-  private readonly codes: (string | undefined)[] = [];
+  private entries: Entry[] = [];
+  private foldedTurns = 0;
   private drawing: NodeJS.Timeout | undefined;
 
   /** The first question has been asked: a thread that starts empty opens its whole reply box. */
@@ -28,8 +27,31 @@ export class Thread {
     conversation.on("change", () => (this.drawing ??= setTimeout(() => this.draw(), DRAW_MS)));
   }
 
-  codeAt(index: number): string | undefined {
-    return this.codes[index];
+  /** Undefined unless the comment is a code block of this thread. */
+  codeIn(comment: vscode.Comment): { code: string; turn: Turn } | undefined {
+    const { code, turn } = this.entries[this.comments.indexOf(comment)] ?? {};
+    return code !== undefined && turn ? { code, turn } : undefined;
+  }
+
+  /**
+   * Brings the latest question into view. A thread is at most as high as the editor, and only the user can scroll inside
+   * it, so earlier turns that would fill it are folded away.
+   */
+  revealLatestTurn(): void {
+    const earlier = this.conversation.turns.slice(this.foldedTurns, -1);
+    const rows = earlier.flatMap(({ question, answer }) => `\n${question}\n\n${answer}`.split("\n"));
+    const height = rows.reduce((sum, row) => sum + 1 + Math.floor(row.length / ROW_CHARS), 0);
+    if (height > MAX_EARLIER_ROWS) this.foldedTurns += earlier.length;
+    this.draw();
+    const editor = vscode.window.visibleTextEditors.find(({ document }) => document === this.document);
+    const end = this.widget.range?.end;
+    if (end) editor?.revealRange(new vscode.Range(end, end), vscode.TextEditorRevealType.AtTop);
+  }
+
+  unfold(comment: vscode.Comment): void {
+    if (!this.comments.includes(comment)) return;
+    this.foldedTurns = 0;
+    this.draw();
   }
 
   dispose(): void {
@@ -39,30 +61,24 @@ export class Thread {
   }
 
   private draw(): void {
+    clearTimeout(this.drawing);
     this.drawing = undefined;
     this.widget.comments = this.commentsNow();
     this.widget.contextValue = this.conversation.isRunning ? "running" : "idle";
   }
 
   private commentsNow(): vscode.Comment[] {
-    const entries = this.conversation.turns.flatMap(entriesOf);
-    for (const [index, { name, label, body, code, isFinished }] of entries.entries()) {
-      this.codes[index] = code;
-      const links = Object.entries(ACTIONS).map(
-        ([title, command]) =>
-          `[${title}](command:${command}?${encodeURIComponent(JSON.stringify([[this.id, index]]))})`,
-      );
-      // Only a code block, which the model's text cannot leave, is on a page that may run commands.
-      const shown =
-        code !== undefined && isFinished
-          ? Object.assign(new vscode.MarkdownString(`${body.value}\n\n${links.join(" · ")}`), {
-              isTrusted: { enabledCommands: Object.values(ACTIONS) },
-            })
-          : body;
-      const comment = { author: { name }, label, body: shown, mode: vscode.CommentMode.Preview };
-      this.comments[index] = Object.assign(this.comments[index] ?? {}, comment);
+    const { foldedTurns } = this;
+    const fold = foldedTurns > 0 ? [foldOf(foldedTurns)] : [];
+    this.entries = [...fold, ...this.conversation.turns.slice(foldedTurns).flatMap(entriesOf)];
+    for (const [index, { name, label, body, buttons: contextValue }] of this.entries.entries()) {
+      const comment = { author: { name }, label, body, contextValue, mode: vscode.CommentMode.Preview };
+      // The editor draws a comment's author and buttons only once, so a change of either needs a new comment.
+      const old = this.comments[index];
+      const isKept = old !== undefined && old.contextValue === contextValue && old.author.name === name;
+      this.comments[index] = isKept ? Object.assign(old, comment) : comment;
     }
-    return this.comments.slice(0, entries.length);
+    return this.comments.slice(0, this.entries.length);
   }
 }
 
@@ -76,12 +92,20 @@ function inView(editor: vscode.TextEditor, code: vscode.Range): vscode.Range {
   return code.with({ end });
 }
 
+/** One comment: a question, or one block of an answer. */
 interface Entry {
+  readonly turn?: Turn;
   readonly name: string;
   readonly label?: string;
   readonly body: vscode.MarkdownString;
   readonly code?: string;
-  readonly isFinished?: boolean;
+  /** Names a set of buttons in package.json. Links in the text would be redrawn under a click while an answer streams. */
+  readonly buttons?: "code" | "fold";
+}
+
+function foldOf(turnCount: number): Entry {
+  const text = turnCount === 1 ? "One question and its answer" : `${turnCount} questions and their answers`;
+  return { name: "Earlier", body: new vscode.MarkdownString(text), buttons: "fold" };
 }
 
 function entriesOf(turn: Turn): Entry[] {
@@ -89,17 +113,19 @@ function entriesOf(turn: Turn): Entry[] {
   // `appendText` makes every space a non-breaking one, and a long line would then break inside a word.
   const question = new vscode.MarkdownString().appendText(turn.question).value.replaceAll("&nbsp;", " ");
   return [
-    { name: "You", body: new vscode.MarkdownString(question) },
+    { turn, name: "You", body: new vscode.MarkdownString(question) },
     ...(blocks.length > 0 ? blocks : [{ markdown: "…" }]).map(({ markdown, code }, i, all) => ({
+      turn,
       name: i === 0 ? "Draftline" : "",
       label: i === all.length - 1 ? note : undefined,
       body: new vscode.MarkdownString(markdown),
       code,
-      isFinished: !turn.isRunning || i < all.length - 1,
+      buttons: code !== undefined && (!turn.isRunning || i < all.length - 1) ? ("code" as const) : undefined,
     })),
   ];
 }
 
-const ACTIONS = { Copy: "_draftline.copyCode", Apply: "_draftline.applyCode" };
+const ROW_CHARS = 100;
+const MAX_EARLIER_ROWS = 10;
 const HIGH_LINES = 15;
 const DRAW_MS = 100;

@@ -1,6 +1,6 @@
 // The window's conversations about code, and the commands on their threads.
 import * as vscode from "vscode";
-import type { Conversation } from "../../../ask/conversation";
+import type { Conversation } from "../../../ask/questions";
 import type { Session } from "../../../session/session";
 import { contextKey } from "../contextKey";
 import { focusEditor, spanOf, viewOf } from "../documents";
@@ -9,8 +9,6 @@ import { intoDocument } from "./apply";
 import type { Reviews } from "./reviews";
 import { Thread } from "./thread";
 
-type CodeAddress = [thread: number, comment: number];
-
 export class Threads {
   private all: Thread[] = [];
   private controller: vscode.CommentController | undefined;
@@ -18,18 +16,15 @@ export class Threads {
   private readonly setAnswering = contextKey("isAnswering");
   private readonly subscriptions = vscode.Disposable.from(
     registerCommands({
-      _followUp: ({ thread, text }: vscode.CommentReply) => text.trim() && this.ask(this.of(thread), text.trim()),
+      _followUp: (reply: vscode.CommentReply) => this.followUp(reply),
       _stopAnswer: (widget?: vscode.CommentThread) => {
         const meant = widget ? this.all.filter((thread) => thread.widget === widget) : this.inActiveFile();
         for (const { conversation } of meant) conversation.stop();
       },
       _closeThread: (widget: vscode.CommentThread) => this.close((thread) => thread.widget === widget),
-      _copyCode: (address: CodeAddress) => this.withCode(address, copy),
-      _applyCode: (address: CodeAddress) =>
-        this.withCode(address, async (code, { conversation, document }) => {
-          await focusEditor();
-          this.reviews.show(conversation.apply(code), intoDocument(document));
-        }),
+      _showEarlier: (comment: vscode.Comment) => this.all.forEach((thread) => thread.unfold(comment)),
+      _copyCode: (comment: vscode.Comment) => this.copy(comment),
+      _applyCode: (comment: vscode.Comment) => this.apply(comment),
     }),
     vscode.window.onDidChangeActiveTextEditor(() => this.update()),
     vscode.workspace.onDidCloseTextDocument(() => this.close(({ document }) => document.isClosed)),
@@ -43,6 +38,8 @@ export class Threads {
   async begin(editor: vscode.TextEditor, question: string): Promise<void> {
     const { document, selection } = editor;
     const conversation = await this.session.questions.about(viewOf(document), spanOf(document, selection));
+    // The next file that is opened would replace a preview tab, and its thread with it.
+    void vscode.commands.executeCommand("workbench.action.keepEditor");
     // A controller brings the Comments panel into the window, so there is none until it is needed.
     this.controller ??= Object.assign(vscode.comments.createCommentController("draftline", "Draftline"), {
       options: { prompt: "Ask a follow-up…", placeHolder: "Ask a follow-up" },
@@ -65,8 +62,8 @@ export class Threads {
   }
 
   /** It does not wait, since the editor keeps a question in its box until its command has ended. */
-  private ask(conversation: Conversation | undefined, question: string): void {
-    void conversation?.ask(question).then(({ isByBaseModel }) => {
+  private ask(conversation: Conversation, question: string): void {
+    void conversation.ask(question).then(({ isByBaseModel }) => {
       if (!isByBaseModel || this.hasAdvised) return;
       this.hasAdvised = true;
       const text = "A completion model answered. An instruct model, chosen for the commands, answers questions better.";
@@ -74,17 +71,29 @@ export class Threads {
     });
   }
 
-  private of(widget: vscode.CommentThread): Conversation | undefined {
-    return this.all.find((thread) => thread.widget === widget)?.conversation;
+  private async followUp({ thread: widget, text }: vscode.CommentReply): Promise<void> {
+    const thread = this.all.find((each) => each.widget === widget);
+    if (!thread || text.trim() === "") return;
+    this.ask(thread.conversation, text.trim());
+    // The reply box folds away and would leave the keyboard nowhere.
+    await focusEditor();
+    thread.revealLatestTurn();
   }
 
-  private async withCode(
-    [id, index]: CodeAddress,
-    use: (code: string, thread: Thread) => Promise<void>,
-  ): Promise<void> {
-    const thread = this.all.find((each) => each.id === id);
-    const code = thread?.codeAt(index);
-    if (thread && code !== undefined) await use(code, thread);
+  private async copy(comment: vscode.Comment): Promise<void> {
+    const [block] = this.all.flatMap((thread) => thread.codeIn(comment) ?? []);
+    if (!block) return;
+    await vscode.env.clipboard.writeText(block.code);
+    vscode.window.setStatusBarMessage("The code is on the clipboard.", 3000);
+    await focusEditor();
+  }
+
+  private async apply(comment: vscode.Comment): Promise<void> {
+    const thread = this.all.find((each) => each.codeIn(comment));
+    const block = thread?.codeIn(comment);
+    if (!thread || !block) return;
+    await focusEditor();
+    this.reviews.show(thread.conversation.apply(block.turn, block.code), intoDocument(thread.document));
   }
 
   private close(isMeant: (thread: Thread) => boolean): void {
@@ -100,9 +109,4 @@ export class Threads {
   private update(): void {
     this.setAnswering(this.inActiveFile().some(({ conversation }) => conversation.isRunning));
   }
-}
-
-async function copy(code: string): Promise<void> {
-  await vscode.env.clipboard.writeText(code);
-  vscode.window.setStatusBarMessage("The code is on the clipboard.", 3000);
 }

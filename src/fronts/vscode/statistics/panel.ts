@@ -2,7 +2,8 @@
 import * as vscode from "vscode";
 import type { FromPage, PerfView, ToPage } from "../../../metrics/pageMessages";
 import { messageOf } from "../../../protocol/problem";
-import { EXPLANATIONS, type Session } from "../../../session/session";
+import { EXPLANATIONS } from "../../../completion/suggestions";
+import type { Session } from "../../../session/session";
 import { pageHtml } from "./pageHtml";
 
 export class StatisticsPanel {

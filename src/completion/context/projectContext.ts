@@ -1,0 +1,65 @@
+// What a keystroke may use of the other files. It is all read beforehand, so that no key waits for a file.
+import type { SourcedPassage } from "../../protocol/sources";
+import type { Suggestion } from "../../protocol/suggestion";
+import type { Document } from "../../workspace/document";
+import type { Keystroke } from "../../workspace/keystroke";
+import type { Settings } from "../../workspace/settings";
+import type { Typing } from "../../workspace/typing";
+import type { Snapshot } from "../anchor";
+import { restOfKnownLine } from "../knownLine";
+import { takeSnapshot } from "../snapshot";
+import { ContextGatherer, type ContextSource } from "./gatherer";
+import { otherLines, projectAround, type ProjectParts } from "./project";
+
+export class ProjectContext {
+  private readonly gatherer: ContextGatherer;
+  private recentlyEdited: string[] = [];
+  private openFiles: { readonly beside: Document; readonly files: readonly SourcedPassage[] } | undefined;
+
+  constructor(
+    private readonly parts: ProjectParts & { readonly settings: Settings; readonly typing: Typing },
+    sources?: readonly ContextSource[],
+  ) {
+    this.gatherer = new ContextGatherer(parts.clock, sources);
+    parts.typing.on("edit", ({ document: { uri } }) => {
+      this.gatherer.noteEdit(uri);
+      this.recentlyEdited = [uri, ...this.recentlyEdited.filter((other) => other !== uri)].slice(0, RECENTLY_EDITED);
+    });
+  }
+
+  passagesFor(snapshot: Snapshot): readonly SourcedPassage[] {
+    return this.gatherer.passagesFor(snapshot);
+  }
+
+  /** For a snapshot of the current keystroke. */
+  knownLine(snapshot: Snapshot): Suggestion | undefined {
+    const { current } = this.parts.typing;
+    if (!current || current.selects) return undefined;
+    const others = this.openFiles?.beside === current.document ? this.openFiles.files : [];
+    return restOfKnownLine(snapshot, [...otherLines(current), ...others.map(({ text }) => text)]);
+  }
+
+  /** Reads the open files, whose lines can be offered with no model. `forModel` also gathers passages for the prompt. */
+  async refresh(keystroke: Keystroke, forModel: boolean): Promise<void> {
+    const { settings, privacy, typing } = this.parts;
+    const { document } = keystroke;
+    if (!settings.of(document).projectContext) return;
+    const { rulesVersion } = privacy;
+    const files = await projectAround(keystroke, this.recentlyEdited, this.parts)
+      .recentFiles()
+      .catch(() => []);
+    const { current } = typing;
+    if (rulesVersion !== privacy.rulesVersion || current?.document !== document) return;
+    this.openFiles = { beside: document, files };
+    if (!forModel) return;
+    const project = projectAround(current, this.recentlyEdited, this.parts);
+    await this.gatherer.refresh(takeSnapshot(current), { ...project, recentFiles: () => Promise.resolve(files) });
+  }
+
+  forget(): void {
+    this.gatherer.forget();
+    this.openFiles = undefined;
+  }
+}
+
+const RECENTLY_EDITED = 6;

@@ -1,0 +1,36 @@
+// Tells the errors that the user's recent edits have caused from those that were there before.
+import { linesBetween } from "../text/lines";
+import type { Clock } from "../time/clock";
+import type { Caret, Document } from "../workspace/document";
+import type { HostWorkspace } from "../workspace/host";
+import type { Diagnostic } from "./byModel";
+
+export class FreshProblems {
+  private old = { uri: "", lastEditAt: -Infinity, messages: new Set<string>() };
+
+  constructor(
+    private readonly workspace: HostWorkspace,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Whatever is wrong at the first edit after a break was not caused by the edits that follow. */
+  noteEdit(document: Document): void {
+    const { uri, lastEditAt, messages } = this.old;
+    const goesOn = uri === document.uri && this.clock.now() - lastEditAt < BREAK_MS;
+    const known = goesOn ? messages : new Set(this.errorsIn(document).map(({ message }) => message));
+    this.old = { uri: document.uri, lastEditAt: this.clock.now(), messages: known };
+  }
+
+  /** The nearest first. The user's own line is left out, since it is often wrong only because it is unfinished. */
+  around({ document, offset }: Caret, text: string): Diagnostic[] {
+    return this.errorsIn(document)
+      .filter((error) => !this.old.messages.has(error.message) && linesBetween(text, error.offset, offset, 1) > 0)
+      .sort((a, b) => Math.abs(a.offset - offset) - Math.abs(b.offset - offset));
+  }
+
+  private errorsIn(document: Document): Diagnostic[] {
+    return this.workspace.errorsIn?.(document) ?? [];
+  }
+}
+
+const BREAK_MS = 15_000;

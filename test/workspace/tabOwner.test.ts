@@ -1,0 +1,66 @@
+// Which one thing has Tab, through a whole session.
+import { expect, test } from "vitest";
+import { rewriting } from "../fixtures/rewriting";
+import { readySession, toyBackend } from "../fixtures/session";
+
+async function renaming(text: string, marked: string, name: string, modelText = "") {
+  const user = await readySession({}, { backend: toyBackend(modelText), tuning: { idleWork: false } });
+  const edits = rewriting(user);
+  const document = user.open("a.py", text);
+  edits.retype(marked, name);
+  await edits.settled();
+  const { typing } = user.session;
+  const moveTo = (place: string) => typing.moved({ document, offset: document.text.indexOf(place) });
+  return { ...user, ...edits, typing, moveTo, tabOwner: () => typing.offers.tabOwner };
+}
+
+test("with only blanks before the cursor Tab is the editor's, even where the edit starts", async () => {
+  const user = await renaming("money = 0\nmoney += items[0]\n", "⟦money⟧ = 0", "cash");
+  expect(user.tabOwner()).toBe("nextEdit");
+  user.moveTo("ey +=");
+  expect(user.tabOwner()).toBe("nextEdit");
+  user.moveTo("money +=");
+  expect([user.tabOwner(), user.nextEdits.current]).toEqual(["editor", undefined]);
+});
+
+test("unless the edit's own Tab put the cursor there", async () => {
+  const user = await renaming(`money = 0\n${"pass\n".repeat(20)}money += 1\n`, "⟦money⟧ = 0", "cash");
+  user.typing.moved({ document: user.here(), offset: user.nextEdits.jump().start });
+  expect(user.tabOwner()).toBe("nextEdit");
+});
+
+test("after a next edit's Tab no grey text comes until the user types", async () => {
+  const text = "count = 0\ncount += 1\nprint(count)\n";
+  const user = await renaming(text, "⟦count⟧ = 0", "size", "\nsize = len(values)");
+  await user.take();
+  await user.settled();
+  expect([await user.ask(), user.tabOwner()]).toEqual([{ reason: "next-edit" }, "nextEdit"]);
+  expect((await user.type(" ")).reason).not.toBe("next-edit");
+});
+
+test("grey text and the list come before a next edit, which has Tab again once they have gone", async () => {
+  const user = await renaming("count\nprint(count)\n", "⟦count⟧\n", "size", "size = len(values)");
+  expect([(await user.ask()).suggestion.text, user.tabOwner()]).toEqual([" = len(values)", "greyText"]);
+  await user.ask({ listItem: { start: 0, end: 4, text: "sizeof" } });
+  expect(user.tabOwner()).toBe("list");
+  user.typing.escaped();
+  expect(user.tabOwner()).toBe("nextEdit");
+});
+
+test("a list item counts as typed out from the key that completes it", async () => {
+  const user = await readySession();
+  const { offers } = user.session.typing;
+  user.open("a.py", "zebr");
+  await user.ask({ listItem: { start: 0, end: 4, text: "zebra" } });
+  user.edit(4, 0, "a");
+  expect(offers.isListItemTyped).toBe(true);
+  user.edit(5, 0, "s");
+  expect(offers.isListItemTyped).toBe(false);
+});
+
+test("a key that gets in before a next edit lands is not counted as that edit", async () => {
+  const user = await renaming("count = 0\nprint(count)\n", "⟦count⟧ = 0", "size");
+  user.nextEdits.take(user.here());
+  user.key(4, 0, "s");
+  expect([await user.predicted(), user.nextEdits.counts.accepted]).toEqual(["print(sizes)", 0]);
+});
