@@ -58,10 +58,22 @@ export function afterAccepting(
 export function answerAt(state: PromptState, entry: CachedAnswer): Answer {
   const { answeredBy, brokenOffBefore, implausible } = entry;
   if (implausible) return { reason: "implausible", answeredBy };
-  const result = polish({ text: restOf(entry, state) ?? "", brokenOffBefore }, state.snapshot);
-  if ("reason" in result) return { ...result, answeredBy };
-  const suggestion = offerOf(result, state.snapshot);
-  return suggestion ? { suggestion, answeredBy } : { reason: "already-there", answeredBy };
+  const text = restOf(entry, state) ?? "";
+  const known = filtered.get(state.snapshot) ?? new Map<string, Answer>();
+  const key = JSON.stringify([text, brokenOffBefore]);
+  const answer = known.get(key) ?? filter({ text, brokenOffBefore }, state.snapshot);
+  filtered.set(state.snapshot, known.set(key, answer));
+  return { ...answer, answeredBy };
+}
+
+/** One key looks at the same text several times, and the filters are the dearest part of its work. */
+const filtered = new WeakMap<Snapshot, Map<string, Answer>>();
+
+function filter(modelText: ModelText, snapshot: Snapshot): Answer {
+  const result = polish(modelText, snapshot);
+  if ("reason" in result) return result;
+  const suggestion = offerOf(result, snapshot);
+  return suggestion ? { suggestion } : { reason: "already-there" };
 }
 
 export function cachedAnswerOf(

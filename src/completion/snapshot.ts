@@ -3,7 +3,16 @@ import { SNAPSHOT_CHARS, type Snapshot } from "./anchor";
 import type { Keystroke } from "../workspace/keystroke";
 
 /** With an item selected in the IntelliSense list, the document as it will be once that item has been taken. */
-export function takeSnapshot({ document, offset, listItem }: Keystroke): Snapshot {
+export function takeSnapshot(keystroke: Keystroke): Snapshot {
+  const snapshot = snapshots.get(keystroke) ?? copyAround(keystroke);
+  snapshots.set(keystroke, snapshot);
+  return snapshot;
+}
+
+/** The early start, the editor's request and the idle work share one snapshot, and with it one scan of its text. */
+const snapshots = new WeakMap<Keystroke, Snapshot>();
+
+function copyAround({ document, offset, listItem }: Keystroke): Snapshot {
   const { uri, path, languageId, neighbours } = document;
   const { start, end, text } = listItem ?? { start: offset, end: offset, text: "" };
   // One more than is needed, since a position cannot lie between a CR and its LF.

@@ -93,7 +93,8 @@ function findCount(text: string): Loop | undefined {
 
 function findLoop(text: string): Loop | undefined {
   let soonest: Loop | undefined;
-  for (let period = 1; period <= MAX_PERIOD; period++) {
+  const longestPeriod = Math.min(MAX_PERIOD, text.length / MIN_COPIES);
+  for (let period = 1; period <= longestPeriod; period++) {
     const repeats = (index: number): boolean => text.charCodeAt(index) === text.charCodeAt(index - period);
     // Any loop covers one of these probes, so most of the text is never looked at.
     const stride = Math.max(period * MIN_COPIES, MIN_LENGTH) - period;
