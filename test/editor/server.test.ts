@@ -5,7 +5,7 @@ import { expect } from "vitest";
 import { chain, mockServer, QWEN_MARKERS } from "../remote/mockServer";
 import { enginePids } from "./harness/engineProcess";
 import { scenario } from "./harness/scenario";
-import { bringUpSum, UNFINISHED_ADD, useScriptedModel } from "./harness/scriptedModel";
+import { bringUpSum, ONE_KEY_FROM_SUM, UNFINISHED_ADD, useScriptedModel } from "./harness/scriptedModel";
 import { holdAnswers, useServer } from "./harness/server";
 import type { Workbench } from "./harness/workbench";
 
@@ -71,9 +71,11 @@ scenario("a key is asked for, goes to its own server alone, and into no log", as
 scenario("a key that waits for its answer through a reconnection still gets one", async ({ workbench }) => {
   const mock = await mockServer({ markers: QWEN_MARKERS, next: NEXT });
   await useServer(workbench, mock);
-  await workbench.open("waits.js", UNFINISHED_ADD);
   const release = holdAnswers(mock);
-  await workbench.type(" return");
+  await workbench.open("waits.js", ONE_KEY_FROM_SUM);
+  await workbench.type("n");
+  // Whether typing alone opens the list depends on how soon the language server answers.
+  await workbench.press("Control+Space");
   await workbench.suggestList.waitFor();
   await workbench.glance();
   const before = mock.completions.length;
