@@ -6,7 +6,7 @@ import type { GpuChoice, LayoutChoice, LoadOptions, ModelFile } from "../protoco
 import { Problem, toProblemData, type ProblemData } from "../protocol/problem";
 import type { ModelStore } from "../storage/modelStore";
 
-/** In the order in which they are wanted. An instruct model is loaded by itself only where no other is. */
+/** In order of preference. The instruct model leads only if neither the target nor the draft is usable. */
 export const ROLES = ["target", "draft", "instruct"] as const;
 export type ModelRole = (typeof ROLES)[number];
 export type ModelNames = Partial<Record<ModelRole, string>>;
@@ -20,14 +20,14 @@ export interface EnginePlan extends ModelNames {
 }
 
 export interface FoundModels {
-  /** Absent if none of them is usable. */
+  /** Absent if no model of the plan is usable. */
   readonly options?: LoadOptions;
-  /** Which of them the engine loads as its target. */
+  /** The role of the model that the engine loads as its target. */
   readonly leader?: ModelRole;
   readonly missing: readonly { readonly role: ModelRole; readonly name: string; readonly problem: ProblemData }[];
 }
 
-/** A whole file that the engine could not load. */
+/** A file that passed its check, but that the engine could not load. */
 export interface Unloadable {
   readonly file: ModelFile;
   readonly problem: ProblemData;

@@ -2,7 +2,7 @@
 import type { Generation, GenerationSummary } from "../protocol/backend";
 import { commonPrefixLength, type Vocabulary } from "./tokens";
 
-/** All of the draft counts as drafted, however the rounds divided it. A check that was cancelled says nothing. */
+/** Counts the whole shown draft as drafted, however the rounds divided it. A cancelled check counts no tokens. */
 export function countAgreement(
   shownDraft: string,
   { text, brokenOffBefore = "", summary }: Generation,
@@ -11,6 +11,11 @@ export function countAgreement(
   const tokens = summary.finishReason === "cancel" ? [] : vocabulary.tokenize(shownDraft);
   const utf8 = new TextEncoder();
   let agreedBytes = commonPrefixLength(utf8.encode(shownDraft), utf8.encode(text + brokenOffBefore));
-  const agreed = tokens.filter((token) => (agreedBytes -= vocabulary.bytesOf(token).length) >= 0);
-  return { draftedTokens: tokens.length, acceptedDraftTokens: agreed.length };
+  let acceptedDraftTokens = 0;
+  for (const token of tokens) {
+    agreedBytes -= vocabulary.bytesOf(token).length;
+    if (agreedBytes < 0) break;
+    acceptedDraftTokens++;
+  }
+  return { draftedTokens: tokens.length, acceptedDraftTokens };
 }

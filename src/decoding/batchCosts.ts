@@ -33,7 +33,7 @@ export class BatchCosts {
   }
 
   record(size: number, ms: number): void {
-    // No batch is fast by accident, so that is news at once of a load that has gone since.
+    // After a long gap, a fast batch shows that the machine's load has gone, so the estimates drop at once.
     if (this.isStale) this.drift *= Math.min(1, ms / this.estimateMs(size));
     this.recordedAt = this.clock.now();
     // One stall must not rewrite the table.
@@ -50,7 +50,10 @@ export class BatchCosts {
     return size;
   }
 
-  /** Past the largest known size, the line through it and half of it goes on: a batch's fixed cost is paid once. */
+  /**
+   * Interpolates between the measured sizes. Beyond the largest, it extends the line through that size and a size at
+   * most half as large, since a batch's fixed cost is paid only once.
+   */
   private onCurve(size: number): number {
     const sizes = [...this.msBySize.keys()];
     const above = Math.min(...sizes.filter((known) => known >= size));
@@ -64,7 +67,7 @@ export class BatchCosts {
   }
 }
 
-/** Scoring computes logits at every position and prefill at one at most, so they are timed apart. */
+/** Scoring computes logits at every position, and prefill at the last position at most, so each has its own costs. */
 export interface ModelCosts {
   readonly scoring: BatchCosts;
   readonly prefill: BatchCosts;

@@ -2,7 +2,7 @@
 import { BatchCosts, type ModelCosts } from "./batchCosts";
 import type { KvCache } from "./kvSlot";
 
-/** Runs work while no other model does, which would spoil its timing. */
+/** Runs work while no other model is running, since a second model would spoil the timing. */
 export type Alone = <T>(work: () => Promise<T>) => Promise<T>;
 
 export async function measureCosts(cache: KvCache, alone: Alone): Promise<ModelCosts> {
@@ -15,7 +15,7 @@ export async function measureCosts(cache: KvCache, alone: Alone): Promise<ModelC
   const samples: [number, number][] = [[1, singleMs]];
   for (let size = 2; size <= cache.maxBatchTokens / 2; size *= 2) {
     let ms = await time(size);
-    // A new shape may compile shaders first. It is timed again if that shows, or if doing so costs little.
+    // A new batch size may compile shaders first. Time it again if it was suspiciously slow, or is cheap to repeat.
     if (ms > size * singleMs || ms < SLOW_BATCH_MS / 2) ms = Math.min(ms, await time(size));
     samples.push([size, ms]);
     if (ms >= (size < 8 ? VERY_SLOW_BATCH_MS : SLOW_BATCH_MS)) break;
@@ -47,7 +47,7 @@ export async function timeBatch(cache: KvCache, size: number): Promise<number> {
 }
 
 const SLOW_BATCH_MS = 90;
-/** The smallest batches say little about larger ones, so those up to eight are timed even on a slow machine. */
+/** The smallest batches say little about larger batches, so sizes up to eight get this more generous limit. */
 const VERY_SLOW_BATCH_MS = 500;
 const MAX_ROWS = 16;
 const MAX_THREADS = 16;

@@ -26,7 +26,7 @@ export interface DecodeRun {
   readonly pace: Pace;
   readonly signal: AbortSignal;
   readonly clock: Clock;
-  /** When the request arrived, by that clock. */
+  /** When the request arrived, by `clock`. */
   readonly startedAt: number;
   readonly onText?: (progress: Omit<RunProgress, "answeredBy">) => void;
 }
@@ -103,7 +103,7 @@ export async function decode(run: DecodeRun): Promise<Generation> {
 
 interface Planning {
   readonly plan: Plan | undefined;
-  /** After the prefill, which takes as long with drafts as without. */
+  /** Taken after the prefill, which costs the same with drafts as without. */
   readonly startedAt: number;
   readonly forLedger: Pick<LedgerRound, "offeredBy" | "draftedBy" | "undraftedBatchMs" | "singleTokenMs">;
 }
@@ -120,7 +120,7 @@ async function planRound(run: DecodeRun, context: readonly Token[], tokensLeft: 
   const plan = tuner.plan(offers, { costs: costs.scoring, pendingTokens, maxTokens, mustDraft });
   const singleTokenMs = costs.scoring.estimateMs(1);
   const forLedger = {
-    // With no room for a draft, there was nothing to decline.
+    // With no room for a draft, the offers must not count as declined.
     offeredBy: maxTokens < 1 ? [] : offers.map(drafterOf),
     draftedBy: plan && drafterOf(plan.offer),
     undraftedBatchMs: pendingTokens > 1 ? costs.prefill.estimateMs(pendingTokens) : singleTokenMs,

@@ -29,9 +29,9 @@ interface Decoding extends Pick<DecodeRun, "pace" | "signal" | "startedAt"> {
   readonly options: DecodeOptions & Pick<TextLimits, "shownDraft">;
   readonly role: Role;
   readonly slot: KvSlot;
-  /** What the KV slot holds, if that is not the usual. */
+  /** How many tokens the KV slot holds, if that differs from the pair's `cacheTokens`. */
   readonly capacity?: number;
-  /** The draft model's, if it may draft. */
+  /** The draft model's KV slot, if the draft may propose tokens for this run. */
   readonly helper?: KvSlot;
   readonly prompt: HealedPrompt;
   readonly recall?: Recall;
@@ -58,7 +58,7 @@ export class Decoder implements EngineBackend {
     const request = { ...asked, prompt: this.withShortTyped(asked.prompt) };
     const { planner, pair } = this;
     return this.queue.run(request.purpose, signal, async (turn) => {
-      // A request that was cancelled while it waited must not take a KV slot from the place that the user is in now.
+      // A request that was cancelled while it waited must not take the KV slot that the current cursor's prompt needs.
       const choice = signal.aborted ? undefined : planner.forAnswer(request);
       if (!choice) return uncounted("cancel");
       const completion = await this.run({
@@ -72,7 +72,7 @@ export class Decoder implements EngineBackend {
       });
       const { shownDraft } = request;
       const agreement = shownDraft && countAgreement(shownDraft, completion, pair.encoder.vocabulary);
-      // On a crowded machine every model is slow, which says nothing against this one.
+      // On crowded cores every model is slow, so the timings say nothing about the target.
       const isTargetTooSlow =
         request.purpose === "check" || pair.isCrowded?.()
           ? undefined
@@ -82,14 +82,13 @@ export class Decoder implements EngineBackend {
     });
   };
 
-  /** Runs in spare KV slots, so that keystrokes find theirs as they left them. */
+  /** Runs in spare KV slots, so that the prompts cached for typing are not displaced. */
   generate: Backend["generate"] = async (request, signal, onProgress) => {
     const call = { signal, onProgress, startedAt: this.queue.clock.now() };
     const { encoder, cacheTokens, long } = this.pair;
     const prompt = encodeGeneration(request.prompt, encoder, cacheTokens);
-    const [misfit, tooLarge] = [cacheTokens, long?.maxTokens ?? cacheTokens].map((size) =>
-      misfitIn(size, request, prompt, encoder),
-    );
+    const misfit = misfitIn(cacheTokens, request, prompt, encoder);
+    const tooLarge = misfitIn(long?.maxTokens ?? cacheTokens, request, prompt, encoder);
     if (tooLarge) throw tooLarge;
     const stopsIn = request.prompt.kind === "fill" ? request.prompt.document : undefined;
     const rewritten = request.isRewrite ? request.subject : undefined;
@@ -101,16 +100,16 @@ export class Decoder implements EngineBackend {
       const own = request.isConversation || misfit ? await long?.holding(neededTokens) : undefined;
       if (misfit && !own) throw misfit;
       const runIn = (slot: KvSlot): Promise<Completion> => {
-        const read = own ? { ...prompt, tokens: spelledAs(slot.held, prompt.tokens, encoder.vocabulary) } : prompt;
+        const spelled = own ? { ...prompt, tokens: spelledAs(slot.held, prompt.tokens, encoder.vocabulary) } : prompt;
         const run = (helper?: KvSlot): Promise<Completion> =>
-          this.run({ ...job, prompt: read, slot, capacity: own?.capacity, helper, pace });
-        return draft && (!own || neededTokens <= cacheTokens) ? draft.lend(read.tokens, run) : run();
+          this.run({ ...job, prompt: spelled, slot, capacity: own?.capacity, helper, pace });
+        return draft && (!own || neededTokens <= cacheTokens) ? draft.lend(spelled.tokens, run) : run();
       };
       return own ? runIn(own.slot) : target.lend(prompt.tokens, runIn);
     });
   };
 
-  /** Like a command, it leaves the places of keystrokes alone. */
+  /** Borrows a spare KV slot, as `generate` does, so that the prompts cached for typing are not displaced. */
   revise: Reviser["revise"] = async (request, signal) => {
     const { encoder, cacheTokens, name = "" } = this.pair;
     const role = request.model ? "target" : this.planner.forRevision(request);
@@ -155,7 +154,7 @@ export class Decoder implements EngineBackend {
     }
   };
 
-  /** It may have been slow only because the machine was busy, and unless it runs now and then nobody would find out. */
+  /** A target may have been slow only because the machine was busy. A tiny batch now and then shows if it still is. */
   private async timeTargetAgain(pace: Pace): Promise<void> {
     const { target } = this.planner;
     if (!target.costs.prefill.isStale) return;
@@ -221,5 +220,5 @@ export class Decoder implements EngineBackend {
 }
 
 const NOTICEABLE_MS = 80;
-/** For the tokens that spell the healed text again, one byte each at worst. */
+/** Cache space for the tokens that spell the healed text again, which at worst hold one byte each. */
 const HEALING_ROOM = 48;

@@ -2,18 +2,18 @@
 import type { Distribution, Token } from "./tokens";
 
 export interface Drafter {
-  /** What it could draft after `context`, without doing any of the work; undefined if it has nothing. */
+  /** Says what could be drafted after `context`, without drafting yet. Undefined if the drafter has nothing. */
   offer(context: readonly Token[]): Offer | undefined;
 }
 
 export interface Offer {
-  /** Offers of one kind are expected to be accepted about equally often. It is the drafter's name, and any "-variant". */
+  /** The drafter's name, with an optional "-variant". Offers of one kind should be accepted about equally often. */
   readonly kind: string;
-  /** The share of its tokens that is accepted, until that has been measured. */
+  /** The share of drafted tokens that the tuner expects to be accepted, until it has measured this kind of offer. */
   readonly assumedAcceptance: number;
   readonly maxTokens: number;
   readonly msPerToken: number;
-  /** What it must spend first, to read the context. */
+  /** The time that the drafter needs to prefill the context before it can draft. */
   readonly catchUpMs: number;
   propose(maxTokens: number): Promise<DraftedTokens>;
 }

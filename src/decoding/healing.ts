@@ -9,16 +9,18 @@ export interface HealedPrompt {
   readonly tokens: readonly Token[];
   /** The tokens that were taken off. */
   readonly tail: readonly Token[];
-  /** Whether the word at the end occurs earlier too. However rare, it is then no typo. */
+  /** Whether the prompt's last word also occurs earlier in the prompt. If so it is no typo, however rare. */
   readonly isFamiliar?: boolean;
 }
 
-/** Backs off to the start of the last pre-token of `text`, which is what `tokens` end with. One token always stays. */
+/** Takes the last pre-token of `text` off `tokens`, which must end with `text`. At least one token always stays. */
 export function trimForHealing(tokens: readonly Token[], text: string, vocabulary: Vocabulary): HealedPrompt {
   let bytesLeft = encoder.encode(unfinishedEnd(text, vocabulary.joinsPunctuation)).length;
   let kept = tokens.length;
-  while (bytesLeft > 0 && kept > Math.max(1, tokens.length - MAX_TAIL_TOKENS))
-    bytesLeft -= vocabulary.bytesOf(tokens[--kept] as Token).length;
+  while (bytesLeft > 0 && kept > Math.max(1, tokens.length - MAX_TAIL_TOKENS)) {
+    kept--;
+    bytesLeft -= vocabulary.bytesOf(tokens[kept] as Token).length;
+  }
   return { tokens: tokens.slice(0, kept), tail: tokens.slice(kept) };
 }
 
@@ -26,7 +28,7 @@ export function trimForHealing(tokens: readonly Token[], text: string, vocabular
 export interface Opening {
   /** The prompt, and tokens that spell the start of its tail. */
   readonly context: readonly Token[];
-  /** The tokens that begin with the rest of the tail. Empty if the model takes the tail for a typo. */
+  /** Logits of the tokens that begin with the rest of the tail. Empty if the model takes the tail for a typo. */
   readonly row: LogitRow;
   readonly restBytes: number;
   /** How much of the tail's probability lies with this way to split it. */
@@ -34,12 +36,12 @@ export interface Opening {
 }
 
 /**
- * Finds the likeliest way to split the tail, best first. ".white" may be one token, or the start of ".wh" "itespace", and
- * only the row after ".wh" shows which. No split is ruled out.
+ * Finds the likeliest way to split the tail, by a best-first search. ".white" may be one token, or the start of ".wh"
+ * "itespace", and only the logits after ".wh" show which. No split is ruled out.
  */
 export async function healOpening(prompt: HealedPrompt, scorer: Scorer, vocabulary: Vocabulary): Promise<Opening> {
   const { tokens, tail } = prompt;
-  // While a batch is needed anyway, the rows along the tokeniser's own split cost little more.
+  // If a batch is needed anyway, the logits along the tokeniser's own split cost little more.
   if (!scorer.slot.rowAfter(tokens)) await scorer.score(tokens, tail.slice(0, -1));
   const floor = prompt.isFamiliar ? 0 : MIN_PLAUSIBILITY;
   let open: Split[] = [{ context: tokens, rest: bytesOf(tail, vocabulary), probability: 1, promise: 1 }];
@@ -61,7 +63,7 @@ interface Split {
   readonly context: readonly Token[];
   readonly rest: Uint8Array;
   readonly probability: number;
-  /** How much of that is expected to go on with the rest. */
+  /** The part of `probability` that is expected to continue with `rest`. The search takes the highest first. */
   readonly promise: number;
 }
 
@@ -79,10 +81,10 @@ async function extend(
   const isUsual = (token: Token): boolean => covers(token) || isUsualStart(token, rest, context, vocabulary);
 
   const widened = (): Promise<LogitRow> => scorer.widen(context, vocabulary.tokensLike(rest).filter(fits));
-  // Few tokens fit a long rest, so asking for them at once is cheaper than a second evaluation.
+  // Few tokens fit a long `rest`, so asking for their logits at once is cheaper than a second evaluation.
   let [row = []] =
     rest.length >= LONG_REST && !scorer.known(context) ? [await widened()] : await scorer.score(context, []);
-  // A rare name's tokens lie below the row's last one, or so near it that many others may.
+  // A rare name's tokens may miss the logit row, or rank so low that other fitting tokens probably miss it.
   const lastLogit = row[ROW_TOKENS - 1]?.logit ?? -Infinity;
   const usualLogit = logSumExp(row.filter(({ token }) => fits(token) && isUsual(token)));
   if (usualLogit < lastLogit + CLEAR_LEAD) row = await widened();
@@ -101,8 +103,9 @@ async function extend(
 }
 
 /**
- * Whether the tokeniser would begin `rest` with this token, with or without a word to follow, or the prompt has the same
- * text split that way. Any other owes most of its probability to some different text: a bare newline, say, to a dedent.
+ * Whether the tokeniser would begin `rest` with this token, with or without a word to follow, or the prompt has the
+ * same text split that way. Any other token owes most of its probability to different text: a bare newline, say, is
+ * likely because a dedent may follow.
  */
 function isUsualStart(token: Token, rest: Uint8Array, prompt: readonly Token[], vocabulary: Vocabulary): boolean {
   const startsInsideCharacter = ((rest[0] ?? 0) & 0xc0) === 0x80;
@@ -116,14 +119,14 @@ function isUsualStart(token: Token, rest: Uint8Array, prompt: readonly Token[], 
   );
 }
 
-/** Each one costs a row on a cold cache, and a word's earlier tokens no longer depend on how it ends. */
+/** Each tail token costs a logit row on a cold cache, and a word's earlier tokens do not depend on how it ends. */
 const MAX_TAIL_TOKENS = 4;
 const MAX_SPLITS = 12;
 const LONG_REST = 2;
 const UNUSUAL_SHARE = 0.05;
-/** In logits. */
+/** How far, in logits, the usual fitting tokens must lead the logit row's last token, or else the row is widened. */
 const CLEAR_LEAD = 2;
-/** The probability of the tail, under which it is taken for a typo. */
+/** A tail that is less probable than this is taken for a typo. */
 const MIN_PLAUSIBILITY = 1e-7;
 
 const encoder = new TextEncoder();

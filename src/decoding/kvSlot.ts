@@ -8,9 +8,12 @@ export interface KvCache {
   readonly maxBatchTokens: number;
   /** False where going back means restoring a checkpoint. */
   readonly canRewind: boolean;
-  /** Keeps at most the first `length` tokens, and says how many it kept. */
+  /** Keeps at most the first `length` tokens, and returns how many were kept. */
   rewind(length: number): Promise<number>;
-  /** Adds the tokens in one batch, and gives the row that follows each of the last `rowCount`, with the `wanted`. */
+  /**
+   * Adds the tokens in one batch, and returns the logit row after each of the last `rowCount` tokens. The rows include
+   * the `wanted` tokens, however unlikely they are.
+   */
   append(tokens: readonly Token[], rowCount: number, wanted?: readonly Token[]): Promise<LogitRow[]>;
   checkpoint(): Promise<void>;
 }
@@ -18,8 +21,8 @@ export interface KvCache {
 export class KvSlot {
   private tokens: Token[] = [];
   /**
-   * By context, including those that the cache has been rewound from. Typing inside a word asks for the same rows again, for
-   * each way to split it, and gets them with no evaluation.
+   * Logit rows by the hash of their context, including contexts that the cache has been rewound from. Each letter typed
+   * inside a word makes token healing ask for the same logits again, which then cost no evaluation.
    */
   private readonly rows = new QuickLRU<number, LogitRow>({ maxSize: REMEMBERED_ROWS });
 
@@ -40,17 +43,20 @@ export class KvSlot {
     return this.rows.get(hashOf(context, context.length));
   }
 
-  /** How many tokens must be evaluated to go on from `context`. A known row spares only the few of its own branch. */
+  /**
+   * How many tokens must be evaluated to continue from `context`. None, if its logits are remembered and at most
+   * `BRANCH_TOKENS` of its tokens are missing from the cache.
+   */
   pendingTokens(context: readonly Token[]): number {
-    const unread = context.length - this.cachedLength(context);
-    return unread <= BRANCH_TOKENS && this.rowAfter(context) ? 0 : Math.max(1, unread);
+    const uncached = context.length - this.cachedLength(context);
+    return uncached <= BRANCH_TOKENS && this.rowAfter(context) ? 0 : Math.max(1, uncached);
   }
 
   msUntilRow(context: readonly Token[]): number {
     return this.costs.prefill.estimateMs(this.pendingTokens(context));
   }
 
-  /** Keeps what agrees with `tokens`, up to `limit`, and says how much that is. */
+  /** Rewinds to the start that the cache shares with `tokens`, at most `limit` long, and returns the length kept. */
   async rewindTo(tokens: readonly Token[], limit: number): Promise<number> {
     const wanted = Math.min(limit, this.cachedLength(tokens));
     if (wanted < this.tokens.length) this.tokens.length = await this.cache.rewind(wanted);
@@ -74,7 +80,7 @@ export class KvSlot {
   }
 }
 
-/** Of 53 bits, so that a hundred rows do not collide in a lifetime of typing. */
+/** Hashes the first `length` tokens to 53 bits, enough that a hundred logit rows never collide in practice. */
 function hashOf(tokens: readonly Token[], length: number): number {
   let high = 1;
   let low = length;

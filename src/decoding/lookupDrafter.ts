@@ -4,11 +4,11 @@ import type { Drafter, Offer } from "./drafter";
 import type { Rules } from "./rules";
 import { commonPrefixLength, type Token } from "./tokens";
 
-/** `unread` is text that the prompt had no room for. */
-export function lookupDrafter(rules: Rules, unread: readonly Token[] = []): Drafter {
+/** `leftOut` is text that the prompt had no room for, and is searched too. */
+export function lookupDrafter(rules: Rules, leftOut: readonly Token[] = []): Drafter {
   return {
-    offer(read) {
-      const context = unread.concat(read);
+    offer(shown) {
+      const context = leftOut.concat(shown);
       const { start, score } = bestMatch(context);
       const strength = strengthOf(score);
       if (!strength) return undefined;
@@ -22,7 +22,10 @@ export function lookupDrafter(rules: Rules, unread: readonly Token[] = []): Draf
   };
 }
 
-/** Where the tokens' own end occurs earlier, scored by the match's length plus `bonus`. The latest of equals wins. */
+/**
+ * Finds where the end of `tokens` occurs earlier; `start` is the index just after that match. A match scores its
+ * length plus `bonus`, and the latest match wins a tie.
+ */
 export function bestMatch(tokens: readonly Token[], bonus?: (at: number) => number): { start: number; score: number } {
   let best = { start: 0, score: 0 };
   for (let start = tokens.length - 1; start > 0; start--) {
@@ -67,7 +70,7 @@ export function copyOffer(
   };
 }
 
-/** How many tokens before `start` equal the context's last ones. */
+/** How many of the tokens just before `start` equal the context's last tokens, up to `LONG_MATCH`. */
 function matchLength(context: readonly Token[], start: number): number {
   let length = 0;
   while (length < Math.min(start, LONG_MATCH) && context[start - 1 - length] === context.at(-1 - length)) length++;

@@ -1,4 +1,4 @@
-// Decides which model answers from which prompt, and what each should read in idle time.
+// Decides which model answers from which prompt, and what each model should prefill in idle time.
 import { fitContext, moveFrame, newFrame, type Frame } from "../prompt/frame";
 import { fillsInMiddle } from "../prompt/layout";
 import { firstLines } from "../prompt/ruler";
@@ -19,13 +19,13 @@ import type { KvSlot } from "./kvSlot";
 import { SlotPool, type SlotPrompt } from "./slotPool";
 
 export interface ModelPair {
-  /** The target's. */
+  /** The target's name. */
   readonly name?: string;
   readonly target: readonly [KvSlot, ...KvSlot[]];
   readonly draft?: readonly [KvSlot, ...KvSlot[]];
   readonly long?: LongCache;
   readonly encoder: PromptEncoder;
-  /** What one KV slot holds. */
+  /** How many tokens one KV slot holds. */
   readonly cacheTokens: number;
   /** How many token ids the two models have in common. */
   readonly sharedTokens: number;
@@ -33,10 +33,10 @@ export interface ModelPair {
   isCrowded?(): boolean;
 }
 
-/** One more KV slot of the target, which keys never use. */
+/** An extra KV slot of the target, for conversations and long commands. Keystrokes never use it. */
 export interface LongCache {
   readonly maxTokens: number;
-  /** Undefined if memory has no room for so many. */
+  /** Gives the KV slot, grown to hold this many tokens. Undefined if memory has no room for so many. */
   holding(tokens: number): Promise<{ readonly slot: KvSlot; readonly capacity: number } | undefined>;
 }
 
@@ -44,11 +44,11 @@ export interface ModelPrompt extends SlotPrompt {
   readonly role: Role;
 }
 
-/** A prompt that idle time is to read. */
+/** A prompt to prefill in idle time. */
 export interface PrefillStep {
   readonly role: Role;
   readonly size: PromptSize;
-  /** Whether a shorter prompt answers meanwhile, so that this one is read only while the user pauses. */
+  /** Whether a shorter prompt answers meanwhile, so that this prompt is prefilled only while the user pauses. */
   readonly canWait?: boolean;
 }
 
@@ -67,13 +67,16 @@ export class Planner {
     return this.draft !== undefined && !isWorthPrefilling(this.msPerToken("target"));
   }
 
-  /** Nothing of a next edit's prompt is read ahead, so the target takes it only where it reads quickly. */
+  /** A next edit's prompt is never warmed, so on "auto" the target answers only if it prefills quickly. */
   forRevision({ answerFrom }: RevisionRequest): Role {
     const isQuick = this.msPerToken("target") * REVISION_TOKENS <= REVISION_MS && !this.pair.isCrowded?.();
     return !this.draft || answerFrom === "target" || (answerFrom === "auto" && isQuick) ? "target" : "draft";
   }
 
-  /** The best model that can answer within the budget, or else the fastest. Undefined for a check that is not worth it. */
+  /**
+   * Chooses the best model that can answer within the budget, or else the fastest. Undefined for a check when the
+   * target is left out or holds no suitable prompt.
+   */
   forAnswer(request: CompletionRequest): ModelPrompt | undefined {
     if (request.purpose === "check") {
       const auto = { ...request, answerFrom: "auto" } as const;
@@ -92,7 +95,7 @@ export class Planner {
     return this.take(soonest.role, soonest);
   }
 
-  /** The draft's KV slot for the target's prompt, unless reading that would cost more than drafting could gain. */
+  /** The draft's KV slot for the target's prompt, unless the prefill would cost more than drafting could gain. */
   helperFor({ role, frame }: ModelPrompt, request: CompletionRequest): KvSlot | undefined {
     const { speculation, pinnedSize } = request;
     const mayDraft = role === "target" && (speculation === "auto" || speculation === "model");
@@ -102,8 +105,9 @@ export class Planner {
   }
 
   /**
-   * First what can be read before the user is likely to type, then longer prompts. Where that time gives the target only a few
-   * lines, the draft does better with its many, and answers until the target has caught up.
+   * Lists the prompts to warm: first what can be prefilled before the user is likely to type, then longer prompts. If
+   * the target could prefill only a few lines in that time, the draft goes first with its longer prompt, and answers
+   * until the target has caught up.
    */
   prefillStepsFor(request: WarmRequest): PrefillStep[] {
     const { best, fastest } = this.rolesFor(request);
@@ -115,7 +119,7 @@ export class Planner {
     const draftFirst = stepOf(fastest, firstSize);
     const first = stepOf(best, firstSize);
     if (this.isSparing(request) && !request.pinnedSize) return [draftFirst];
-    // It may as well read what the target reads, and so be able to draft.
+    // The target's first prompt is already the full one. The draft prefills too, so that it can draft for the target.
     if (first.size === full) return [draftFirst, first];
     const keepsUp = (1 + TYPICAL_ROUNDS) * this.slots(best).costs.scoring.estimateMs(1) <= request.latencyBudgetMs;
     const last = { role: best, size: full, canWait: true };
@@ -124,7 +128,7 @@ export class Planner {
     return [goesFirst ? first : draftFirst, { ...second, canWait: goesFirst }, last];
   }
 
-  /** Goes on with a prompt that is under way, or else starts one beside the prompt that answers meanwhile. */
+  /** Resumes a prompt that is partly prefilled, or else starts a new prompt beside the one that answers meanwhile. */
   begin(step: PrefillStep, request: WarmRequest): ModelPrompt {
     const { role, size } = step;
     const underWay = this.satisfying(step, request);
@@ -135,7 +139,7 @@ export class Planner {
     return { ...placement, role };
   }
 
-  /** Once a prompt is read, the model's shorter ones for this place only take up room. */
+  /** Once a prompt is prefilled, releases the model's shorter prompts for this cursor, which only take up KV slots. */
   finish({ role, prompt }: ModelPrompt, request: WarmRequest): void {
     for (const other of this.held(role, request))
       if (other.prompt.tokens.length < prompt.tokens.length) this.slots(role).release(other);
@@ -169,7 +173,7 @@ export class Planner {
     return this.slots(role).held(request, windowLimits(full, quick, request.pinnedSize !== undefined).usable);
   }
 
-  /** The prompts that a new one of this size would not be clearly better than. */
+  /** The cached prompts that are good enough for this step, so that no new prompt need be built. */
   private satisfying({ role, size }: PrefillStep, request: WarmRequest): SlotPrompt[] {
     const { full, quick } = this.sizes(role, request);
     const isPinned = request.pinnedSize !== undefined;

@@ -14,11 +14,11 @@ export interface Markers extends Partial<Record<Marker, Token>> {
   readonly blank: Token;
 }
 
-/** The tokens up to where the model's answer begins. */
+/** Encodes a chat up to the point where the model's answer begins. */
 export type ChatTemplate = (messages: ChatMessages) => Token[];
 
 export class PromptEncoder implements Ruler {
-  /** The long parts of a prompt are the same on every key. */
+  /** Recently tokenised texts, since the long parts of a prompt are the same on every key. */
   private readonly recent = new QuickLRU<string, readonly Token[]>({ maxSize: 48 });
 
   constructor(
@@ -32,7 +32,7 @@ export class PromptEncoder implements Ruler {
     const tokens = [this.markers.start ?? [], ...parts.map((part) => this.encodePart(part))].flat();
     const last = parts.at(-1);
     const text = typeof last === "string" ? last : "";
-    // Healing may take back all of the text, and something must stay.
+    // Token healing may take back all of the text, and at least one token must stay.
     if (tokens.length === this.tokenize(text).length) tokens.unshift(this.markers.blank);
     const all = parts.filter((part) => typeof part === "string").join("\n");
     const word = LAST_WORD.exec(text.slice(-64))?.[0];

@@ -1,4 +1,4 @@
-// Makes up for a short prompt: a token gains where the text that was left out has it after the same tokens.
+// Makes up for a short prompt: a token's logit rises if the text that was left out has it after the same tokens.
 import type { Frame } from "../prompt/frame";
 import { fillsInMiddle } from "../prompt/layout";
 import { isLargest } from "../prompt/size";
@@ -9,7 +9,7 @@ import type { LogitRow, Token } from "./tokens";
 export class Recall {
   constructor(readonly tokens: readonly Token[]) {}
 
-  /** Only what the model finds possible can gain, so it keeps the last word. */
+  /** Raises only tokens that are already in the logit row, so recall cannot add a token that the model rules out. */
   mix(context: readonly Token[], row: LogitRow): LogitRow {
     const { tokens } = this;
     const longest = new Map<Token, number>();
@@ -26,17 +26,20 @@ export class Recall {
   }
 }
 
-/** Undefined where the model has read all there is, or as much as any is given. */
+/** Undefined if the prompt leaves nothing out, or already has the largest size. */
 export function recallFor(frame: Frame, prompt: Prompt, encoder: PromptEncoder): Recall | undefined {
   if (isLargest(frame.size)) return undefined;
-  const unread = [
+  const leftOut = [
     ...(frame.context.length > 0 ? [] : prompt.context.map(({ text }) => text)),
     fillsInMiddle(encoder.layout) ? "" : prompt.suffix,
     prompt.before.slice(0, prompt.before.length - frame.window.length),
   ];
-  const tokens = unread.flatMap((text) => encoder.tokenize(text));
+  const tokens = leftOut.flatMap((text) => encoder.tokenize(text));
   return tokens.length > 0 ? new Recall(tokens) : undefined;
 }
 
-/** In logits, by how many tokens match. About half of the best fit to real code, which made wrong text too sure. */
+/**
+ * The logits that a token gains, by how many tokens before it match. These are about half of the values that fit real
+ * code best, because the full values made the model too sure of wrong text.
+ */
 const GAINS = [0, 0.5, 1.3, 1.6, 1.6, 1.8, 1.8, 1.8, 2.5];

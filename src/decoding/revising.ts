@@ -1,4 +1,4 @@
-// One request about the next edit, in one model's format: its prompt, the verdict on a text, and what a rewrite says.
+// One request about the next edit, in one model's format: builds the prompt, weighs a proposed text, parses a rewrite.
 import type { EditFormat } from "../prompt/editFormats";
 import type { Part } from "../prompt/layout";
 import type { DecodeOptions, Completion } from "../protocol/backend";
@@ -13,7 +13,7 @@ import { commonPrefixLength, type LogitRow, type Token } from "./tokens";
 
 export class Revising {
   readonly prompt: HealedPrompt;
-  /** For the rewrite. */
+  /** How to decode when the model writes the region itself. */
   readonly options: DecodeOptions;
   private readonly parts: Part[];
 
@@ -29,14 +29,14 @@ export class Revising {
     this.options = { maxTokens, stop, minConfidence: 0, speculation: "lookup" };
   }
 
-  /** Lines that spell the format's own end could not be told from it. */
+  /** False if the cache is too small, or if the region contains a stop string, which would end the rewrite early. */
   fits(cacheTokens: number): boolean {
     const { prompt, options, request } = this;
     const endsEarly = options.stop.some((end) => `\n${request.region}`.includes(end));
     return !endsEarly && prompt.tokens.length + 2 * options.maxTokens <= cacheTokens;
   }
 
-  /** What the changed and the unchanged text share is read once. */
+  /** Compares the probability of `text` with that of the unchanged region. Their common start is evaluated once. */
   async weigh(text: string, slot: KvSlot, pace: Pace): Promise<Revision> {
     const scorer = new Scorer(slot, this.prompt.tokens.length, pace);
     const changed = this.answeredWith(text);
@@ -78,7 +78,7 @@ async function logProbability(tokens: readonly Token[], from: number, scorer: Sc
   return sum;
 }
 
-/** A token that is not in the row is at most as likely as the row's last. */
+/** The token's log probability. A token missing from the logit row gets that of the row's last, an upper bound. */
 function logShare(token: Token, row: LogitRow): number {
   const { logit = 0 } = row.find((each) => each.token === token) ?? row.at(-1) ?? {};
   return logit - logSumExp(row);

@@ -38,7 +38,10 @@ export function rewriteDrafter(code: string, rules: Rules): Drafter {
   };
 }
 
-/** A new name that stands where the code has another is taken for a rename, until the old one is written again. */
+/**
+ * Applies the output's renames to `code`. A new name that stands where the code has another name counts as a rename,
+ * until the output uses the old name again.
+ */
 function withRenames(code: string, output: string): string {
   const known = new Set(code.match(NAME));
   let renamed = code;

@@ -7,14 +7,14 @@ import type { Distribution, LogitRow, Token } from "./tokens";
 export interface VerifiedToken {
   /** Absent when the model allows no token here. */
   readonly token?: Token;
-  /** The model's own, before the sampler chain. */
+  /** The model's probabilities before the sampler chain. */
   readonly probabilities: Distribution;
   readonly wasDrafted: boolean;
 }
 
 /**
- * The accepted drafts, then a correction or the bonus token. `rows` has one row for each drafted token and one for the
- * token after, so plain decoding is a round with an empty proposal.
+ * Returns the accepted draft tokens, then a correction or the bonus token. `rows` has a logit row for each drafted
+ * token and one more for the token after, so plain decoding is a round with an empty proposal.
  */
 export function verify(
   context: readonly Token[],

@@ -1,4 +1,4 @@
-// Turns a model's row into the choice that a run faces.
+// Turns a logit row into the distribution that the next token is drawn from.
 import { softmax, type Random } from "./distribution";
 import type { HealedPrompt } from "./healing";
 import { applyChain, type Stage } from "./sampler";
@@ -12,7 +12,7 @@ export interface Rules {
   readonly random: Random;
 }
 
-/** After the sampler chain. Empty when no token is possible. */
+/** The next token's distribution after the sampler chain. Empty when no token is possible. */
 export function choiceAfter(context: readonly Token[], row: LogitRow, { chain }: Rules): Distribution {
   return softmax(applyChain(chain, row, context));
 }

@@ -21,13 +21,13 @@ export class Scorer {
     private readonly recall?: Recall,
   ) {}
 
-  /** The row after `context`, if it takes no evaluation. */
+  /** The logit row after `context`, if the KV slot remembers it. */
   known(context: readonly Token[]): LogitRow | undefined {
     const row = this.slot.rowAfter(context);
     return row && this.recalling(context, row);
   }
 
-  /** The row after `context`, and the row after each drafted token. */
+  /** The logit rows after `context` and after each drafted token. */
   async score(context: readonly Token[], draft: readonly Token[]): Promise<LogitRow[]> {
     const known = draft.length === 0 && this.known(context);
     if (known) return [known];
@@ -36,14 +36,14 @@ export class Scorer {
     return rows.map((row, i) => this.recalling(context.concat(draft.slice(0, i)), row));
   }
 
-  /** Makes the cache ready to go on from `context`, and keeps whatever it has worked out beyond. */
+  /** Makes the cache ready to continue from `context`. If it already is, any tokens cached beyond `context` stay. */
   async prefill(context: readonly Token[]): Promise<void> {
     if (this.slot.pendingTokens(context) === 0) return;
     const start = await this.approach(context);
     await this.append(context.slice(start), start, 1);
   }
 
-  /** The row after `context`, with these tokens in it however unlikely they are. */
+  /** The logit row after `context`, including the `wanted` tokens however unlikely they are. */
   async widen(context: readonly Token[], wanted: readonly Token[]): Promise<LogitRow> {
     const known = this.slot.rowAfter(context);
     const listed = new Set(known?.map(({ token }) => token));
@@ -53,7 +53,7 @@ export class Scorer {
     return this.recalling(context, row);
   }
 
-  /** Prefills until what is left of `context`, which includes its last token, fits one batch. Says where that starts. */
+  /** Prefills until the rest of `context`, at least its last token, fits one batch. Returns where that rest starts. */
   async approach(context: readonly Token[]): Promise<number> {
     const { cache, costs } = this.slot;
     const last = context.length - 1;

@@ -1,4 +1,4 @@
-// One model's KV slots, each of which keeps the prompt of a recent place.
+// One model's KV slots, each of which keeps the prompt for somewhere that the cursor has recently been.
 import { moveFrame, type Frame } from "../prompt/frame";
 import type { TokenRange } from "../prompt/size";
 import type { WarmRequest } from "../protocol/backend";
@@ -8,7 +8,7 @@ import type { PromptEncoder } from "./promptEncoder";
 import type { KvSlot } from "./kvSlot";
 import type { Token } from "./tokens";
 
-/** A prompt, and where it is or would be read. */
+/** A prompt, and the KV slot in which it is or would be prefilled. */
 export interface SlotPrompt {
   readonly slot: KvSlot;
   readonly frame: Frame;
@@ -17,7 +17,7 @@ export interface SlotPrompt {
 
 export class SlotPool {
   readonly costs: ModelCosts;
-  /** The one that was used last comes first. */
+  /** The most recently used KV slot comes first. */
   private order: readonly [KvSlot, ...KvSlot[]];
   private readonly frames = new Map<KvSlot, Frame>();
   private readonly lent: KvSlot[] = [];
@@ -31,7 +31,7 @@ export class SlotPool {
     this.costs = slots[0].costs;
   }
 
-  /** Those whose frame still suits the document, the longest prompt first. */
+  /** The cached prompts whose frame still suits the document, the longest first. */
   held({ owner, prompt: document }: WarmRequest, usable: TokenRange): SlotPrompt[] {
     const placements = [...this.frames].flatMap(([slot, old]) => {
       const frame = old.owner === owner ? moveFrame(old, document, usable, this.encoder) : undefined;
@@ -41,7 +41,7 @@ export class SlotPool {
     return placements.sort((a, b) => b.prompt.tokens.length - a.prompt.tokens.length);
   }
 
-  /** Changes nothing until it is taken. `kept` is given up only if there is no other. */
+  /** Picks a KV slot for the frame, and changes nothing until `take`. Picks `kept` only if no other slot is free. */
   place(frame: Frame, { prompt: document }: WarmRequest, kept?: KvSlot): SlotPrompt {
     const prompt = this.encoder.encodeFrame(frame, document);
     return { slot: this.spareFor(prompt.tokens, kept), frame, prompt };
@@ -56,7 +56,7 @@ export class SlotPool {
     this.frames.delete(slot);
   }
 
-  /** For work that has nothing to do with a place. Keys keep to the other KV slots meanwhile. */
+  /** Lends a KV slot for work other than typing, such as a command. Keystrokes use the other slots meanwhile. */
   async lend<T>(tokens: readonly Token[], use: (slot: KvSlot) => Promise<T>): Promise<T> {
     const [latest] = this.order;
     const slot = this.spareFor(tokens, latest);
@@ -69,11 +69,11 @@ export class SlotPool {
     }
   }
 
-  /** One that has read much of these tokens, else one with no frame, else the one that has been unused for longest. */
+  /** Prefers a KV slot that has cached many of `tokens`, then a slot with no frame, then the least recently used. */
   private spareFor(tokens: readonly Token[], kept?: KvSlot): KvSlot {
     const free = this.order.filter((slot) => !this.lent.includes(slot) && slot !== kept);
     const [closest] = free.toSorted((a, b) => b.cachedLength(tokens) - a.cachedLength(tokens));
-    // Two places may begin with the same passages of other files, and still each deserve their own.
+    // Two prompts may begin with the same passages of other files, and still deserve a KV slot each.
     const worthSharing = closest && this.frames.has(closest) ? tokens.length * 0.75 : MIN_SHARED_TOKENS;
     if (closest && closest.cachedLength(tokens) > worthSharing) return closest;
     return free.find((slot) => !this.frames.has(slot)) ?? free.at(-1) ?? kept ?? this.order[0];

@@ -1,4 +1,4 @@
-// The words that all of decoding shares: tokens, rows of logits and vocabularies.
+// The words that all of decoding shares: tokens, logit rows and vocabularies.
 export type Token = number;
 
 export interface TokenLogit {
@@ -9,7 +9,7 @@ export interface TokenLogit {
 /** The likeliest next tokens at one position, best first, with their raw logits. */
 export type LogitRow = readonly TokenLogit[];
 
-/** A row's length, unless the vocabulary is smaller or healing asks for more. It costs well under a millisecond. */
+/** A logit row's length, unless the vocabulary is smaller or healing asks for more. A row costs well under 1 ms. */
 export const ROW_TOKENS = 512;
 
 /** Probabilities that sum to 1; a token that is absent has none. */
@@ -22,9 +22,9 @@ export interface Vocabulary {
   bytesOf(token: Token): Uint8Array;
   /** True of end-of-text tokens and of every other control token. */
   endsText(token: Token): boolean;
-  /** At least all that begin with these bytes, or that these bytes begin with. It searches the whole vocabulary. */
+  /** Every token that begins with `bytes` or is a start of `bytes`, and maybe more. Searches the whole vocabulary. */
   tokensLike(bytes: Uint8Array): Token[];
-  /** As in Qwen's and Llama 3's, where ":\n" and ".name" are single tokens. */
+  /** Whether ":\n" and ".name" are single tokens, as in the vocabularies of Qwen and Llama 3. */
   readonly joinsPunctuation: boolean;
 }
 
@@ -40,8 +40,8 @@ export function commonPrefixLength(a: ArrayLike<number>, b: ArrayLike<number>): 
 }
 
 /**
- * `tokens`, with their start split as `held` splits the same text. A model does not always write the tokeniser's split, and
- * its answer would then be read again in the next turn.
+ * Returns `tokens`, with their start split as `held` splits the same text. A model does not always write the
+ * tokeniser's split, and its answer would otherwise be prefilled again in the next turn.
  */
 export function spelledAs(held: readonly Token[], tokens: readonly Token[], vocabulary: Vocabulary): Token[] {
   // The text before `heldStart` in `held` is the text before `ownStart` in `tokens`. Each side then grows a group of

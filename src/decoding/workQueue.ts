@@ -6,7 +6,7 @@ const URGENCY = ["keystroke", "palette", "lookAhead", "nextEdit", "warming", "ch
 type Urgency = (typeof URGENCY)[number];
 
 export interface QueueTurn extends Pace {
-  /** For a model whose smallest batch would hold a key up: idle work on it pauses for as long as the user types. */
+  /** A pace for a model whose smallest batch would delay a key: its idle work waits for as long as the user types. */
   readonly betweenBursts: Pace;
 }
 

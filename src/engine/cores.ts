@@ -1,4 +1,5 @@
-// How many cores other programs leave. Threads spin while they wait for each other, so one too many costs several times over.
+// Measures how many cores other programs leave free. Threads spin while they wait for each other, so one thread too
+// many makes a batch several times slower.
 import { cpus } from "node:os";
 import type { LlamaContext } from "node-llama-cpp";
 
@@ -31,14 +32,15 @@ export class Cores {
 
   private sample(): void {
     const last = this.last;
-    const next = (this.last = this.read());
+    const next = this.read();
+    this.last = next;
     const ms = next.wall - last.wall;
     // An average over a long stretch without work says little about now.
     if (ms < STALE_MS) this.free = (next.idle - last.idle + next.own - last.own) / ms;
   }
 }
 
-/** The library fixes a context's threads when it is made, so this reaches into it. No batch may be under way. */
+/** Sets a private field, since the library fixes the threads when it makes a context. No batch may be under way. */
 export function useThreads(context: LlamaContext, threads: number): void {
   const inner = context as unknown as { _idealThreads: number; _freeReservedThreads(): void };
   if (inner._idealThreads === threads) return;

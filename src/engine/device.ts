@@ -54,8 +54,9 @@ export function backEndFor(gpu: GpuChoice, { platform, arch }: Machine = process
 }
 
 /**
- * The library adds the memory of a laptop's integrated graphics to the card's, but llama.cpp then uses the card alone. What
- * is in use comes only as a sum too, so it is held against the card, up to a quarter of it.
+ * Caps GPU memory at the discrete card's. The library adds the memory of a laptop's integrated graphics to the card's,
+ * but llama.cpp uses the card alone. Memory in use is also reported only as a sum, so it is counted against the card,
+ * up to a quarter of the card's size.
  */
 export async function planForCardAlone(llama: Llama): Promise<void> {
   const { total, used, unifiedSize } = await llama.getVramState();
@@ -76,5 +77,5 @@ type Machine = Pick<NodeJS.Process, "platform" | "arch">;
 
 const TITLES = { metal: "Metal", cuda: "CUDA", vulkan: "Vulkan" };
 const NEEDS: Partial<Record<string, string>> = { darwin: "macOS 14 or later", win32: "the Visual C++ runtime" };
-/** The library leaves as much free on a GPU that it does see rightly. */
+/** The share of the card that may be filled. The library keeps the same margin on a GPU that it measures correctly. */
 const CARD_SHARE = 0.92;

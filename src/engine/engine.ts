@@ -1,4 +1,4 @@
-// The draft and the target, of which the draft answers first, and the spare models that are loaded when asked for.
+// Holds the draft, which loads and answers first, the target, and the spare models that are loaded on demand.
 import type { Alone } from "../decoding/calibration";
 import { Decoder } from "../decoding/decoder";
 import type { ModelPair } from "../decoding/planner";

@@ -1,11 +1,11 @@
-// Memory that V8 cannot see the size of, or would be slow to free.
+// Deals with memory that V8 cannot see the size of, or would be slow to free.
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import type { Llama } from "node-llama-cpp";
 
 /**
  * The library makes a native sampler for every batch, of 12 bytes for each token of the vocabulary, and only a full
- * collection frees it. A model runs one batch at a time here, so each keeps one. This reaches into the library.
+ * collection frees it. A model runs one batch at a time here, so this patches the library to keep one sampler a model.
  */
 export function reuseSamplers(llama: Llama): void {
   const { _bindings: bindings } = llama as unknown as { _bindings: { AddonSampler: unknown } };
@@ -18,7 +18,7 @@ export function reuseSamplers(llama: Llama): void {
   };
 }
 
-/** For after a load, which leaves a parsed vocabulary behind. It blocks for tens of milliseconds. */
+/** Frees the parsed vocabulary that a load leaves behind. A full collection blocks for tens of milliseconds. */
 export function collect(): void {
   setFlagsFromString("--expose-gc");
   (runInNewContext("gc") as () => void)();

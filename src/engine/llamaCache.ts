@@ -1,4 +1,4 @@
-// A node-llama-cpp sequence as the cache that decoding drives.
+// Wraps a node-llama-cpp sequence as the KV cache behind one KV slot.
 import {
   TokenBias,
   type ControlledEvaluateInputItem,
@@ -29,7 +29,7 @@ export function llamaCache(context: LlamaContext, hooks?: BatchHooks): KvCache {
     },
 
     async append(tokens, rowCount, wanted = []) {
-      // A draft's vocabulary may lack the target's last few ids, and llama.cpp aborts on an unknown one.
+      // A draft's vocabulary may lack the target's last few ids, and llama.cpp aborts on an unknown id.
       const input = tokens.map((token) => (token < vocabularySize ? token : 0) as LlamaToken);
       const firstRow = input.length - rowCount;
       hooks?.beforeBatch();
@@ -51,7 +51,10 @@ export function llamaCache(context: LlamaContext, hooks?: BatchHooks): KvCache {
   };
 }
 
-/** Lifts wanted tokens into the row. To name them in the library's filter would cost the vocabulary once for each. */
+/**
+ * A bias that lifts the wanted tokens into the logit row, and is subtracted again afterwards. Naming them in the
+ * library's filter instead would cost a pass over the vocabulary for each token.
+ */
 const LIFT = 128;
 
 function rowOf(logits: Iterable<[LlamaToken, number]>, lifted: ReadonlySet<LlamaToken>): LogitRow {

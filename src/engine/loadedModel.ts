@@ -21,7 +21,7 @@ export interface LoadedModel {
   readonly context: LlamaContext;
   readonly slots: readonly [KvSlot, ...KvSlot[]];
   readonly long: LongCache;
-  /** The most that it uses. */
+  /** The most threads that the model uses. It gets fewer while other programs take cores. */
   readonly threads: number;
   readonly isCrowded: () => boolean;
   readonly layout: Layout;
@@ -30,7 +30,7 @@ export interface LoadedModel {
 }
 
 export interface LoadPlan extends Pick<LoadOptions, "threads" | "fewerGpuLayers" | "layout"> {
-  /** Such a model keeps no places. */
+  /** A model that answers no keystrokes needs only one KV slot. */
   readonly isForCommands?: boolean;
   readonly alone: Alone;
 }
@@ -60,7 +60,7 @@ async function load(device: Device, file: ModelFile, perf: PerfCounters, plan: L
     const options = {
       // On a CPU flash attention decodes more slowly, and Mesa's software Vulkan crashes on it.
       flashAttention: onGpu && !device.gpuName?.includes("llvmpipe") ? ("auto" as const) : false,
-      // A sliding window must keep everything too, or a rewind would silently shorten it.
+      // A sliding-window model must cache every token, or a rewind would silently shorten its window.
       swaFullCache: true,
       batchSize: onGpu ? 512 : 256,
     };
@@ -116,12 +116,12 @@ async function load(device: Device, file: ModelFile, perf: PerfCounters, plan: L
   }
 }
 
-/** A GPU reads a prompt again in no time, so its memory is better spent on layers. */
+/** A GPU prefills a prompt again very quickly, so its memory is better spent on layers than on KV slots. */
 function fewestSlots({ isForCommands }: LoadPlan): number {
   return isForCommands ? 1 : 2;
 }
 
-/** On a CPU, as many recent places are kept as memory can spare. */
+/** On a CPU prefill is slow, so a model gets as many KV slots as memory can spare. */
 async function affordableSlots(model: LlamaModel, contextSize: number): Promise<number> {
   const { cpuRam } = await model.fileInsights.estimateContextResourceRequirementsV2({
     contextSize,
@@ -144,5 +144,5 @@ async function gpuLayersFor({ llama, gpuName }: Device, file: ModelFile, plan: L
 }
 
 const MAX_SLOTS = 4;
-/** For one model's caches. */
+/** The share of the system's memory that one model's KV slots may take. */
 const MEMORY_SHARE = 0.04;

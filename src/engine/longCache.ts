@@ -23,11 +23,12 @@ export function longCacheOf(
       if (held && held.capacity >= tokens) return held;
       await held?.context.dispose();
       const capacity = Math.min(maxTokens, Math.max(USUAL_CONTEXT_TOKENS, 2 ** Math.ceil(Math.log2(tokens))));
-      // A GPU that is full of layers may have no room for it.
+      // A GPU that is full of layers may have no room for another context.
       const opened = await open(capacity).catch(() => undefined);
-      // A long context is slow, which must not count against the model when it answers keys.
-      const own = { scoring: costs.scoring.copy(), prefill: costs.prefill.copy() };
-      return (held = opened && { context: opened.context, slot: new KvSlot(opened.cache, own), capacity });
+      // A long context is slow, so it records its timings in copies, which do not affect the planning for keystrokes.
+      const ownCosts = { scoring: costs.scoring.copy(), prefill: costs.prefill.copy() };
+      held = opened && { context: opened.context, slot: new KvSlot(opened.cache, ownCosts), capacity };
+      return held;
     },
   };
 }

@@ -6,7 +6,7 @@ import { ALL_MARKERS, layoutFor, PLAIN } from "../prompt/families";
 import type { Layout } from "../prompt/layout";
 import type { LayoutChoice } from "../protocol/engine";
 
-/** A choice whose markers the model lacks is passed over. */
+/** If the model lacks the chosen layout's markers, the layout is detected as for "auto". */
 export function layoutOf(model: LlamaModel, name: string, choice: LayoutChoice = "auto"): Layout {
   const { general, tokenizer } = model.fileInfo.metadata;
   const names = [name, general.name, general.basename, tokenizer.ggml.pre].join(" ");
@@ -24,16 +24,18 @@ export function markersOf(model: LlamaModel, layout: Layout): Markers {
   };
 }
 
-/** By their text: those of every family that the vocabulary has, whichever layout is used. */
+/** Maps marker text to token, for every family's markers that the vocabulary has, whichever layout is used. */
 export function markerTokensOf(model: LlamaModel): Map<string, Token> {
   const pieces = model.fileInfo.metadata.tokenizer.ggml.tokens;
   const texts = new Set([...ALL_MARKERS, END_OF_TEXT, ...Object.values(declaredLayout(model)?.markers ?? {})]);
   const found = new Map<string, Token>();
-  pieces.forEach((piece, token) => texts.has(piece) && found.set(piece, token));
+  pieces.forEach((piece, token) => {
+    if (texts.has(piece)) found.set(piece, token);
+  });
   return found;
 }
 
-/** For a family that the table lacks, but whose file names its three markers. */
+/** The layout of a model whose family is unknown, but whose GGUF file names its three markers. */
 function declaredLayout({ tokens: { infill }, fileInfo }: LlamaModel): Layout | undefined {
   const [prefix, suffix, middle] = [infill.prefix, infill.suffix, infill.middle].map((token) =>
     token === null ? undefined : fileInfo.metadata.tokenizer.ggml.tokens[token],

@@ -28,7 +28,7 @@ export class PerfCounters {
     this.totals = { loadMs: Date.now() - this.startMs, promptEvalMs: 0, promptEvalTokens: 0, evalMs: 0, evalRuns: 0 };
   }
 
-  /** No model may be evaluating meanwhile: the printed lines do not say whose they are. */
+  /** No model may be evaluating meanwhile, since the printed lines do not say which model they describe. */
   async read(context: LlamaContext): Promise<PerfData> {
     const lines: string[] = [];
     const numbersIn = (pattern: RegExp): number[] => pattern.exec(lines.join("\n"))?.slice(1).map(Number) ?? [];

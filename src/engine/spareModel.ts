@@ -1,4 +1,4 @@
-// A model beside the pair, such as the instruct model: it is loaded when first asked for, and replaced when another is.
+// A model beside the pair, such as the instruct model. It loads on first use, and asking for another file replaces it.
 import type { Decoder } from "../decoding/decoder";
 import type { ModelFile } from "../protocol/engine";
 import type { LoadedModel } from "./loadedModel";

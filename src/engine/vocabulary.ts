@@ -22,12 +22,12 @@ export function vocabularyOf(model: LlamaModel): Vocabulary {
   }
 
   function lookUp(token: Token): { bytes: Uint8Array; endsText: boolean } {
-    let entry = known.get(token);
-    if (!entry) known.set(token, (entry = describe(token)));
+    const entry = known.get(token) ?? describe(token);
+    known.set(token, entry);
     return entry;
   }
 
-  // SentencePiece puts a space before a text. It goes to a control character instead, which joins nothing.
+  // SentencePiece adds a space before any text. A leading control character takes that space, and is then cut off.
   const lead = isByteLevel ? "" : "\u0001";
   const leadTokens = model.tokenize(lead).length;
 
@@ -42,7 +42,7 @@ export function vocabularyOf(model: LlamaModel): Vocabulary {
     });
   }
 
-  /** Compares the stored forms, since to know the bytes of 152,000 tokens would take a second and 30 MB. */
+  /** Compares tokens as the vocabulary stores them, since decoding all 152,000 would take a second and 30 MB. */
   function tokensLike(bytes: Uint8Array): Token[] {
     const text = Buffer.from(bytes).toString();
     const stored = isByteLevel ? String.fromCharCode(...Array.from(bytes, fromByte)) : text.replaceAll(" ", "▁");

@@ -31,7 +31,7 @@ export type TotalsRow<T extends Table> = { name: string } & Counts<T>;
 export const LATENCY_BOUNDS_MS: readonly number[] = [10, 25, 50, 75, 100, 150, 200, 300, 500, 1000, 2000];
 export const MAX_DAYS = 90;
 export const MAX_NAME_CHARS = 64;
-/** In one table of one day. Further names share one more row. */
+/** The most names in one table of one day. Any further names share an "(other)" row. */
 export const MAX_NAMES = 32;
 const OTHER_NAME = "(other)";
 
@@ -64,7 +64,10 @@ export function addRow<T extends Table>(
   const tidy = tidyName(givenName);
   const name = rows.length < maxNames || rows.some((row) => row.name === tidy) ? tidy : OTHER_NAME;
   let row = rows.find((each) => each.name === name);
-  if (!row) rows.push((row = { name, ...zeros(table) }));
+  if (!row) {
+    row = { name, ...zeros(table) };
+    rows.push(row);
+  }
   addCounts(table, row, more as Partial<Counts<T>>);
 }
 

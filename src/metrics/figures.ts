@@ -19,12 +19,16 @@ export function sumOf<Item>(items: readonly Item[], count: (item: Item) => numbe
   return items.reduce((sum, item) => sum + count(item), 0);
 }
 
-/** The least bound that this share of the suggestions met. Infinity is past the last bound. */
+/** The lowest latency bound that this share of the suggestions met, or Infinity if they met none of the bounds. */
 export function latencyWithin({ fromCache, fromModel }: Totals["latency"], share: number): number | undefined {
   const counts = fromCache.map((count, i) => count + (fromModel[i] ?? 0));
   let left = share * sumOf(counts, Number);
   if (left === 0) return undefined;
-  return LATENCY_BOUNDS_MS[counts.findIndex((count) => (left -= count) <= 0)] ?? Infinity;
+  for (const [i, count] of counts.entries()) {
+    left -= count;
+    if (left <= 0) return LATENCY_BOUNDS_MS[i] ?? Infinity;
+  }
+  return Infinity;
 }
 
 export type Verdict =
@@ -44,6 +48,6 @@ export function judgeSpeculation(counts: Counts<"speculation">): Verdict {
 }
 
 const MIN_ROUNDS = 20;
-/** The estimate is no finer than this. */
+/** The speed-up is only an estimate, so a change smaller than this counts as none. */
 const NOISE = 0.05;
 const OFF_SHARE = 0.1;

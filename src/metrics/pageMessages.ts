@@ -6,7 +6,7 @@ import type { SpeedSample } from "./recorder";
 export interface StatisticsView {
   readonly days: readonly Day[];
   readonly minutes: readonly SpeedSample[];
-  /** Why the totals are not all that they should be. */
+  /** Why the totals may be incomplete. */
   readonly notice?: string;
 }
 

@@ -5,7 +5,7 @@ import type { Counts, Day } from "./dailyTotals";
 
 /** Counts that have not been stored. */
 export interface Batch {
-  /** When the first of them was made, by `Date.now()`. */
+  /** When the batch's first count was made, by `Date.now()`. */
   readonly startedAt: number;
   readonly days: readonly Day[];
 }
@@ -17,9 +17,9 @@ export interface SpeedSample extends Counts<"models"> {
 }
 
 export class Recorder {
-  /** The oldest first. Each covers only a moment, so that a reset in another window drops just what came before it. */
+  /** Oldest first. Each batch covers only a moment, so that a reset in another window drops only earlier counts. */
   pending: Batch[] = [];
-  /** Never stored. They give the speed chart a line before there are two days to compare. */
+  /** Speed by the minute, never stored. It gives the speed chart a line before there are two days to compare. */
   readonly minutes: SpeedSample[] = [];
   private clearedAt = 0;
 
@@ -37,7 +37,7 @@ export class Recorder {
     addRow(this.today(), "nextEdits", { name: source, [outcome]: 1 });
   }
 
-  /** Kept characters are known only some time after `insertedAt`, when their accept may have been reset. */
+  /** Kept characters are counted some time after `insertedAt`, and are dropped if the statistics were reset since. */
   acceptance(languageId: string, counts: Partial<Counts<"languages">>, insertedAt = Infinity): void {
     if (insertedAt < this.clearedAt) return;
     addRow(this.today(), "languages", { name: languageId, ...counts });
@@ -56,7 +56,7 @@ export class Recorder {
     // Idle work saves the user no wait, and its times include its pauses for more urgent work.
     if (speculation && (purpose === "keystroke" || purpose === "palette"))
       addCounts("speculation", day.speculation, speculation);
-    // A run that was cancelled in its prefill read little, but not because the rest was cached.
+    // A run that was cancelled in its prefill skipped the rest of the prompt, which must not count as cached.
     if (purpose === "keystroke" && completion.firstTokenMs !== undefined) {
       const cachedTokens = promptTokens - prefilledTokens[answeredBy];
       addCounts("prompts", day.prompts, { tokens: promptTokens, cachedTokens });
@@ -94,7 +94,10 @@ export class Recorder {
     const at = Date.now();
     const sample = this.minutes.findLast((each) => each.at >= at - (at % MINUTE_MS) && each.name === name);
     if (sample) addCounts("models", sample, counts);
-    else if (this.minutes.push({ at, name, ...counts }) > MAX_SAMPLES) this.minutes.shift();
+    else {
+      this.minutes.push({ at, name, ...counts });
+      if (this.minutes.length > MAX_SAMPLES) this.minutes.shift();
+    }
   }
 
   private today(): Day {
@@ -110,7 +113,7 @@ export class Recorder {
   }
 }
 
-/** Less than anyone needs to get from one window to another. */
+/** How long a batch stays open: less time than anyone needs to switch to another window and reset there. */
 const BATCH_MS = 50;
 const MINUTE_MS = 60_000;
 const MAX_SAMPLES = 240;

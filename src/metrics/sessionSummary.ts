@@ -7,7 +7,7 @@ export interface AcceptanceCounts {
   acceptedWhole: number;
   acceptedInPart: number;
   insertedChars: number;
-  /** Inserted characters whose 30 seconds are up, and those of them that were still there. */
+  /** Characters that were inserted at least 30 seconds ago, and how many of them were still there at that point. */
   checkedChars: number;
   keptChars: number;
 }

@@ -4,7 +4,7 @@ import { zeros, type Counts } from "./dailyTotals";
 
 /** A round in which drafting was allowed. */
 export interface LedgerRound {
-  /** The drafters that had something to propose, and the one that the tuner took. */
+  /** The drafters that had something to propose, and the drafter that the tuner chose. */
   readonly offeredBy: readonly string[];
   readonly draftedBy: string | undefined;
   readonly draftedTokens: number;

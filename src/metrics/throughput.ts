@@ -2,7 +2,7 @@
 import type { Generation, GenerationSummary, Purpose } from "../protocol/backend";
 
 export class Throughput {
-  /** Apart, so that a server is not credited with the local draft's figures. */
+  /** Kept apart, so that a server is not credited with the local draft's figures. */
   readonly local = new Figures();
   readonly remote = new Figures();
 
@@ -26,13 +26,13 @@ class Figures {
     return this.wereLate.filter(Boolean).length > RECENT_KEYS / 2;
   }
 
-  /** A run that the next key ended early says nothing either way. */
+  /** Ignores a run that the next key ended before it had a token or was late, since its wait is unknown. */
   addWait(firstTokenMs: number | undefined, totalMs: number): void {
     const isLate = (firstTokenMs ?? totalMs) > LATE_MS;
     if (isLate || firstTokenMs !== undefined) this.wereLate = [...this.wereLate.slice(1 - RECENT_KEYS), isLate];
   }
 
-  /** For other models. The counts are the session's, and stay. */
+  /** Call when the models change. The draft counts belong to the session, and stay. */
   forgetSpeed(): void {
     this.tokS = undefined;
     this.unsampled = { tokens: 0, ms: 0 };
@@ -43,7 +43,8 @@ class Figures {
     this.draftedTokens += summary.draftedTokens;
     this.acceptedDraftTokens += summary.acceptedDraftTokens;
     // Most suggestions are too short to time on their own, so they are pooled.
-    const pooled = (this.unsampled = { tokens: this.unsampled.tokens + tokens, ms: this.unsampled.ms + ms });
+    const pooled = { tokens: this.unsampled.tokens + tokens, ms: this.unsampled.ms + ms };
+    this.unsampled = pooled;
     if (pooled.ms <= 0 || pooled.tokens < (this.tokS === undefined ? 1 : MIN_SAMPLE_TOKENS)) return;
     const sample = (pooled.tokens * 1000) / pooled.ms;
     this.tokS = this.tokS === undefined ? sample : this.tokS + NEW_SAMPLE_WEIGHT * (sample - this.tokS);

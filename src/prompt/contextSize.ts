@@ -1,8 +1,8 @@
 // How long a conversation or a command may be: what the model was trained on, as far as memory can spare it.
 
-/** What typing gets, and any model that was trained on as much. */
+/** The context size for typing, and the least for a conversation, unless the model was trained on less. */
 export const USUAL_CONTEXT_TOKENS = 4096;
-/** The rest is for the answer. */
+/** The share of the context that a prompt may fill. The rest is for the answer. */
 export const PROMPT_SHARE = 0.75;
 
 /** `valueOf` reads a key of the model's architecture from its GGUF header. */

@@ -3,19 +3,19 @@ import type { PastEdit, RevisionRequest } from "../protocol/revision";
 import type { Layout, Part } from "./layout";
 
 export interface EditFormat {
-  /** The last part is text, and the model goes on from it with the region as it should be. */
+  /** The last part is text, which the model continues with the revised region. */
   partsOf(request: RevisionRequest): Part[];
-  /** What follows the region, unless that is a control token. */
+  /** The text that ends the model's answer. Absent if a control token ends it. */
   readonly end?: string;
-  /** What else shows that the model is past the region. */
+  /** Other strings that show that the model has gone past the region. */
   readonly strays?: readonly string[];
   /** What the model may write in place of an unchanged region. */
   readonly noEdit?: string;
-  /** It may be echoed, and is no part of the code. */
+  /** The text that marks the cursor in the prompt. It is removed from the answer if the model echoes it. */
   readonly cursor?: string;
 }
 
-/** By the model's name, since these share their vocabularies with completion models. */
+/** Goes by the model's name, since next-edit models share their vocabularies with completion models. */
 export function editFormatOf(name: string, { markers }: Layout): EditFormat {
   if (/sweep-?next-?edit(?!-?v2)/i.test(name) && markers.file) return SWEEP;
   if (/zeta-?2(?!\.1)/i.test(name) && markers.middle) return ZETA;

@@ -3,15 +3,15 @@ import type { LayoutChoice } from "../protocol/engine";
 import type { Layout } from "./layout";
 
 interface Family extends Omit<Layout, "name"> {
-  /** Matches the names of its models. */
+  /** Matches the names of the family's models. */
   readonly named: RegExp;
-  /** Matches those of models that have its markers, but were not trained on them. */
+  /** Matches the names of models that have the family's markers, but were not trained on them. */
   readonly untrained?: RegExp;
 }
 
 const STARCODER_MARKERS = { prefix: "<fim_prefix>", suffix: "<fim_suffix>", middle: "<fim_middle>" };
 
-/** Of two that share their markers, the first is taken unless the model's name says otherwise. */
+/** Where two families share their markers, the earlier is taken unless the model's name says otherwise. */
 const FAMILIES: Record<Exclude<LayoutChoice, "auto" | "plain">, Family> = {
   qwen: {
     named: /qwen[\d.]{0,4}-?coder/i,
@@ -55,8 +55,8 @@ export const ALL_MARKERS = [...new Set(Object.values(FAMILIES).flatMap(({ marker
 export const PLAIN: Layout = { name: "plain", markers: {} };
 
 /**
- * `names` is all that the model is called, and `tokens` those of `ALL_MARKERS` that it has, if that can be known.
- * Undefined if no family fits, or if the model lacks the markers of the chosen one.
+ * `names` holds every name of the model. `tokens` holds the markers in its vocabulary, if those can be known.
+ * Undefined if no family fits, or if the model lacks the markers of the chosen family.
  */
 export function layoutFor(choice: LayoutChoice, names: string, tokens?: ReadonlySet<string>): Layout | undefined {
   if (choice === "plain") return PLAIN;
@@ -70,7 +70,8 @@ export function layoutFor(choice: LayoutChoice, names: string, tokens?: Readonly
   if (!name || !family) return undefined;
   const { named: _named, untrained, markers, ...order } = family;
   if (choice === "auto" && untrained?.test(names)) return PLAIN;
-  // Relatives lack the markers for other files: CodeGemma has Qwen's main three, and the first StarCoder its successor's.
+  // Some models lack the markers for other files: CodeGemma has only Qwen's main three, and StarCoder only the main
+  // three of StarCoder2.
   const { repository, file, ...main } = markers;
   const hasFiles = tokens ? has(repository) && has(file) : name !== "starcoder" || /starcoder-?2/i.test(names);
   return { name, ...order, markers: hasFiles ? markers : main };

@@ -1,11 +1,11 @@
-// A frame is the part of a document that a prompt shows. It holds still while the user types, so that the cache does.
+// A frame is the part of a document that a prompt shows. It holds still during typing, so the KV cache stays valid.
 import type { Passage, Prompt, PromptSize } from "../protocol/backend";
 import { fillsInMiddle, layOut, type Layout, type Part } from "./layout";
 import { firstLines, lastLines, MAX_CHARS_PER_TOKEN, type Ruler } from "./ruler";
 import type { TokenRange } from "./size";
 
 export interface Frame {
-  /** Its passages come from that owner's project, so no other may be answered from it. */
+  /** The passages come from this owner's project, so the frame must not be reused for another owner. */
   readonly owner?: string;
   readonly path: string;
   readonly size: PromptSize;
@@ -20,7 +20,7 @@ export function newFrame(prompt: Prompt, size: PromptSize, ruler: Ruler): Frame 
   return { path: prompt.path, size, context: fitContext(prompt.context, size.contextTokens, ruler), window };
 }
 
-/** The same frame with its window running to a new anchor. Undefined if its start is gone, or its length out of range. */
+/** Runs the frame's window on to a new anchor. Undefined if the window's start is gone or its length out of range. */
 export function moveFrame(
   frame: Frame,
   { path, before }: Prompt,

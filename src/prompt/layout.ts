@@ -9,7 +9,7 @@ export type Part = string | { readonly marker: Marker };
 
 export interface Layout {
   readonly name: string;
-  /** Those that the model has. Without `prefix` it only continues the text before the cursor. */
+  /** The markers that the model has. Without `prefix`, the model only continues the text before the cursor. */
   readonly markers: Partial<Record<Marker, string>>;
   readonly isSuffixFirst?: boolean;
   /** Whether the current file's path stands after the prefix marker, and not before it. */

@@ -38,5 +38,5 @@ function tokensIn(character: string): number {
 }
 
 export const CHARS_PER_TOKEN = 3.2;
-/** Caps what is tokenised. */
+/** A generous bound, so that a long text can be cut before it is tokenised. */
 export const MAX_CHARS_PER_TOKEN = 8;

@@ -1,4 +1,4 @@
-// Sizes prompts from the measured speed of the model that must read them.
+// Sizes prompts from the measured speed of the model that must prefill them.
 import type { PromptSize } from "../protocol/backend";
 
 /** The prompt that idle time builds. It comes in steps, so that noise in the timings seldom changes it. */
@@ -7,7 +7,7 @@ export function fullSize(msPerToken: number): PromptSize {
   return STEPS.find(({ prefixTokens }) => prefixTokens <= affordableTokens) ?? sizeWithin(affordableTokens, SMALLEST);
 }
 
-/** Whether a target would have a fair prompt before the user has moved on. With a shorter one, the draft does as well. */
+/** Whether a target can prefill a fair prompt before the user moves on. On a shorter prompt the draft does as well. */
 export function isWorthPrefilling(msPerToken: number): boolean {
   return SMALLEST.prefixTokens * msPerToken <= WARMING_MS;
 }
@@ -16,7 +16,7 @@ export function isFair({ prefixTokens }: PromptSize): boolean {
   return prefixTokens >= SMALLEST.prefixTokens;
 }
 
-/** The prompt that can be read between a jump and the first key. */
+/** The prompt that can be prefilled between a jump of the cursor and the first key. */
 export function firstSize(msPerToken: number, full: PromptSize): PromptSize {
   return sizeWithin(Math.max(128, FIRST_LOOK_MS / msPerToken), full);
 }
@@ -62,8 +62,8 @@ export interface TokenRange {
 }
 
 /**
- * The lengths at which a window can still answer, and those at which idle time need not rebuild it. Both are wide,
- * since a new start costs the whole window; a pinned size is held to closely.
+ * The window lengths at which a frame can still answer (`usable`), and at which warming need not rebuild it (`good`).
+ * Both ranges are wide, since a new start means prefilling the whole window. A pinned size gets narrower ranges.
  */
 export function windowLimits(
   full: PromptSize,
@@ -77,7 +77,7 @@ export function windowLimits(
   };
 }
 
-/** A server's speed at reading is not known, and its cache does most of the work. */
+/** Fixed, since a server's prefill speed is not known, and its cache does most of the work. */
 export const SERVER_SIZE: PromptSize = { prefixTokens: 1024, suffixTokens: 256, contextTokens: 768 };
 /** For Generate Code on a base model. */
 export const COMMAND_SIZE: PromptSize = { prefixTokens: 640, suffixTokens: 160, contextTokens: 0 };

@@ -1,8 +1,8 @@
 // Where healing starts: the end of a prompt that a longer token might cover.
 
 /**
- * A newline with its indentation, a word or a run of punctuation with its leading space, a contraction, or blanks. With
- * `joinsPunctuation`, as in Qwen's tokeniser, ":\n" and ".name" are single tokens too.
+ * The text's last pre-token: a newline with its indentation, a word or a run of punctuation with its leading space, a
+ * contraction, or blanks. With `joinsPunctuation`, as in Qwen's tokeniser, ":\n" and ".name" are single tokens too.
  */
 export function unfinishedEnd(text: string, joinsPunctuation = false): string {
   const end = text.slice(-MAX_TAIL_CHARS);

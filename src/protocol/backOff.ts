@@ -5,7 +5,7 @@ export class BackOff {
 
   constructor(private readonly delaysMs: readonly number[]) {}
 
-  /** Only time between two signs of health counts as a good stretch, so the wait that shows a hang does not. */
+  /** Resets the count after a long stretch between signs of health. Time spent waiting on a hang does not count. */
   noteWorking(): void {
     this.workingSince ??= performance.now();
     if (performance.now() - this.workingSince > STABLE_AFTER_MS) this.reset();
@@ -22,5 +22,5 @@ export class BackOff {
   }
 }
 
-/** A failure after working for this long is taken for a new one, not one more in a row. */
+/** After working for this long, the next failure counts as the first in a row. */
 const STABLE_AFTER_MS = 60_000;

@@ -6,7 +6,7 @@ import type { ModelText } from "./suggestion";
 export interface InlineBackend {
   /** Settles with `finishReason: "cancel"` when the signal fires. */
   complete(request: CompletionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Completion>;
-  /** Reads the prompt into the caches whenever nothing more urgent is waiting. */
+  /** Prefills the prompt whenever nothing more urgent is waiting. */
   warm(request: WarmRequest, signal: AbortSignal): Promise<void>;
 }
 
@@ -90,7 +90,7 @@ export interface GenerationRequest extends DecodeOptions {
 
 export type GenerationOptions = Pick<GenerationRequest, "sampling" | "speculation" | "model">;
 
-/** In place of a file, for a chat prompt to the model on a team's server. */
+/** Stands in for a model file when a chat prompt goes to the model on a team's server. */
 export function serverModel(name: string): ModelFile {
   return { name, path: "" };
 }
@@ -120,7 +120,7 @@ export interface DecodeOptions {
   readonly stop: readonly string[];
   /** The text is broken off where its probability falls under this. */
   readonly minConfidence: number;
-  /** In its place for all that follows the first word. */
+  /** Replaces `minConfidence` for everything after the first word. */
   readonly minConfidencePastWord?: number;
   readonly speculation: Speculation;
   /** Greedy when absent. */
@@ -158,7 +158,7 @@ export interface Generation extends ModelText {
   readonly problem?: ProblemData;
 }
 
-/** Over the rounds in which drafting was allowed. A declined round had an offer that was not worth its cost. */
+/** Covers the rounds in which drafting was allowed. A declined round had an offer that was not worth its cost. */
 export interface SpeculationReport extends Readonly<Record<"rounds" | "draftedRounds" | "declinedRounds", number>> {
   /** The rounds' measured time, and an estimate of what plain decoding would have taken for the same tokens. */
   readonly ms: number;
@@ -181,7 +181,7 @@ export interface Completion extends Generation {
   readonly prefilledTokens: Record<Role, number>;
   /** Everything that went through a model: prefill, output and drafts. */
   readonly evaluatedTokens: number;
-  /** Whether the target is left out of typing, because this machine reads its prompt too slowly. */
+  /** Whether the target is left out of typing, because this machine prefills its prompt too slowly. */
   readonly isTargetTooSlow?: boolean;
 }
 

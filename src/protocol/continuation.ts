@@ -1,6 +1,6 @@
 // For an output that can only be added to, such as a terminal: what to add when an answer has grown.
 
-/** An answer that turns out to have been a model's thoughts starts anew, in a paragraph of its own. */
+/** If the text sent so far turns out to be the model's thoughts, the real answer starts in a new paragraph. */
 export function continuation(sent: string, answer: string): string {
   if (answer.startsWith(sent)) return answer.slice(sent.length);
   return sent.startsWith(answer) ? "" : `\n\n${answer}`;

@@ -1,4 +1,4 @@
-// A backend whose only model is the draft, and so calls it the target. This gives its answers their true name.
+// Wraps a backend whose only model is the draft. That backend calls its model the target, so answers are relabelled.
 import type { InlineBackend } from "./backend";
 
 export class DraftAlone implements InlineBackend {

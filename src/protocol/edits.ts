@@ -10,7 +10,7 @@ export interface Replacement extends Span {
   readonly text: string;
 }
 
-/** A change that the editor has made. Of several that come together, each counts from the text that the one before left. */
+/** A change that the editor has made. In a list of edits, each offset refers to the text after the previous edit. */
 export interface Edit {
   readonly offset: number;
   readonly removedLength: number;

@@ -1,4 +1,4 @@
-// The messages between the service and the engine process.
+// The messages between the supervisor and the engine process.
 import type { Completion, CompletionRequest, GenerationRequest, Role, WarmRequest } from "./backend";
 import type { Revision, RevisionRequest } from "./revision";
 
@@ -62,7 +62,7 @@ export interface LoadOptions {
   readonly target: ModelFile;
   readonly draft?: ModelFile;
   readonly gpu: GpuChoice;
-  /** Of the target and the draft; "auto" when absent. */
+  /** The layout of both the target and the draft; "auto" when absent. */
   readonly layout?: LayoutChoice;
   /** Fixes the number of threads, which is otherwise measured. */
   readonly threads?: number;

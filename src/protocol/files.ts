@@ -1,7 +1,7 @@
-// The little of a file system that it takes to tell which files are private.
+// The few file operations that the privacy rules need.
 export interface Files {
   /**
-   * Every path that names the file while its links are followed: first this one, last the real one. The file need not
+   * Every path that names the file while its links are followed, from `path` itself to the real path. The file need not
    * exist. Undefined if a link on the way cannot be followed.
    */
   trail(path: string): Promise<readonly string[] | undefined>;

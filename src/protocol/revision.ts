@@ -2,7 +2,7 @@
 import type { AnswerFrom, Backend } from "./backend";
 import type { CountRequest, ModelFile } from "./engine";
 
-/** Only the engine on this computer is one: a server does not give the probability of a text that it did not write. */
+/** Only the local engine implements this, since a server does not give the probability of text it did not write. */
 export interface EngineBackend extends Backend, Reviser {
   countTokens(this: void, request: CountRequest): Promise<number>;
 }
@@ -20,16 +20,16 @@ export interface RevisionRequest {
   /** The lines that may change. */
   readonly region: string;
   readonly below: string;
-  /** The region before the last edit, if that lay in it. */
+  /** The region as it was before the last edit, if that edit was inside the region. */
   readonly original?: string;
   /** An offset in the region. */
   readonly cursor?: number;
   /** What a compiler or a linter says of the region. */
   readonly problem?: string;
-  /** The region as someone proposes it. Without it, the model writes its own. */
+  /** A proposed new text for the region, which the model only weighs. Without it, the model writes its own. */
   readonly changed?: string;
   readonly answerFrom: AnswerFrom;
-  /** One that was trained for next edits, in place of the completion models. */
+  /** A model that was trained for next edits, to use in place of the completion models. */
   readonly model?: ModelFile;
 }
 
@@ -43,7 +43,7 @@ export interface PastEdit {
 
 export interface Revision {
   readonly text: string;
-  /** For a proposed text: the logarithm of its probability, less that of the region as it is. */
+  /** For a proposed text: its log probability, minus the log probability of the unchanged region. */
   readonly logOdds?: number;
   readonly evaluatedTokens: number;
 }

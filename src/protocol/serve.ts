@@ -10,7 +10,7 @@ export const RUN_PROGRESS = new ProgressType<RunProgress>();
 export class RequestServer<R extends BackendRequests & Requests<R>> {
   private readonly running = new Set<AbortController>();
 
-  /** Answers the requests of `EngineBackend`. A client that goes takes its work with it. */
+  /** Answers the requests of `EngineBackend`. When the connection is disposed, its running requests are aborted. */
   constructor(
     private readonly connection: MessageConnection,
     backend: () => EngineBackend,
@@ -57,7 +57,7 @@ export class RequestServer<R extends BackendRequests & Requests<R>> {
   }
 }
 
-/** A client that has just gone is not told, and need not be. */
+/** Ignores a failure to send, since a client that has just disconnected needs no message. */
 function ifListening(send: () => Promise<void>): void {
   new Promise((resolve) => resolve(send())).catch(() => undefined);
 }

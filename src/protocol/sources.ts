@@ -1,4 +1,5 @@
-// Requests whose texts name the files that they came from. Features make these, and only the exit turns them into a backend's.
+// Requests whose texts name the files that they came from. Features make these, and only the exit turns them into a
+// backend's requests.
 import type {
   Completion,
   CompletionRequest,
@@ -35,7 +36,7 @@ export interface SourcedGeneration extends GenerationRequest {
 }
 
 export interface SourcedRevision extends RevisionRequest {
-  /** Of the region and the lines around it. */
+  /** The file that holds the region and the lines around it. */
   readonly source: TextSource;
   readonly edits: readonly (PastEdit & { readonly source: TextSource })[];
 }

@@ -23,7 +23,7 @@ export interface Suggestion {
   readonly text: string;
   /** How many UTF-16 units after the cursor the text replaces. They lie on the cursor's line. */
   readonly replaceAfter: number;
-  /** Whether more was held back, which can be offered once this has been taken. */
+  /** Whether more text was held back, to be offered once this suggestion is accepted. */
   readonly hasMore?: true;
 }
 

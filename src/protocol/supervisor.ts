@@ -27,7 +27,7 @@ export interface Install {
   readonly backEnds: readonly string[];
 }
 
-/** A window that joins leaves the models alone while another wants them. Only the user's own change replaces them. */
+/** A window that joins keeps the loaded models while another window wants them. A user's own change replaces them. */
 export type Intent = "join" | "wake" | "change" | "restart";
 
 export type EngineState =
@@ -53,15 +53,15 @@ export const STATE_NOTIFICATION = "state";
 export interface StateNotification {
   readonly state: EngineState;
   readonly options?: LoadOptions;
-  /** Set for one window only, the one used last, so that the user is told once. */
+  /** Set only for the window that was used last, so that the user is told once. */
   readonly shouldTell: boolean;
 }
 
 export interface SupervisorSettings {
   readonly enginePath: string;
-  /** The waits before each restart in a row. After the last, it stops trying. */
+  /** The waits before each restart in a row. After the last, the supervisor stops trying. */
   readonly retryDelaysMs: readonly number[];
-  /** How long it outlives its last window, so that a reload finds the models loaded. */
+  /** How long the supervisor outlives its last window, so that a reload finds the models loaded. */
   readonly lingerMs: number;
   /** How long a request may go without a sign of life. */
   readonly patienceMs: number;

@@ -1,4 +1,4 @@
-// The models that have a short name, each pinned to exact bytes so that no mirror can substitute another.
+// The models that have a short name, each pinned to exact bytes so that no mirror can substitute another file.
 export const CATALOGUE: readonly CatalogueEntry[] = [
   qwen("qwen2.5-coder-0.5b", {
     repository: "ggml-org/Qwen2.5-Coder-0.5B-Q8_0-GGUF",

@@ -53,7 +53,7 @@ async function declaredBytes(path: string, label: string): Promise<number> {
   return Number(tensorDataOffset) + tensorInfos.reduce((end, tensor) => Math.max(end, endOf(tensor)), 0);
 }
 
-// The library does not export its table. A type that is missing here counts as one bit, which none goes under.
+// The library does not export its table. A type that is missing here counts as one bit, which is a safe lower bound.
 // prettier-ignore
 const BITS_PER_WEIGHT: Record<string, number> = {
   F32: 32, F16: 16, BF16: 16, Q8_0: 8.5, Q5_1: 6, Q5_0: 5.5, Q4_1: 5, Q4_0: 4.5,

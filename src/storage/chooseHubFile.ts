@@ -53,7 +53,7 @@ function choose({ repository, revision, file, quantisation }: HubName, files: re
   throw modelMissing(`${prefix} has no ${file ? `GGUF file named ${file}` : `${quantisation} file`}.`, remedy);
 }
 
-/** "Q4_K" is not "Q4_K_M", nor "F16" "BF16". A repository may have one model both whole and split. */
+/** Matches whole words, so "Q4_K" misses "Q4_K_M" and "F16" misses "BF16". Prefers a whole file to a split model. */
 function withQuantisation(quantisation: string, models: readonly ListedFile[]): ListedFile[] {
   const words = (text: string): string => `-${text.toUpperCase().replace(/[./]/g, "-")}-`;
   const named = models.filter(

@@ -55,7 +55,7 @@ function followLinks(path: string, linksLeft = MAX_LINKS): string[] {
   return [reached, systemSpelling(reached)];
 }
 
-/** Undoes Windows's short names and substituted drives. Some of its RAM disks and shares cannot tell. */
+/** Undoes Windows's short names and substituted drives. On some RAM disks and shares that fails, so the path stays. */
 function systemSpelling(path: string): string {
   try {
     return realpathSync.native(path);

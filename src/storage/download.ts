@@ -11,7 +11,10 @@ export async function download(job: Download): Promise<void> {
   const { file, url, destination, signal } = job;
   const keptBytes = await sizeOf(destination);
   let doneBytes = keptBytes;
-  const onBytes = (bytes: number): void => job.onBytes((doneBytes = bytes));
+  const onBytes = (bytes: number): void => {
+    doneBytes = bytes;
+    job.onBytes(bytes);
+  };
   const attempt = (): Promise<void> => fetchRemainder({ ...job, onBytes });
   await retry(attempt, job.hub.patience, {
     signal,

@@ -20,10 +20,11 @@ export async function exclusively(
       if (!hasCode(error, "ELOCKED")) throw error;
     });
 
-  let release;
-  while (!(release = await tryLock())) {
+  let release = await tryLock();
+  while (!release) {
     await onWait();
     await setTimeout(POLL_MS, undefined, { signal });
+    release = await tryLock();
   }
   try {
     await work(signal ? AbortSignal.any([signal, lost.signal]) : lost.signal);

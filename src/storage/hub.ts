@@ -34,7 +34,7 @@ export class Hub {
   async get(start: URL, { subject, headers, signal }: HubRequest): Promise<Response> {
     let url = start;
     for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
-      // Followed by hand: whether an editor's patched fetch drops the token on a redirect is not ours to assume.
+      // Redirects are followed by hand, since an editor's patched `fetch` might pass the token on to another host.
       const connection = new AbortController();
       const either = AbortSignal.any([connection.signal, ...(signal ? [signal] : [])]);
       const init = {
@@ -61,12 +61,16 @@ export class Hub {
     throw new Problem(`${start.host} kept redirecting the request for ${subject}.`, BAD_ROUTE);
   }
 
-  /** Apart from whatever is done with them, so that a network failure is never taken for a disk failure. */
+  /** Yields the body's chunks. Only errors in receiving them count as network failures, and a disk error never does. */
   async *chunksOf({ body }: Response, url: URL, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
     const reader = (body as ReadableStream<Uint8Array> | null)?.getReader();
     if (!reader) return;
     try {
-      for (let chunk; (chunk = (await this.#inTime(reader.read(), url, signal)).value);) yield chunk;
+      for (;;) {
+        const { value: chunk } = await this.#inTime(reader.read(), url, signal);
+        if (!chunk) break;
+        yield chunk;
+      }
     } finally {
       await reader.cancel().catch(() => {});
     }
@@ -95,7 +99,7 @@ export class Hub {
   }
 
   #url(path: string): URL {
-    // Left to fetch, this would fail with the token in the message.
+    // `fetch` would refuse such a token too, but would quote it in the error message.
     if (this.#token && /[^!-~]/.test(this.#token))
       throw badInput("The hub token has characters that no token has.", 'Correct HF_TOKEN, or run "hf auth login".');
     if (/^https?:\/\//.test(this.#endpoint) && URL.canParse(this.#endpoint))
@@ -111,7 +115,7 @@ export interface HubOptions {
   readonly patience?: Partial<RetryTimeouts>;
 }
 
-/** Where `hf auth login` keeps it. */
+/** Reads the token that `hf auth login` saved. */
 function savedToken(env: NodeJS.ProcessEnv): string | undefined {
   if (/^(?:1|on|yes|true)$/i.test(env.HF_HUB_DISABLE_IMPLICIT_TOKEN ?? "")) return undefined;
   const home = env.HF_HOME || join(env.XDG_CACHE_HOME || join(homedir(), ".cache"), "huggingface");

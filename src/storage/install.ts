@@ -58,7 +58,7 @@ async function checkRoom(job: Installation): Promise<void> {
   const { source, staging } = job;
   const convertedBytes = isCheckpoint(source) ? source.weights.bytes * CONVERTED_SHARE : 0;
   const neededBytes = totalBytes(source) - (await stagedBytes(job)) + convertedBytes;
-  // Some network file systems cannot tell; a full one is then found by writing.
+  // Some network file systems do not report their free space. If such a disk is full, the write fails instead.
   const disk = await statfs(staging).catch(() => undefined);
   if (!disk?.blocks || neededBytes <= disk.bavail * disk.bsize) return;
   const megabytes = (bytes: number): string => `${Math.ceil(bytes / 1e6)} MB`;
@@ -79,7 +79,7 @@ async function downloadAll(job: Installation, signal: AbortSignal): Promise<void
   }
 }
 
-/** A checkpoint's names come from the catalogue; a GGUF's may come from a server, and is not used here. */
+/** A checkpoint's file names come from the catalogue. A GGUF's name may come from a server, so it is not trusted. */
 function stagedPath({ source, staging }: Installation, file: RemoteFile): string {
   return join(staging, isCheckpoint(source) ? file.path : "download.partial");
 }

@@ -1,4 +1,4 @@
-// What the model store holds and what it could: for listing, adding and deleting models.
+// Lists, adds and deletes models: the stored models, the user's own files, and what could be downloaded.
 import { readdir, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type * as v from "valibot";
@@ -19,7 +19,7 @@ export interface ListedModel {
   /** A "local" file is the user's own and lies outside the store; it is "missing" once it has been moved. */
   readonly status: "stored" | "partial" | "available" | "local" | "missing" | "ollama" | "lmstudio";
   readonly bytes: number;
-  /** What removing it deletes. */
+  /** The paths that removing the model deletes. */
   readonly owned: readonly string[];
 }
 
@@ -92,7 +92,7 @@ export class Inventory {
     return { name, status, bytes, owned: [folder, staging, ...records] };
   }
 
-  /** Files whose name record is gone, and downloads that never got as far as having one. */
+  /** Lists stored files whose name record is gone, and downloads that stopped before a name was recorded. */
   private async unnamed(known: ReadonlySet<string>): Promise<ListedModel[]> {
     const models: ListedModel[] = [];
     for (const kind of ["files", "staging"] as const) {

@@ -69,7 +69,7 @@ export class ModelStore {
     }
   }
 
-  /** By any process. */
+  /** Whether any process is downloading into this store. */
   async isDownloading(): Promise<boolean> {
     const staging = this.layout.folder("staging");
     const names = await readdir(staging).catch(() => []);
@@ -97,7 +97,7 @@ export class ModelStore {
     return this.#checks.get(path)?.check ?? path;
   }
 
-  /** Parsing a real vocabulary holds the thread for a noticeable time, so a large file's pass is remembered. */
+  /** Parsing a real vocabulary blocks the thread noticeably, so a record on disk remembers that a large file passed. */
   async #check(path: string, stats: Stats | undefined): Promise<string> {
     const stamp = stats && stats.size >= REMEMBER_FROM_BYTES ? `${stats.size} ${stats.mtimeMs}` : undefined;
     const record = this.layout.checkRecord(path);
@@ -114,7 +114,7 @@ export class ModelStore {
   }
 }
 
-/** The name is Draftline's own, so the user has nothing to correct in it. */
+/** A catalogue name is known to be right, so the remedy does not ask the user to correct it. */
 function refusedEntry(name: string, cause: unknown): Problem {
   const starters = pairOf(STARTER_MODEL);
   const bytes = starters.reduce((sum, each) => sum + (catalogueEntry(each)?.downloadBytes ?? 0), 0);

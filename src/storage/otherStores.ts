@@ -36,7 +36,7 @@ export async function ollamaPath(name: string): Promise<string> {
   throw modelMissing(`Ollama has no GGUF model named "${name}" on this computer.`, remedy);
 }
 
-/** By the name that Ollama itself shows. Each has a manifest at HOST/NAMESPACE/MODEL/TAG. */
+/** Maps each name that Ollama shows to its weights file. Each model has a manifest at HOST/NAMESPACE/MODEL/TAG. */
 async function ollamaModels(): Promise<Map<string, string>> {
   const { OLLAMA_MODELS } = process.env;
   const stores = OLLAMA_MODELS ? [OLLAMA_MODELS] : ["~/.ollama/models", "/usr/share/ollama/.ollama/models"];
@@ -53,7 +53,7 @@ async function ollamaModels(): Promise<Map<string, string>> {
   return models;
 }
 
-/** They lie at PUBLISHER/MODEL/FILE. */
+/** LM Studio keeps its models at PUBLISHER/MODEL/FILE. */
 async function lmStudioFiles(): Promise<string[]> {
   const homes = [join(homedir(), ".lmstudio"), join(homedir(), ".cache", "lm-studio")];
   const files = homes.map(async (home) => {

@@ -6,7 +6,7 @@ export interface RetryTimeouts {
   readonly stallMs: number;
   /** How long to go on trying while nothing has arrived yet, when the address may simply be wrong. */
   readonly firstMs: number;
-  /** And how long once a download is under way. */
+  /** How long to go on trying once a download is under way. */
   readonly outageMs: number;
   readonly longestDelayMs: number;
 }

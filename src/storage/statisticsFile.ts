@@ -45,7 +45,7 @@ export class StatisticsFile {
     return name && name > `${setAsidePrefix(since)}${since && "~"}` ? join(this.#folder, name) : undefined;
   }
 
-  /** A file that cannot be read, or that is from a newer version, is not damaged: both throw, and it stays as it is. */
+  /** Throws for a file that cannot be read or is from a newer version. Neither is damaged, so neither is set aside. */
   async #parse(): Promise<Stored | "damaged"> {
     const text = await readFile(this.#path, "utf8").catch(unlessMissing);
     const stored = text === undefined ? EMPTY : parseStored(text);

@@ -39,7 +39,7 @@ export function formatExport(days: readonly Day[], now: Date): string {
   return `${JSON.stringify(exported, undefined, 2)}\n`;
 }
 
-/** A day that was stored without the optional list is written as it was. */
+/** Leaves out an empty `nextEdits` list, so that a day stored without the list is written back unchanged. */
 function written({ nextEdits, ...day }: Day): Partial<Day> {
   return nextEdits.length > 0 ? { ...day, nextEdits } : day;
 }

@@ -76,7 +76,7 @@ export class StatisticsStore {
     return this.flush();
   }
 
-  /** One at a time, so that a batch on its way to the disk is neither missed nor counted twice. */
+  /** Runs tasks one at a time, so that a batch on its way to the disk is neither missed nor counted twice. */
   #inTurn<T>(task: (file: StatisticsFile) => Promise<T>): Promise<T> {
     const result = this.#lastTask.then(async () => {
       // Loaded on demand: the lock and schema libraries are of no use at start-up.

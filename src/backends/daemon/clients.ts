@@ -1,4 +1,4 @@
-// The supervisor's side of its clients, one for each window: serves their requests, and settles whose models are loaded.
+// The supervisor's side of its clients, one for each window: serves requests, and settles whose models are loaded.
 import { isDeepStrictEqual } from "node:util";
 import type { MessageConnection } from "vscode-jsonrpc/node";
 import { PULSE_NOTIFICATION } from "../../protocol/engine";

@@ -1,4 +1,4 @@
-// The asking side of a connection to an engine or a supervisor. Every request settles, even if that dies or hangs.
+// The asking side of a connection to an engine or a supervisor. Every request settles, even if the peer dies or hangs.
 import { CancellationTokenSource, ResponseError, type MessageConnection } from "vscode-jsonrpc/node";
 import type { Backend, Completion, CompletionRequest, GenerationRequest, OnProgress } from "../../protocol/backend";
 import { PULSE_NOTIFICATION, type BackendRequests, type Requests } from "../../protocol/engine";
@@ -42,7 +42,7 @@ export class EngineClient<R extends BackendRequests & Requests<R>> implements En
   generate: Backend["generate"] = (request, signal, onProgress) =>
     this.streaming("generate", request, signal, onProgress);
 
-  // JSON has no undefined.
+  // JSON has no undefined, so an absent revision arrives as null.
   revise: Reviser["revise"] = async (request, signal) => (await this.request("revise", request, signal)) ?? undefined;
 
   countTokens: EngineBackend["countTokens"] = (request) => this.request("countTokens", request);
@@ -77,7 +77,7 @@ export class EngineClient<R extends BackendRequests & Requests<R>> implements En
     }
   }
 
-  /** `reason` is what the requests that are under way are told. */
+  /** Closes the connection. Requests that are under way reject with `reason` in their message. */
   stop(reason?: string, isHung = false): void {
     if (this.isOver) return;
     this.isOver = true;

@@ -24,14 +24,16 @@ export class EngineProcess extends EngineClient<EngineRequests> {
   }
 }
 
-/** In the editor, the running program is Electron. */
+/** In the editor the running program is Electron, which must be told to act as Node. */
 export function nodeEnvironment(): NodeJS.ProcessEnv {
   return { ...process.env, ELECTRON_RUN_AS_NODE: "1" };
 }
 
 function whenGone(child: ChildProcess): Promise<string> {
   let lastOutput = "";
-  child.stderr?.setEncoding("utf8").on("data", (text: string) => (lastOutput = (lastOutput + text).slice(-4000)));
+  child.stderr?.setEncoding("utf8").on("data", (text: string) => {
+    lastOutput = (lastOutput + text).slice(-4000);
+  });
   return new Promise((resolve) => {
     const end = (how: string): void => {
       const clue = /^.*(?:GGML_ASSERT|Error\b|fatal).*$/m.exec(lastOutput)?.[0].trim().slice(0, 200);

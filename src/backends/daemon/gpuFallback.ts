@@ -5,7 +5,7 @@ import type { EngineProcess } from "./engineProcess";
 
 export interface LoadAttempt {
   readonly options: LoadOptions;
-  /** What went wrong with the options that the user chose, if these are not those. */
+  /** Why the user's own options failed. Present only when `options` are a fallback. */
   readonly firstFailure?: ProblemData;
 }
 
@@ -16,8 +16,8 @@ export interface Loaded {
 }
 
 /**
- * Each try gets a process of its own, since a failing driver may take the last one with it. If all fail, it rejects with
- * the first failure.
+ * Each try gets a new process, since a failing driver may have killed the previous process. If every try fails, this
+ * rejects with the first failure.
  */
 export async function loadWithFallback(
   attempt: LoadAttempt,
@@ -27,7 +27,10 @@ export async function loadWithFallback(
 ): Promise<Loaded> {
   const engine = newEngine();
   let place: "on-cpu" | "on-gpu" | undefined;
-  engine.onLoadStep = (step) => (step === "draft-answers" ? onDraftAnswers?.() : (place = step));
+  engine.onLoadStep = (step) => {
+    if (step === "draft-answers") onDraftAnswers?.();
+    else place = step;
+  };
   try {
     const info = await engine.request("load", attempt.options);
     return { engine, attempt, info: { ...info, fallback: explain(attempt) } };
@@ -35,10 +38,10 @@ export async function loadWithFallback(
     engine.stop();
     if (place === "on-cpu" || attempt.options.gpu === "off")
       throw attempt.firstFailure ? problemFrom(attempt.firstFailure) : error;
-    // A death before any back end had started may have had nothing to do with one.
+    // If the engine died before any back end started, the GPU may not be to blame, so the same options get another try.
     if (!place && !isSecondTry && toProblemData(error).code === "engine-stopped")
       return loadWithFallback(attempt, newEngine, onDraftAnswers, true);
-    // A back end that did not even start has no use for fewer layers.
+    // Fewer layers cannot help a back end that did not even start, so that case goes straight to the CPU.
     return loadWithFallback(place ? stepDown(attempt, error) : onCpu(attempt, error), newEngine, onDraftAnswers);
   }
 }

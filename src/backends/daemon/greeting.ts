@@ -18,7 +18,10 @@ export interface Identity {
 /** Asks an older supervisor to make way. */
 export const RETIRE_NOTIFICATION = "retire";
 
-/** Undefined if the other end hangs up, as one that is exiting does, or is slow. Rejects if it is not this user's. */
+/**
+ * Undefined if the supervisor is slow or hangs up, as it does when exiting. Rejects if the other end does not know
+ * this user's secret.
+ */
 export async function greet(
   stream: Duplex,
   connection: MessageConnection,
@@ -76,7 +79,7 @@ export function connectionOver(stream: Duplex): MessageConnection {
   return connection;
 }
 
-/** A write to a peer that has just died fails in places where the library would leave the rejection unhandled. */
+/** Ignores failed writes. When the peer has just died, the library would leave their rejections unhandled. */
 class ForgivingWriter extends StreamMessageWriter {
   override write(message: Parameters<StreamMessageWriter["write"]>[0]): Promise<void> {
     return super.write(message).catch(() => undefined);

@@ -95,7 +95,7 @@ async function linkOver(socket: Socket, { secret }: Rendezvous, settings: LinkSe
     throw new Problem(message, { code: "outdated", remedy: "Reload this window, or update Draftline in it." });
   }
   const close = (isHung: boolean): void => {
-    // Left alive, a hung supervisor would keep its place and its models. The open socket shows that the id is still its.
+    // Left alive, a hung supervisor would keep its socket and its models. An open socket shows that the pid is its own.
     if (isHung && !socket.closed) process.kill(identity.pid, "SIGKILL");
     socket.destroy();
   };
@@ -108,10 +108,10 @@ async function installOf({ enginePath }: LinkSettings): Promise<Install> {
 }
 
 async function startSupervisor(settings: LinkSettings): Promise<ChildProcess> {
-  // It only passes messages on, and V8 would otherwise let tens of megabytes of them pile up.
+  // The supervisor only passes messages on, and V8 would otherwise let tens of megabytes of them pile up.
   const smallHeap = "--max-semi-space-size=1";
   const child = spawn(process.execPath, [smallHeap, settings.supervisorPath, JSON.stringify(settings)], {
-    // It outlives this window, so it must hold on to nothing of it.
+    // The supervisor outlives this window, so it must not keep the window's process group, streams or folder.
     detached: true,
     stdio: "ignore",
     cwd: settings.folder,

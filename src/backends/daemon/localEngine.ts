@@ -15,7 +15,7 @@ import type { Link, LinkSettings } from "./link";
 import { PATIENCE_MS } from "./watchdog";
 
 export interface LocalSettings extends LinkSettings {
-  /** Models come and go by the hand of other windows, the command line and the file manager. */
+  /** How often to look at the model files, which other windows, the command line and the file manager all change. */
   readonly lookAgainMs: number;
   openLink(settings: LinkSettings, signal: AbortSignal): Promise<Link>;
 }
@@ -66,7 +66,7 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
     ].filter((remark) => typeof remark === "string");
   }
 
-  /** Resolves once the engine has been asked. What comes of it shows in `state`. */
+  /** Resolves once the engine has been asked to load. The outcome shows in `state`. */
   start(plan: EnginePlan, intent: Intent = "change"): Promise<void> {
     this.backOff.reset();
     if (intent !== "join") this.unloadable = undefined;
@@ -84,7 +84,7 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
     if (this.state.kind === "asleep" && this.plan) void this.connect(this.plan, "wake");
   }
 
-  /** Follows a change in which of the models are there. */
+  /** Looks at the model files, and loads anew if any has appeared, gone or changed. */
   async lookAgain(): Promise<void> {
     const { plan, found } = this;
     const now = plan && (await findModels(plan, this.store, this.unloadable));
@@ -137,13 +137,15 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
     this.starting.abort();
     // A restart is also another try at sharing.
     if (intent === "restart" && this.link?.unshared) this.leave();
-    const { signal } = (this.starting = new AbortController());
+    this.starting = new AbortController();
+    const { signal } = this.starting;
     this.plan = plan;
     if (!this.link) this.enter({ kind: "loading", draftAnswers: false });
     try {
       const found = await findModels(plan, this.store, this.unloadable);
       signal.throwIfAborted();
-      const { options, missing } = (this.found = found);
+      this.found = found;
+      const { options, missing } = found;
       if (!options) throw missing[0] ? problemFrom(missing[0].problem) : notRunning({ kind: "off" });
       const link = this.link ?? this.adopt(await this.settings.openLink(this.settings, signal), signal);
       const isForCommands = found.leader === "instruct";
@@ -158,13 +160,15 @@ export class LocalEngine extends EventEmitter<{ state: [EngineState, shouldTell:
     signal.throwIfAborted();
     link.onState((notification) => link === this.link && this.follow(notification));
     void link.ended.then((problem) => link === this.link && this.fail(problem));
-    return (this.link = link);
+    this.link = link;
+    return link;
   }
 
   private follow({ state, options, shouldTell }: StateNotification): void {
     this.running = options;
     this.backOff.noteWorking();
-    // The draft goes on alone, except for one command, which is to fail with the model that it named.
+    // If the target fails to load, the draft carries on alone. A private engine serves one command-line run, which
+    // should fail instead if the model that it named cannot be loaded.
     const mayGoOn = this.plan && options?.draft && !this.runsOtherModels && !this.settings.isPrivate;
     if (!mayGoOn || state.kind !== "failed" || state.problem.code !== "load-failed")
       return this.enter(state, shouldTell);

@@ -19,7 +19,8 @@ const server = createServer((socket) => {
 });
 process.on("SIGTERM", exit);
 if (!(await rendezvous.claim(server))) exit();
-// Where a cleaner has emptied the folder, the next window would start a second engine. All then go on with that one.
+// If a cleaner has emptied the folder, the next window would start a second supervisor. This process exits instead,
+// so that all windows share the new supervisor.
 setInterval(() => void rendezvous.isStillClaimed().then((isOurs) => isOurs || exit()), settings.lingerMs / 4);
 
 function admit(connection: MessageConnection): void {

@@ -1,4 +1,4 @@
-// Where a user's windows find their supervisor, and how exactly one of several starting together becomes it.
+// Where a user's windows find their supervisor, and how exactly one is elected when several start together.
 import { createHash, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { link, lstat, mkdir, readdir, readFile, readlink, realpath, rm, symlink, writeFile } from "node:fs/promises";
@@ -33,7 +33,7 @@ export class Rendezvous {
     return connectTo(IS_WINDOWS ? this.pipe : this.slot(await this.highestSlot()));
   }
 
-  /** Says whether `server` is now the one that windows reach. */
+  /** Stands for election, and returns whether `server` won and is now the server that windows reach. */
   async claim(server: Server): Promise<boolean> {
     const { own } = this;
     try {
@@ -45,7 +45,7 @@ export class Rendezvous {
     return IS_WINDOWS || this.publish(own);
   }
 
-  /** Whether a new window would still reach the server that has claimed the place. */
+  /** Whether a new window would still reach the server that was given to `claim`. */
   isStillClaimed(): Promise<boolean> {
     const check = async (): Promise<boolean> =>
       IS_WINDOWS

@@ -17,7 +17,7 @@ import { loadWithFallback, stepDown, type LoadAttempt } from "./gpuFallback";
 
 export class Supervisor extends EventEmitter<{ state: [] }> implements EngineBackend {
   state: EngineState = { kind: "off" };
-  /** As the user chose them, whatever the GPU has made of that since. */
+  /** The options as the user chose them, before any fallback from a failing GPU. */
   options: LoadOptions | undefined;
   install: Install;
   private attempt: LoadAttempt | undefined;
@@ -32,7 +32,7 @@ export class Supervisor extends EventEmitter<{ state: [] }> implements EngineBac
 
   constructor(private readonly settings: SupervisorSettings) {
     super();
-    // Each command that waits for a load listens.
+    // Each command that waits for a load adds a listener, so there is no sensible limit.
     this.setMaxListeners(0);
     this.install = { enginePath: settings.enginePath, backEnds: [] };
     this.backOff = new BackOff(settings.retryDelaysMs);
@@ -77,23 +77,27 @@ export class Supervisor extends EventEmitter<{ state: [] }> implements EngineBac
 
   warm: Backend["warm"] = (request, signal) => this.using((engine) => engine.warm(request, signal));
 
-  /** Looking at the figures is no use of the models, so it does not keep them loaded. */
+  /** Asking for perf data does not restart the idle timer, so it does not keep the models loaded. */
   async perf(): Promise<PerfReport> {
     return this.answering().request("perf", {});
   }
 
   private async launch(attempt: LoadAttempt): Promise<void> {
     this.end();
-    const { signal } = (this.life = new AbortController());
+    this.life = new AbortController();
+    const { signal } = this.life;
     const newEngine = (): EngineProcess => {
       signal.throwIfAborted();
       this.engine = new EngineProcess(this.install.enginePath, this.settings.patienceMs);
       this.enter({ kind: "loading", draftAnswers: false });
       return this.engine;
     };
-    const onDraftAnswers = (): void => void (signal.aborted || this.enter({ kind: "loading", draftAnswers: true }));
+    const onDraftAnswers = (): void => {
+      if (!signal.aborted) this.enter({ kind: "loading", draftAnswers: true });
+    };
+    this.attempt = attempt;
     try {
-      const loaded = await loadWithFallback((this.attempt = attempt), newEngine, onDraftAnswers);
+      const loaded = await loadWithFallback(attempt, newEngine, onDraftAnswers);
       signal.throwIfAborted();
       this.attempt = loaded.attempt;
       this.backOff.noteWorking();
@@ -110,17 +114,20 @@ export class Supervisor extends EventEmitter<{ state: [] }> implements EngineBac
     this.end();
     const problem = toProblemData(error);
     const delayMs = problem.code === "engine-stopped" ? this.backOff.nextDelayMs() : undefined;
-    // One crash may be anybody's fault.
+    // A single crash may have any cause, so the GPU is blamed only from the second crash in a row.
     const next = wasOnGpu && this.backOff.failures > 1 ? stepDown(attempt, error) : attempt;
     if (delayMs !== undefined) this.retryTimer = setTimeout(() => void this.launch(next), delayMs);
     this.enter({ kind: "failed", problem, willRetry: delayMs !== undefined });
   }
 
-  /** A lost GPU need not crash the engine. It may only fail every batch. */
+  /** Stops the engine after several failed runs in a row, since a lost GPU may fail every batch without a crash. */
   private decoding(run: (engine: EngineProcess) => Promise<Completion>): Promise<Completion> {
     return this.using(async (engine) => {
       const completion = await run(engine);
-      if (completion.problem && ++this.failedRuns >= MAX_FAILED_RUNS) engine.stop(completion.problem.message);
+      if (completion.problem) {
+        this.failedRuns++;
+        if (this.failedRuns >= MAX_FAILED_RUNS) engine.stop(completion.problem.message);
+      }
       if (completion.problem || completion.evaluatedTokens === 0) return completion;
       this.failedRuns = 0;
       this.backOff.noteWorking();

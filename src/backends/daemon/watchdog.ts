@@ -11,7 +11,7 @@ export class Watchdog {
     private readonly onHang: () => void,
   ) {}
 
-  /** Call the result when the answer has come. */
+  /** Starts watching a request. Call the returned function when its answer has come. */
   watch(request: { readonly mayLoadModel: boolean }): () => void {
     this.awaited.add(request);
     this.timer ??= setInterval(() => this.tick(), this.patienceMs / TICKS);
@@ -31,7 +31,8 @@ export class Watchdog {
   // Ticks are counted and the clock is not read, so that the time a laptop sleeps is not held against the engine.
   private tick(): void {
     const mayBeSlow = this.isAnyBatchSlow || [...this.awaited].some(({ mayLoadModel }) => mayLoadModel);
-    if (++this.silentTicks > TICKS * (mayBeSlow ? SLOW_FACTOR : 1)) this.onHang();
+    this.silentTicks++;
+    if (this.silentTicks > TICKS * (mayBeSlow ? SLOW_FACTOR : 1)) this.onHang();
   }
 }
 

@@ -4,7 +4,7 @@ import type { Guess } from "../../text/confidence";
 
 /** One model on one server. */
 export interface ServerApi {
-  /** Those of the texts that are single tokens. Undefined if the server cannot be asked. */
+  /** Returns the texts that are single tokens in the model's vocabulary. Undefined if the server cannot be asked. */
   tokensAmong(texts: readonly string[], signal: AbortSignal): Promise<Set<string> | undefined>;
   /** The prompt that the model's chat template makes of the messages. */
   renderChat(messages: readonly { role: string; content: string }[], signal: AbortSignal): Promise<string | undefined>;
@@ -21,9 +21,9 @@ export interface StreamRequest {
 
 export interface ServerToken {
   readonly text: string;
-  /** Absent where the server gives none, as some builds of llama-server do for a token that they drafted. */
+  /** Absent where the server gives no probability, as some builds of llama-server do for a token that they drafted. */
   readonly probability?: number;
-  /** The likeliest tokens at this place. */
+  /** The likeliest tokens at this position. */
   readonly rivals: readonly Guess[];
   /** How the server's text ends, if it does so here. Then `text` is empty. */
   readonly end?: "stop" | "length";
@@ -38,7 +38,7 @@ export interface Usage {
   msPerToken?: number;
 }
 
-/** Every stage has a value, or the server's own defaults would apply. */
+/** Gives every sampler stage a value, since the server's own defaults would otherwise apply. */
 export function stagesOf(sampling?: Sampling): Sampling {
   return sampling ?? { temperature: 0, topK: 0, topP: 1, minP: 0, repetitionPenalty: 1 };
 }
@@ -47,7 +47,10 @@ export function guessOf(text: string, logprob: number): Guess {
   return { text, probability: Math.exp(Math.min(0, logprob)) };
 }
 
-/** The tokens of one chunk. One that holds part of a character, or ends the text, is named but not spelled out. */
+/**
+ * Returns a chunk's tokens if they spell its text, and otherwise merges them into one token with that text. Servers
+ * list a token that holds part of a character, or that ends the text, but do not spell it out in the chunk.
+ */
 export function spelling(text: string, tokens: (Guess & ServerToken)[]): ServerToken[] {
   if (tokens.map((token) => token.text).join("") === text) return tokens;
   const probability = tokens.length > 0 ? tokens.reduce((product, token) => product * token.probability, 1) : undefined;

@@ -1,4 +1,4 @@
-// Asks a server what it serves: the program, the model, its layout and its chat template. None of the user's text is sent.
+// Asks a server what it serves: the program, the model, its layout and its chat template. No user text is sent.
 import * as v from "valibot";
 import { USUAL_CONTEXT_TOKENS } from "../../prompt/contextSize";
 import { ALL_MARKERS, layoutFor, PLAIN } from "../../prompt/families";
@@ -16,7 +16,10 @@ export interface ServerInfo {
   readonly isLlamaServer: boolean;
   readonly contextTokens: number;
   readonly layout: Layout;
-  /** As in Qwen's and Llama 3's tokenisers, where ":\n" and ".name" are single tokens. Others join "\n" to its indentation. */
+  /**
+   * Whether ":\n" and ".name" are single tokens, as in the tokenisers of Qwen and Llama 3. Other tokenisers join "\n"
+   * to the indentation after it.
+   */
   readonly joinsPunctuation: boolean;
 }
 
@@ -68,7 +71,7 @@ export async function listModels(http: Http, signal: AbortSignal): Promise<Model
   throw http.fault("has no models", 'Give it one, as with "ollama pull qwen2.5-coder:1.5b-base".');
 }
 
-/** The model's own chat template, rendered by the server around placeholders: the system's text, then so many turns. */
+/** The model's chat template, which the server renders around placeholders for the system text and `turns` turns. */
 export async function chatTemplateOf(
   { api, info }: Served,
   turns: number,

@@ -1,5 +1,5 @@
-// Token healing without a constraint. The prompt's unfinished end is left off, and where the server's own choice does not
-// spell it again, the likeliest token that does is taken from those that it lists.
+// Token healing for a server, whose choice of tokens cannot be constrained. The prompt's unfinished end is left off. If
+// the server's token does not spell that end again, the likeliest listed token that does is taken instead.
 import { unfinishedEnd } from "../../prompt/unfinishedEnd";
 import { massOf, type Guess } from "../../text/confidence";
 import type { ServerInfo } from "./discovery";
@@ -20,7 +20,7 @@ export function tailOf(
   return tail === prompt ? "" : tail;
 }
 
-/** Its text follows the prompt so far, and agrees with the rest of the tail. So do those of its rivals. */
+/** The next token to take, and its rivals. Each follows the prompt so far, and agrees with the rest of the tail. */
 export interface HealingStep extends Guess {
   readonly rivals: readonly Guess[];
 }
@@ -38,7 +38,7 @@ export function stepThrough(rest: string, token: ServerToken): HealingStep {
   return chosen ? { ...chosen, rivals } : { text: certainStart(rest), probability: 1, rivals: [] };
 }
 
-/** With no tokeniser at hand, this guesses the tokens that it would choose for the text. */
+/** Keeps the tokens that a tokeniser would plausibly begin `rest` with. It guesses, as no tokeniser is at hand. */
 function allowedAmong(tokens: readonly Guess[], rest: string): Guess[] {
   const covering = tokens.filter(({ text }) => text.startsWith(rest));
   const partial = tokens.filter(({ text }) => text !== "" && text !== rest && rest.startsWith(text));
@@ -48,10 +48,13 @@ function allowedAmong(tokens: readonly Guess[], rest: string): Guess[] {
   return covering.length > 0 ? covering : partial.toSorted((a, b) => b.text.length - a.text.length).slice(0, 1);
 }
 
-/** For a text that the model did not expect: all but its last blank or the last part of a camel-case name, or else all. */
+/**
+ * What to add to the prompt when no listed token fits: `rest` without its last blank or the last part of a camel-case
+ * name, or else all of `rest`.
+ */
 function certainStart(rest: string): string {
   return rest.replace(/(?:[ \t]|(?<=\p{L})\p{Lu}\p{Ll}*)$/u, "") || rest;
 }
 
-/** For a token that comes without one. That a draft and the target both chose it makes it a likely one. */
+/** For a token that comes with no probability. The server's draft and target both chose it, so it is likely. */
 const ASSUMED_PROBABILITY = 0.9;

@@ -1,12 +1,12 @@
-// Requests to the server. Each one ends, in a reply of bounded size or in a `Problem`. No message repeats what the server
-// wrote, since an error may quote the prompt or the key.
+// Requests to the server. Every request ends, in a reply of bounded size or in a `Problem`. No message repeats what the
+// server wrote, since an error may quote the prompt or the key.
 import { createParser } from "eventsource-parser";
 import * as v from "valibot";
 import { badInput, causeOf, Problem } from "../../protocol/problem";
 import { KEY_REMEDY, type ServerSettings } from "./address";
 
 export interface HttpTimeouts {
-  /** For a reply to begin, which may take the whole of a prompt's reading. */
+  /** For a reply to begin, which may take as long as the prefill of the whole prompt. */
   readonly firstMs: number;
   /** Between two events of a stream, and for a reply that needs no model. */
   readonly stallMs: number;
@@ -38,8 +38,8 @@ export class Http {
   }
 
   /**
-   * The chunks of a completion. Leaving the loop closes the connection, which is how a server learns to stop. Only text is
-   * a sign of work: pings and progress reports could go on for ever.
+   * The chunks of a completion. Leaving the loop closes the connection, which is how a server learns to stop. Only text
+   * is a sign of work: pings and progress reports could go on for ever.
    */
   async *stream<Chunk>(
     request: HttpRequest,
@@ -78,7 +78,7 @@ export class Http {
     }
   }
 
-  /** How a message begins. */
+  /** Names the server, for the start of an error message. */
   get server(): string {
     return `The server at ${this.settings.address.host}`;
   }
@@ -118,7 +118,8 @@ export class Http {
       let bytes = 0;
       const utf8 = new TextDecoder();
       for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-        if ((bytes += chunk.length) > limits.maxBytes) throw this.fault("sent far more than was asked for");
+        bytes += chunk.length;
+        if (bytes > limits.maxBytes) throw this.fault("sent far more than was asked for");
         yield utf8.decode(chunk, { stream: true });
       }
     } catch (error) {
@@ -136,7 +137,7 @@ export class Http {
 
   private authorization(): Record<string, string> {
     const key = this.settings.key?.trim();
-    // Left to fetch, this would fail with the key in the message.
+    // `fetch` would refuse such a key too, but would quote it in the error message.
     if (key && /[^ -~]/.test(key)) throw refused("The server's key has characters that no key has.", KEY_REMEDY);
     return key ? { authorization: `Bearer ${key}` } : {};
   }
@@ -170,7 +171,7 @@ export function refused(message: string, remedy: string): ServerProblem {
   return new ServerProblem(message, { code: "server-refused", remedy });
 }
 
-/** A gateway may pass on nothing but the standard routes. */
+/** Gives undefined if the route is refused or missing, since a gateway may pass on only the standard routes. */
 export function optional(reply: Promise<unknown>): Promise<unknown> {
   return reply.catch((error: { status?: number }) => {
     if ([400, 403, 404, 405, 422, 501].includes(error.status ?? 0)) return undefined;

@@ -1,5 +1,5 @@
-// Keeps marker text in the user's files from becoming control tokens. Servers read markers anywhere in a prompt, so each
-// gets a zero-width space after its first character, which is taken out of the answer again.
+// Keeps marker text in the user's files from becoming control tokens. Servers parse markers anywhere in a prompt, so
+// each marker gets a zero-width space after its first character, which is taken out of the answer again.
 import QuickLRU from "quick-lru";
 import { mayBeMarker } from "../../text/markers";
 import type { ServerApi } from "./api";
@@ -24,7 +24,10 @@ export class MarkerGuard {
   }
 }
 
-/** `before` is the text that this follows. A zero-width space anywhere else is the user's own. */
+/**
+ * Removes the zero-width spaces that `defuse` put after "<" or "[". Any other zero-width space is the user's own.
+ * `before` is the text that precedes `text`.
+ */
 export function withoutSplitters(text: string, before = ""): string {
   const last = before.slice(-1);
   return (last + text).replace(/(?<=[<[])\u200b/g, "").slice(last.length);
@@ -40,7 +43,7 @@ export function isControlToken(text: string): boolean {
 }
 
 export const SPLITTER = "\u200b";
-/** As `<|end|>`, `<[fim-prefix]>` or `[INST]`. None of the three can hold another. */
+/** Matches shapes such as `<|end|>`, `<[fim-prefix]>` and `[INST]`. None of the three shapes can contain another. */
 const MARKER_SHAPED =
   /<[^\s<>[\]]{1,60}>|<\[(?:[a-fh-z]|[A-Z]+▁)[^\s<>[\]]{1,40}\]>|\[(?:\/?g?[A-Z_]{3,30}|control_\d{1,4})\]/g;
 const CERTAIN = /^<[|｜]|[|｜]>$/;

@@ -4,7 +4,7 @@ import { guessOf, RIVALS, spelling, stagesOf, type ServerApi, type ServerToken, 
 import { optional, refused, type Http } from "./http";
 
 export class Ollama implements ServerApi {
-  /** All that the model is called. */
+  /** Every name of the model, for detecting its family. */
   readonly names: string;
   readonly contextTokens: number;
   /** Ollama's default tags are instruct models, and do not say so. A base model's template has no turns. */

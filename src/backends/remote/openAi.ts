@@ -21,7 +21,7 @@ export class OpenAi implements ServerApi {
     private readonly isLlamaServer: boolean,
   ) {}
 
-  /** Each text also comes after a space, with which SentencePiece's markers begin. */
+  /** Each text is also sent after a space and after "▁", since SentencePiece's markers begin with a space. */
   tokensAmong: ServerApi["tokensAmong"] = async (texts, signal) => {
     if (this.hasTokeniser === false) return undefined;
     const text = texts.map((each) => (each.endsWith("\n") ? `a${each}b` : `${each}\n ${each}\n▁${each}`)).join("\n");
@@ -71,7 +71,7 @@ export class OpenAi implements ServerApi {
     return this.http.json(route, { model: this.model, ...body }, signal);
   }
 
-  /** It names no stop text, since the server would hold text back. */
+  /** Sends no stop strings, since the server would hold text back while it might be the start of a stop string. */
   private bodyOf({ prompt, maxTokens, sampling }: StreamRequest): object {
     const { temperature, topK, topP, minP, repetitionPenalty, seed } = stagesOf(sampling);
     const asked = { model: this.model, prompt, max_tokens: maxTokens, stream: true, logprobs: RIVALS };

@@ -21,7 +21,7 @@ export interface PromptRun {
 }
 
 export class PromptRunner {
-  /** The greedy token after each recent text. Typing inside a word asks for the same ones again. */
+  /** The greedy token after each recent prompt. Typing inside a word asks about the same prompts again. */
   private readonly known = new QuickLRU<string, ServerToken>({ maxSize: 128 });
   private primed:
     { readonly prompt: string; readonly done: Promise<Usage>; readonly abort: AbortController } | undefined;
@@ -75,7 +75,8 @@ export class PromptRunner {
         take(known, false);
         continue;
       }
-      if (++requests >= MAX_REQUESTS) {
+      requests++;
+      if (requests >= MAX_REQUESTS) {
         prompt = prompt + rest;
         rest = "";
       }
@@ -89,7 +90,7 @@ export class PromptRunner {
     }
   }
 
-  /** Has the server read the prompt, if it has not read most of it already. */
+  /** Has the server prefill the prompt, unless most of it is prefilled already. */
   warm(prompt: string, signal: AbortSignal): Promise<void> {
     return this.prime(prompt.slice(0, prompt.length - tailOf(prompt, this.served.info).length), signal, []);
   }
@@ -104,8 +105,8 @@ export class PromptRunner {
   }
 
   /**
-   * A key does not abort this request, which asks for one token. The next key needs the same reading, and a second request
-   * meanwhile would start it all again in another of llama-server's slots.
+   * Has the server prefill the prompt, by asking for one token. A key does not abort this request: the next key needs
+   * the same prefill, and a second request meanwhile would start it all again in another of llama-server's KV slots.
    */
   private async prime(prompt: string, signal: AbortSignal, usages: Usage[]): Promise<void> {
     const isNear =
@@ -115,13 +116,16 @@ export class PromptRunner {
     if (!this.primed || !isNear) {
       this.close();
       const abort = new AbortController();
-      const primed = (this.primed = { prompt, abort, done: this.readOnly(prompt, abort.signal) });
-      primed.done.catch(() => this.primed === primed && (this.primed = undefined));
+      const primed = { prompt, abort, done: this.readOnly(prompt, abort.signal) };
+      this.primed = primed;
+      primed.done.catch(() => {
+        if (this.primed === primed) this.primed = undefined;
+      });
     }
     const { primed } = this;
     const usage = await unlessAborted(primed.done, signal);
     usages.push(usage);
-    // What it read is counted once.
+    // Later callers get an empty usage, so that the prefill is counted only once.
     if (this.primed === primed) this.primed = { ...primed, prompt, done: Promise.resolve(emptyUsage()) };
   }
 
@@ -140,14 +144,15 @@ export class PromptRunner {
   }
 
   private async *stream(request: StreamRequest, signal: AbortSignal): AsyncGenerator<ServerToken> {
-    // llama-server learns of a hang-up when it next writes. A request before that finds our slot, and its cache, taken.
+    // llama-server notices a hang-up only when it next writes. Until then, a request finds our KV slot taken.
     const waitMs = this.freeAt - performance.now();
     if (waitMs > 0) await sleep(waitMs, undefined, { signal });
     let hasEnded = false;
     let count = 0;
     try {
       for await (const token of this.served.api.stream({ ...request, prompt: request.prompt.toWellFormed() }, signal)) {
-        if (count++ === 0 && !token.end) this.onProbability?.(token.probability !== undefined);
+        if (count === 0 && !token.end) this.onProbability?.(token.probability !== undefined);
+        count++;
         hasEnded = token.end !== undefined;
         yield token;
       }

@@ -14,7 +14,7 @@ export class PromptWriter {
     private readonly guard: MarkerGuard,
   ) {}
 
-  /** New passages come first in the prompt and cost all of it, so only warming takes them in. */
+  /** Only warming renews the passages: they come first, so a change makes the server prefill the whole prompt again. */
   forCompletion({ prompt, pinnedSize, owner }: WarmRequest, signal: AbortSignal, isWarming = false): Promise<string> {
     const size = withinCache(pinnedSize ?? SERVER_SIZE, this.info.contextTokens * TRUSTED_SHARE);
     const own = this.frame?.owner === owner ? this.frame : undefined;
@@ -33,7 +33,8 @@ export class PromptWriter {
   private async write(frame: Frame, prompt: Prompt, signal: AbortSignal): Promise<string> {
     const { layout } = this.info;
     const { markers } = layout;
-    // SentencePiece adds a space after a marker. Before a line break it does no harm, where it would deepen the indentation.
+    // SentencePiece adds a space after a marker, which would deepen the indentation. So the line break moves to just
+    // after the marker, where the space before it does no harm.
     const movesLineBreak = markers.middle?.startsWith("▁") && frame.window.endsWith("\n");
     const parts = movesLineBreak
       ? partsOf(
@@ -52,5 +53,5 @@ export class PromptWriter {
   }
 }
 
-/** Of the server's context, since the tokens are only estimated. */
+/** The share of the server's context that prompts are sized for, since their tokens are only estimated. */
 const TRUSTED_SHARE = 0.8;

@@ -34,7 +34,7 @@ interface ServerTimings extends HttpTimeouts {
   readonly retryDelaysMs: readonly number[];
 }
 
-/** What is known of one model on one server. It may be another model after any failure. */
+/** What is known of one model on one server. Dropped after a failure, since the server may then have another model. */
 interface Contact extends Served {
   readonly guard: MarkerGuard;
   readonly prompts: PromptWriter;
@@ -86,15 +86,16 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
   complete: Backend["complete"] = async (request, signal, onProgress) => {
     this.refuseWhileFailed();
     const options = { ...request, stopAt: request.stopRules ? stopRulesFor(request.prompt) : undefined };
-    // Idle work goes one at a time, or each piece would take a slot of its own and read the whole prompt there.
+    // Idle requests run one at a time, or each would take a KV slot of its own and prefill the whole prompt there.
     const turn = request.purpose === "keystroke" ? Promise.resolve() : this.lastRun;
     const promptFor = async ({ prompts }: Contact): Promise<string> => {
       await unlessAborted(turn, signal);
       return prompts.forCompletion(request, signal);
     };
-    const run = (this.lastRun = this.run({ options, promptFor, isTyping: true }, signal, onProgress));
+    const run = this.run({ options, promptFor, isTyping: true }, signal, onProgress);
+    this.lastRun = run;
     const completion = await run;
-    // The counts of a check would be taken for the target's view of the draft, which the server does not give.
+    // A check's counts should say how far the target agreed with our draft. The server's are about its own drafts.
     const counts = request.purpose === "check" && { draftedTokens: 0, acceptedDraftTokens: 0 };
     const passages = this.contact?.prompts.frame?.context.length ?? 0;
     return { ...completion, summary: { ...completion.summary, ...counts }, passages };
@@ -196,7 +197,10 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
   private reach(): Promise<Contact> {
     if (this.contact) return Promise.resolve(this.contact);
     clearTimeout(this.retry);
-    return (this.connecting ??= this.makeContact().finally(() => (this.connecting = undefined)));
+    this.connecting ??= this.makeContact().finally(() => {
+      this.connecting = undefined;
+    });
+    return this.connecting;
   }
 
   private async makeContact(): Promise<Contact> {
@@ -216,7 +220,7 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
     return contact;
   }
 
-  /** A server that has failed must show more than its list of models, or its state would swing to and fro. */
+  /** After a failure the server must also complete a test prompt, or its state would swing between ready and failed. */
   private async examine(): Promise<Served> {
     const served = await discover(this.http, this.settings, this.life.signal);
     if (this.backOff.failures > 0) await new PromptRunner(served).prove(this.life.signal);
@@ -227,11 +231,13 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
     if (this.state.kind === "failed") throw problemFrom(this.state.problem);
   }
 
-  /** One request that the server turns down says nothing against the next. Several in a row do. */
+  /** A fault of the server fails it at once. A request that it turns down does so only after several in a row. */
   private noteFailure(error: unknown, contact: Contact | undefined): unknown {
     if (!contact || contact !== this.contact) return error;
     if (error instanceof ServerProblem) return this.fail(error);
-    if (!(error instanceof Problem) || ++this.rejections < MAX_REJECTIONS) return error;
+    if (!(error instanceof Problem)) return error;
+    this.rejections++;
+    if (this.rejections < MAX_REJECTIONS) return error;
     this.rejections = 0;
     return this.fail(refused(error.message, error.remedy));
   }
@@ -259,7 +265,7 @@ function textsOf(prompt: GenerationPrompt): string[] {
   return [prompt.system, ...(prompt.earlier ?? []).flatMap(({ user, answer }) => [user, answer]), prompt.user];
 }
 
-/** Besides the caller's own signal, a newer prompt can abort the reading that this one was waiting for. */
+/** Besides the caller's own signal, a newer prompt can abort the prefill that this run was waiting for. */
 function isAbort(error: unknown, signal: AbortSignal): boolean {
   return signal.aborted || (error instanceof Error && error.name === "AbortError");
 }
