@@ -1,4 +1,4 @@
-// Questions about one piece of code, and their answers. It lives in memory alone.
+// Questions about one piece of code, and their answers. A conversation is never stored.
 import { EventEmitter } from "node:events";
 import type { Commands, Proposal } from "../commands/commands";
 import type { InstructModel } from "../models/instructModel";
@@ -18,15 +18,15 @@ export interface Turn {
   tokS: number;
   completion?: Completion;
   problem?: ProblemData;
-  /** Whether a model answered that was not trained to. */
+  /** Whether a base model answered, which was not trained to follow instructions. */
   isByBaseModel?: boolean;
-  /** Whether the code has been deleted or replaced, so that the model has only its last look at it. */
+  /** Whether the code has been deleted or replaced, so that the model knows only the version that it last saw. */
   hasLostCode?: boolean;
 }
 
 export class Conversation extends EventEmitter<{ change: [] }> {
   readonly turns: Turn[] = [];
-  /** The lines that it is about, when it began. */
+  /** The lines that the conversation is about, as they were when it began. */
   readonly span: Span;
   private readonly earlier: Exchange[] = [];
   private readonly code: CodeInQuestion;
@@ -49,14 +49,16 @@ export class Conversation extends EventEmitter<{ change: [] }> {
     return this.turns.some(({ isRunning }) => isRunning);
   }
 
-  /** An answer that is under way ends here. Never rejects. */
+  /** Stops any answer that is under way, then asks. Never rejects. */
   async ask(question: string): Promise<Turn> {
     this.stop();
     const turn: Turn = { question, answer: "", isRunning: true, tokS: 0 };
     const abort = new AbortController();
     const done = this.running.done
       .then(() => this.answer(turn, abort.signal))
-      .catch((error: unknown) => void (abort.signal.aborted || (turn.problem = toProblemData(error))))
+      .catch((error: unknown) => {
+        if (!abort.signal.aborted) turn.problem = toProblemData(error);
+      })
       .finally(() => this.update(turn, { isRunning: false }));
     this.running = { abort, done };
     this.turns.push(turn);
@@ -74,7 +76,10 @@ export class Conversation extends EventEmitter<{ change: [] }> {
     this.removeAllListeners();
   }
 
-  /** Proposes code from a turn's answer, in place of the code that was asked about. Throws if the user has changed that. */
+  /**
+   * Proposes code from a turn's answer in place of the code that was asked about. Throws if the user has edited that
+   * code.
+   */
   apply(turn: Turn, code: string): Proposal {
     return this.code.propose(code, this.versionsSeen.get(turn));
   }

@@ -2,18 +2,18 @@
 import { fenceFor } from "../text/fences";
 
 export interface AnswerBlock {
-  /** It holds no image, link or HTML. */
+  /** Holds no image, link or HTML. */
   readonly markdown: string;
-  /** Of a code block: exactly what the model wrote. */
+  /** Set for a code block: exactly what the model wrote. */
   readonly code?: string;
 }
 
 /** Works on an unfinished answer too. */
 export function blocksOf(answer: string): AnswerBlock[] {
   const blocks: AnswerBlock[] = [];
-  /** A block that is only indented has no fence. */
+  /** The code block that is open. `fence` is empty for a block that is only indented. */
   let open: { indent: number; fence: string; language: string } | undefined;
-  /** How many blocks are open inside that one. Markdown has no such nesting, but models write it all the same. */
+  /** How many blocks are open inside `open`. Markdown has no such nesting, but models write it all the same. */
   let innerBlocks = 0;
   let lines: string[] = [];
   function flush(): void {
@@ -52,7 +52,10 @@ function codeBlock(code: string, language: string): AnswerBlock {
   return { code, markdown: `${fence}${language}\n${code}\n${fence}` };
 }
 
-/** Brackets are spelled as entities, except in a code span, which would show those as they are. */
+/**
+ * Disarms links, images and HTML by spelling brackets as entities, except in a code span, which would show the
+ * entities.
+ */
 function inert(prose: string): string {
   const entityOf = (marks: string): string => `&#${marks.charCodeAt(marks.length - 1)};`;
   const parts = prose.split(/(`[^`\n]+`)/);

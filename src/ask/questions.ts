@@ -1,4 +1,5 @@
-// The way into questions. It starts conversations about code, and answers those that other programs hold with the model.
+// The way into questions. It starts conversations about code, and replies in other programs' conversations with the
+// model.
 import { isDeepStrictEqual } from "node:util";
 import { inTurns, MAX_ANSWER_TOKENS, refuseIfEndless, turnRequest, type Message } from "./request";
 import type { ModelFile } from "../protocol/engine";
@@ -30,7 +31,10 @@ export class Questions {
     private readonly exit: ModelExit,
   ) {}
 
-  /** About the selection, or else the function or the paragraph around the cursor. Rejects if no model may read it. */
+  /**
+   * About the selection, or else the function or the paragraph around the cursor. Rejects if no model may see the
+   * document.
+   */
   async about(document: Document, selected: Span): Promise<Conversation> {
     const isEmpty = document.slice(selected.start, selected.end).trim() === "";
     const found = await this.commands.finder.find(document, selected, isEmpty ? "any" : undefined);
@@ -53,7 +57,7 @@ export class Questions {
     return maxInputTokens > 0 ? { name: model.name, maxInputTokens, maxOutputTokens } : undefined;
   }
 
-  /** Changes whenever `chatModel` may have. */
+  /** Changes whenever the result of `chatModel` may have changed. */
   get signature(): string {
     return this.model.signature;
   }
@@ -65,7 +69,8 @@ export class Questions {
 
   /** `onText` gets all the text so far. */
   async reply(messages: readonly Message[], signal: AbortSignal, onText: (text: string) => void): Promise<void> {
-    // Some editors pass on no cancel once an answer has begun. A conversation that has moved on is the only sign of it.
+    // Some editors do not report a cancel once an answer has begun. The only sign is that the conversation has moved
+    // on.
     for (const [abort, earlier] of this.replying)
       if (earlier.length < messages.length && isDeepStrictEqual(earlier, messages.slice(0, earlier.length)))
         abort.abort();

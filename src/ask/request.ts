@@ -35,7 +35,7 @@ export function turnRequest(
     : { ...common, prompt: { kind: "text", text: page }, stop: ["\n## Question", "\n## Answer"] };
 }
 
-/** The engine has the exact limit, in tokens. No model's is near this one. */
+/** The engine has the exact limit, in tokens. This rough limit is far above any model's. */
 export function refuseIfEndless(chars: number): void {
   const problem = tooLong("conversation", chars, 200_000, "characters");
   if (problem) throw problem;
@@ -46,7 +46,7 @@ export interface Message {
   readonly text: string;
 }
 
-/** Chat templates want turns that alternate, from a user's to a user's, and other programs send any order. */
+/** Chat templates want turns that alternate, starting and ending with the user's, but other programs send any order. */
 export function inTurns(messages: readonly Message[]): Parameters<typeof turnRequest>[0] {
   const join = (...texts: string[]): string => texts.filter(Boolean).join("\n\n");
   const exchanges = [{ user: "", answer: "" }];

@@ -15,7 +15,10 @@ export interface CodeVersion {
 }
 
 export class CodeInQuestion {
-  /** The oldest first. Each knows whether the document still holds its text, so an undo brings an earlier one back. */
+  /**
+   * The oldest first. Each version knows whether the document still holds its text, so an undo revives an earlier
+   * version.
+   */
   private readonly versions: CodeVersion[] = [];
   /** What stands before and after the selection on its lines. */
   private readonly lead: string;

@@ -27,7 +27,9 @@ export class Claim {
     this.lines = ranges.track(document, this.askedLines);
   }
 
-  /** The replacement that puts the answer into the document as it is now. Undefined if the user has changed that place. */
+  /**
+   * The replacement that puts the answer into the document as it is now. Undefined if the user has edited the place.
+   */
   replacementFor(answer: string): Replacement | undefined {
     const { original, asked, askedLines, askedText } = this;
     const text = this.document.slice(0);
@@ -49,7 +51,10 @@ export class Claim {
     return this.original.slice(0, this.asked.start) + answer + this.original.slice(this.asked.end);
   }
 
-  /** Where to ask anew. A selection that reached the ends of its lines takes in what was typed there. Undefined if it is gone. */
+  /**
+   * The span for another attempt, or undefined if the code is gone. A selection that reached the ends of its lines
+   * takes in what was typed there.
+   */
   get span(): Span | undefined {
     const { original, asked, askedLines } = this;
     const text = this.document.slice(0);
@@ -70,7 +75,10 @@ export class Claim {
     return wasWholeBlock ? { ...lines, end: blockEnd(text, lines) } : lines;
   }
 
-  /** A reload, a formatter, or a cut and paste, writes the lines again. They are recognised only where they have no twin. */
+  /**
+   * Finds the claimed lines after a reload, a formatter, or a cut and paste has written them again. If the document has
+   * changed, the lines must occur only once in it.
+   */
   private findAgain(text: string): boolean {
     const { ranges, document, original, asked, askedLines, askedText } = this;
     const isUnique = (source: string): boolean => !isBlank(askedText) && source.split(askedText).length === 2;
@@ -82,7 +90,7 @@ export class Claim {
   }
 }
 
-/** Past the lines that follow and lie further in than the first. */
+/** The end of the lines after the span that lie further in than the span's first line. */
 function blockEnd(text: string, { start, end }: Span): number {
   let reached = end;
   for (const { 0: line, index } of text.slice(end).matchAll(/[^\r\n]+/g)) {

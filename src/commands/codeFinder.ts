@@ -1,4 +1,5 @@
-// Finds the code that a command works on. The user may edit while a language server is asked, so the selection is tracked.
+// Finds the code that a command works on. The selection is tracked, as the user may edit while a language server is
+// asked.
 import type { Span } from "../protocol/edits";
 import { badInput } from "../protocol/problem";
 import { isBlank } from "../text/indentation";
@@ -27,7 +28,10 @@ export interface FoundCode {
 export class CodeFinder {
   constructor(private readonly parts: FinderParts) {}
 
-  /** The selection, or else the function around it. Rejects if there is neither, or if no model may read the document. */
+  /**
+   * The selection, or else the function around the cursor. Rejects if there is neither, or if no model may see the
+   * document.
+   */
   async codeAt(document: Document, span: Span, kind: FunctionKind = "any"): Promise<Span> {
     const isEmpty = isBlank(document.slice(span.start, span.end));
     const found = await this.find(document, span, isEmpty ? kind : undefined);
@@ -37,7 +41,7 @@ export class CodeFinder {
     throw badInput(`Nothing is selected, and the cursor is in no ${wanted}.`, "Select the code first.");
   }
 
-  /** With a `kind`, also looks for the function around the span. Rejects if no model may read the document. */
+  /** With a `kind`, also looks for the function around the span. Rejects if no model may see the document. */
   async find(document: Document, span: Span, kind?: FunctionKind): Promise<FoundCode> {
     const { host, typing, clock } = this.parts;
     const range = typing.ranges.track(document, span);
@@ -51,7 +55,10 @@ export class CodeFinder {
     return { selected: range.span, function: functionAround(document.slice(0), range.span, kind, known ?? []) };
   }
 
-  /** Says early what the exit would say later, before the user has typed an instruction or agreed to a download. */
+  /**
+   * Refuses a document that the exit would refuse later, before the user has typed an instruction or agreed to a
+   * download.
+   */
   async refuseIfBarred(document: Document): Promise<void> {
     const isFile = document.uri !== "";
     if (document.obstacle === "pane") throw badInput(REFUSALS.pane, "Click into the file itself.");

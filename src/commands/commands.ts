@@ -1,4 +1,4 @@
-// The way into the commands that generate and edit. Each finds its code and its destination, and a proposal does the rest.
+// The way into the commands that generate and edit. Each finds its code and destination, and a proposal does the rest.
 import type { InstructModel } from "../models/instructModel";
 import type { Span } from "../protocol/edits";
 import { isBlank } from "../text/indentation";
@@ -74,14 +74,14 @@ export class Commands {
     return this.commitMessages.propose(repository);
   }
 
-  /** Puts code that is written already through the same review. */
+  /** Proposes code that is written already, such as a block of an answer, for the same review as a command's answer. */
   offer(code: string, first: Destination): Proposal {
     return this.start("Apply Code", first, ({ destination }) =>
       Promise.resolve({ text: placementOf(destination.selection).fit(code) }),
     );
   }
 
-  /** The span as a place for an answer, which follows the user's edits from now on. */
+  /** A destination for an answer at the span. The destination follows the user's edits from now on. */
   destinationAt(document: Document, span: Span): SpanDestination {
     return spanDestination(this.parts.typing.ranges, document, span);
   }

@@ -1,4 +1,4 @@
-// Write Commit Message: reads what is staged, and drops an answer that the user has overtaken.
+// Write Commit Message: reads what is staged, and drops the answer if the user commits or stages more meanwhile.
 import type { InstructModel } from "../models/instructModel";
 import { badInput } from "../protocol/problem";
 import type { Privacy } from "../workspace/privacy/privacy";
@@ -9,7 +9,7 @@ import type { Proposal, RunAttempt } from "./proposal";
 import { TASKS } from "./tasks";
 import { write } from "./writer";
 
-/** These overrule every setting of Git's that changes the format of a diff. */
+/** These arguments overrule every Git setting that changes the format of a diff. */
 export const STAGED_DIFF_ARGUMENTS = [
   ...["diff", "--cached", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--find-renames"],
   ...["--src-prefix=a/", "--dst-prefix=b/", "--submodule=short"],
@@ -25,7 +25,7 @@ export interface Repository {
 }
 
 export class CommitMessages {
-  /** By the URI of the repository's root. */
+  /** The latest proposal for each repository, by the URI of its root. */
   private readonly latest = new Map<string, Promise<Proposal | undefined>>();
   private last = { changes: "", repeats: 0 };
 
@@ -35,7 +35,9 @@ export class CommitMessages {
     private readonly start: (title: string, destination: Destination, run: RunAttempt) => Proposal,
   ) {}
 
-  /** While a message is being written, this gives that same proposal. Asked again later, it tries other words. */
+  /**
+   * While a message is being written, gives the running proposal. A later call for the same changes tries other words.
+   */
   propose(repository: Repository): Promise<Proposal> {
     const root = repository.uriOf("");
     const proposal = Promise.resolve(this.latest.get(root)).then((earlier) => {

@@ -1,6 +1,6 @@
-// Makes a commit message look like the repository's recent ones. A small model that is shown them copies their words.
+// Makes a commit message look like the repository's recent ones. Shown those messages, a small model would copy them.
 
-/** The first lines that someone wrote, the newest first. */
+/** The first lines of the messages that a person wrote, and not Git, the newest first. */
 export function subjectsOf(messages: readonly string[]): string[] {
   return messages
     .map((message) => message.split(/[\r\n]/, 1)[0]?.trim() ?? "")

@@ -3,21 +3,24 @@ import { Claim } from "./claim";
 import { withHeaders } from "./enclosingBlock";
 import { placementOf, type Selection } from "./placement";
 import { smallChanges } from "./smallChanges";
-import { sourcesOf } from "../workspace/document";
+import { sourcesOf, type Document } from "../workspace/document";
 import type { TrackedRanges } from "../workspace/trackedRange";
-import type { Replacement } from "../protocol/edits";
+import type { Replacement, Span } from "../protocol/edits";
 import { badInput } from "../protocol/problem";
 import type { TextSource } from "../protocol/sources";
-import type { Document } from "../workspace/document";
-import type { Span } from "../protocol/edits";
 
-/** What the front is to do with an accepted answer. Without a span it is a text of its own. */
+/**
+ * What the front is to do with an accepted answer. Without a span, the text goes into a new file or the commit message.
+ */
 export interface Result {
   readonly text: string;
   readonly span?: Span;
 }
 
-/** Each attempt has its own, so an earlier answer can still be applied when a later attempt comes to nothing. */
+/**
+ * Each attempt has its own destination, so an earlier answer can still be applied when a later attempt comes to
+ * nothing.
+ */
 export interface Destination {
   /** What the model is to work on. */
   readonly selection: Selection;
@@ -25,10 +28,10 @@ export interface Destination {
   readonly sources: readonly TextSource[];
   /** The whole text with the answer in it, for a preview. */
   withAnswer(text: string): string;
-  /** What the answer would change in the document, if it still fits there and that is little. */
+  /** What the answer would change in the document. Undefined if the answer no longer fits, or changes too much. */
   smallChanges?(text: string, isFinished: boolean): Replacement[] | undefined;
   spanIfThere?(): Span | undefined;
-  /** Whether the user has changed the place since. */
+  /** Whether the user has edited the place since the answer was asked for. */
   readonly isOutdated?: boolean;
   /** Throws if the answer no longer fits. */
   resultOf(text: string): Result;
@@ -38,7 +41,7 @@ export interface Destination {
 
 export interface SpanDestination extends Destination {
   spanIfThere(): Span | undefined;
-  /** Throws if it is gone. */
+  /** Throws if the code has been deleted or replaced. */
   spanNow(): Span;
 }
 

@@ -1,11 +1,11 @@
-// Shortens a staged diff to what a model can read, giving every file a share.
+// Shortens a staged diff to fit a model's prompt, giving every file a share.
 import { parsePatch, type StructuredPatch } from "diff";
 import { badInput } from "../protocol/problem";
 import { inSlice } from "../time/slices";
 import { isGenerated } from "./generatedFiles";
 
 export interface Digest {
-  /** A paragraph for each file, which begins with its path. Empty if the diff is. */
+  /** A paragraph for each file, which begins with the file's path. Empty if the diff is empty. */
   readonly text: string;
   /** The files whose lines the text holds. */
   readonly quotedPaths: readonly string[];
@@ -13,7 +13,7 @@ export interface Digest {
 
 interface FileChange {
   readonly heading: string;
-  /** Before and after the change. */
+  /** The file's paths before and after the change. */
   readonly paths: readonly string[];
   readonly lines: readonly string[];
 }

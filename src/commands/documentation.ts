@@ -6,7 +6,10 @@ import { scan, type Nesting } from "../text/scanner";
 import type { Selection } from "./placement";
 import type { Subject } from "./tasks";
 
-/** The model writes one of the two forms that it knows best, and other languages get its words in their own form. */
+/**
+ * The model writes a docstring or a block comment, the forms that it knows best. Its words are then put into the
+ * language's own form.
+ */
 export function documentationStyle(languageId: string): { start: string; stop: string } {
   return languageId === "python" ? { start: '"""', stop: '"""' } : { start: "/**\n *", stop: "*/" };
 }
@@ -40,13 +43,13 @@ export function addDocumentation(answer: string, { code, languageId }: Subject):
   return [...comment.map((line) => indentOf(code) + line.trimEnd()), code].join("\n");
 }
 
-/** What each line of documentation starts with; undefined where it is a block. */
+/** What each line of documentation starts with. Undefined where the language uses a block comment. */
 function commentSign(languageId: string): string | undefined {
   const { open } = lineComment(languageId);
   return LINE_SIGNS[languageId] ?? (open === "//" ? undefined : open);
 }
 
-/** Just above the code, or as the start of what is selected. */
+/** Whether a documentation comment stands just above the code, or at the start of the selection. */
 function hasCommentAbove(before: string, code: string, sign = "///"): boolean {
   const documents = (line = ""): boolean =>
     [sign, "/**", "/*!", "@doc "].some((start) => line.startsWith(start)) && !DIRECTIVE.test(line);
@@ -54,9 +57,9 @@ function hasCommentAbove(before: string, code: string, sign = "///"): boolean {
     .split("\n")
     .slice(0, -1)
     .map((line) => line.trim());
-  // A remark or a linter's directive may stand between.
+  // A plain comment or a linter's directive may stand between the documentation and the code.
   const nearest = above.findLast((line) => documents(line) || !line.startsWith("//"));
-  // So may a blank line, unless the comment is the one that opens the file.
+  // A blank line may stand between them too, unless the comment opens the file.
   const detached = above.findLastIndex((line) => line.startsWith("/*"));
   if (nearest === "" && detached > 0 && before.trimEnd().endsWith("*/")) return documents(above[detached]);
   const opening = nearest?.endsWith("*/") ? above.findLast((line) => line.startsWith("/*")) : nearest;
@@ -68,7 +71,7 @@ function dedentLaterLines(text: string): string {
   return text.replace(/\n([ \t]*)/g, (_line, indent: string) => `\n${indent.slice(margin)}`);
 }
 
-/** After the header of a definition; otherwise at the top. */
+/** Puts the docstring after the header of the definition, or at the top if the code has no definition. */
 function withDocstring(code: string, lines: readonly string[]): string {
   const header = headerOf(code);
   const rest = code.slice(header.length);

@@ -35,7 +35,10 @@ export function headersAbove(above: string, width: number): string[] {
   return headers;
 }
 
-/** A method is known from outside only through its class. `above` is all the text before `code`. */
+/**
+ * Puts the headers of the enclosing blocks above `code`, since a method is reached only through its class. `above` is
+ * all the text before `code`.
+ */
 export function withHeaders(code: string, above: string): string {
   const before = above + code.slice(0, code.search(/\S|$/));
   const lineStart = before.lastIndexOf("\n") + 1;
@@ -61,7 +64,7 @@ function mayBeHeader(line: string): boolean {
   return !isBlank(line) && !/^\s*(?:#|\/\/|\/?\*)/.test(line) && !CONTINUES.test(line);
 }
 
-/** An anonymous function, unless it is the whole of what a name is given. */
+/** Whether the header opens an anonymous function that is not assigned to a name. */
 function isCallback(header: string): boolean {
   const start = header.search(/(?:=>|->) ?\{$|\|[^|]*\| ?\{$|\b(?:function|func|fn|fun)\*? ?\(/);
   const isGoMethod = /^func \([^()]*\) \w/.test(header);

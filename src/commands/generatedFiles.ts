@@ -1,6 +1,6 @@
 // Tells files that a tool wrote, whose changes say nothing about what their author meant.
 
-/** `opening` is the file's first few lines, where those are known. */
+/** `opening` is the file's first few lines, or empty if they are not known. */
 export function isGenerated(path: string, opening: readonly string[]): boolean {
   return GENERATED_NAMES.some((pattern) => pattern.test(path)) || opening.some((line) => GENERATED_MARK.test(line));
 }

@@ -40,7 +40,8 @@ export function placementOf(selection: Selection): Placement {
   function fit(answer: string): string {
     const lines = firstIndent === indent ? withoutCommonIndent(answer.split("\n")) : answer.split("\n");
     const own = detectIndentUnit(lines.join("\n")) ?? "";
-    // A step that the code had already, or an odd one, is alignment and not the model's idea of a level.
+    // An indentation step that the code had already, or an unusual step, is alignment and not the model's idea of a
+    // level.
     const isForeign = USUAL_UNITS.includes(own) && own !== unit && own !== detectIndentUnit(code);
     const sameAtStart = lines.findIndex((line, i) => line !== lifted[i]);
     const sameAtEnd = lines.toReversed().findIndex((line, i) => line !== lifted.at(-1 - i));
@@ -78,7 +79,7 @@ function spaceForNewCode({ before, text, after, eol }: Selection, unit: string):
   return { lead: text + (opensBlock || ENDS_BLOCK.test(below) ? inner : indentOf(below)), trail: "" };
 }
 
-/** A model may indent its whole answer as the place would have it. */
+/** A model may indent its whole answer to suit the place in the document. */
 function withoutCommonIndent(lines: string[]): string[] {
   const common = Math.min(...lines.filter((line) => !isBlank(line)).map((line) => indentOf(line).length));
   return lines.map((line) => line.slice(common));

@@ -89,7 +89,7 @@ function exampleOf(task: Task): string {
   return `## Exercise 1\n\n${ask(task, input, subject, "```")}\n\n\`\`\`${languageId}\n${answer}\n\`\`\`\n\n## Exercise 2\n\n`;
 }
 
-/** The engine has the exact limit, in tokens. This keeps a text that is far beyond it from being sent at all. */
+/** The engine has the exact limit, in tokens. This check only keeps a far longer text from being sent at all. */
 export function refuseIfHuge(code: string, input: string): void {
   const problem =
     tooLong("selection", code.length, MAX_CHARS, "characters") ??

@@ -1,10 +1,9 @@
 // The life of one command's answer: streamed, then accepted, discarded, refined or tried again.
 import { EventEmitter } from "node:events";
-import type { Replacement } from "../protocol/edits";
+import type { Replacement, Span } from "../protocol/edits";
 import type { Completion } from "../protocol/backend";
 import { describeProblem, Problem, problemFrom, toProblemData } from "../protocol/problem";
 import type { Destination, Result } from "./destinations";
-import type { Span } from "../protocol/edits";
 import type { Host } from "../workspace/host";
 
 export type ProposalState =
@@ -17,15 +16,15 @@ export interface Outcome {
   readonly text: string;
   /** Completes the words "cut off". */
   readonly cutOff?: string;
-  /** Absent for an answer that was there already. */
+  /** Absent where the text was written beforehand, and no model ran. */
   readonly completion?: Completion;
 }
 
 export interface Attempt {
   readonly destination: Destination;
-  /** How often the same has been tried before. */
+  /** How many attempts at the same request came before. */
   readonly repeats: number;
-  /** In place of the command's own task: an earlier answer is to be changed. */
+  /** If set, the attempt changes an earlier answer, and does not run the command's own task. */
   readonly refinement?: { readonly text: string; readonly instruction: string };
 }
 
@@ -42,7 +41,7 @@ interface Answer {
 }
 
 export class Proposal extends EventEmitter<{ change: []; applied: [Result] }> {
-  /** The last whole answer. Only another whole answer takes its place. */
+  /** The last whole answer. It stays until a later attempt has finished. */
   private answer: Answer | undefined;
   private running: { readonly abort: AbortController; tokS: number; soFar?: Answer } | undefined;
   private last: Attempt | undefined;
@@ -70,13 +69,13 @@ export class Proposal extends EventEmitter<{ change: []; applied: [Result] }> {
         : { kind: "over" };
   }
 
-  /** The text to preview. Undefined until the first of it has come. */
+  /** The text to preview. Undefined until the answer's first text has come. */
   get page(): string | undefined {
     const shown = this.running?.soFar ?? this.answer;
     return shown?.destination.withAnswer(shown.text + (shown.cutOff ? ` ⋯ cut off ${shown.cutOff} ⋯\n` : ""));
   }
 
-  /** The last whole answer alone. */
+  /** The last whole answer, without the text around it. */
   get text(): string | undefined {
     return this.answer?.text;
   }
@@ -85,13 +84,13 @@ export class Proposal extends EventEmitter<{ change: []; applied: [Result] }> {
     return (this.running?.soFar ?? this.answer) !== undefined;
   }
 
-  /** Undefined if the answer, or what there is of it, is more than can be drawn in place. */
+  /** The changes that the answer so far would make. Undefined if they are more than can be drawn in place. */
   get smallChanges(): Replacement[] | undefined {
     const shown = this.running?.soFar ?? this.answer;
     return shown?.cutOff ? undefined : shown?.destination.smallChanges?.(shown.text, shown === this.answer);
   }
 
-  /** The place that it is for, as the document is now. */
+  /** The place that the answer is for, as the document is now. */
   get span(): Span | undefined {
     return (this.answer?.destination ?? this.destination).spanIfThere?.();
   }
@@ -106,12 +105,12 @@ export class Proposal extends EventEmitter<{ change: []; applied: [Result] }> {
     });
   }
 
-  /** Has the last whole answer changed by a further instruction. Never rejects. */
+  /** Asks the model to change the last whole answer by a further instruction. Never rejects. */
   async refine(instruction: string): Promise<void> {
     if (!this.answer) return;
     const { text, destination } = this.answer;
     await this.start(() => {
-      // It throws if the answer could no longer be accepted, and then a refined one could not either.
+      // Throws if the answer no longer fits the document, in which case a refined answer would not fit either.
       destination.resultOf(text);
       return { destination, repeats: 0, refinement: { text, instruction } };
     });
@@ -119,13 +118,17 @@ export class Proposal extends EventEmitter<{ change: []; applied: [Result] }> {
 
   private async start(prepare: () => Promise<Attempt> | Attempt): Promise<void> {
     this.running?.abort.abort();
-    const running: NonNullable<Proposal["running"]> = (this.running = { abort: new AbortController(), tokS: 0 });
+    const running: NonNullable<Proposal["running"]> = { abort: new AbortController(), tokS: 0 };
+    this.running = running;
     this.emit("change");
     try {
-      const attempt = (this.last = await prepare());
-      const destination = (this.destination = attempt.destination);
+      const attempt = await prepare();
+      const { destination } = attempt;
+      this.last = attempt;
+      this.destination = destination;
       const outcome = await this.run(attempt, running.abort.signal, (text, tokS) => {
-        Object.assign(running, { tokS }, text !== "" && { soFar: { text, destination } });
+        running.tokS = tokS;
+        if (text !== "") running.soFar = { text, destination };
         if (running === this.running) this.emit("change");
       });
       running.abort.signal.throwIfAborted();
@@ -143,7 +146,9 @@ export class Proposal extends EventEmitter<{ change: []; applied: [Result] }> {
     if (running === this.running) this.cancel();
   }
 
-  /** Ends the attempt that is under way, and goes back to the last whole answer. With none under way, it discards. */
+  /**
+   * Ends the running attempt, and goes back to the last whole answer. With no attempt running, discards that answer.
+   */
   cancel(): void {
     if (!this.running) this.answer = undefined;
     this.running?.abort.abort();
@@ -159,7 +164,7 @@ export class Proposal extends EventEmitter<{ change: []; applied: [Result] }> {
   /** `apply` asks for the result at the last moment, since the user may edit until then. */
   async accept(apply: (result: () => Result) => Promise<void>): Promise<void> {
     const { answer } = this;
-    // A second click must not apply it twice.
+    // A second click must not apply the answer twice.
     if (!answer || this.running || this.isApplying) return;
     this.isApplying = true;
     try {

@@ -3,7 +3,9 @@ import type { Span } from "../protocol/edits";
 import { linesAround, linesBetween } from "../text/lines";
 import { enclosingFunction, firstDecoratorLine, type FunctionKind } from "./enclosingBlock";
 
-/** The whole lines of the innermost function around the span. `known` are those that a language server has found. */
+/**
+ * The whole lines of the innermost function around the span. `known` are the functions that a language server found.
+ */
 export function functionAround(
   text: string,
   span: Span,
@@ -21,7 +23,10 @@ export function functionAround(
   return found && linesAround(text, { start: startOf(lines, found[0]), end: startOf(lines, found[1]) + 1 });
 }
 
-/** The lines around the span, as far as a blank one and a few at most. On a blank line, those above it. */
+/**
+ * The lines around the span, up to a blank line or `PARAGRAPH_REACH` lines either way. On a blank line, the lines
+ * above.
+ */
 export function paragraphAround(text: string, span: Span): Span {
   const lines = text.split("\n");
   const own = linesBetween(text, 0, span.start);
@@ -36,7 +41,7 @@ export function paragraphAround(text: string, span: Span): Span {
   return { start: reach(-1), end: linesAround(text, { start: reach(1), end: reach(1) }).end };
 }
 
-/** From the start of the line, and of any decorators above it. */
+/** Extends the span back to the start of its line, and over any decorators above. */
 export function withDecorators(text: string, { start, end }: Span): Span {
   const lines = text.split("\n");
   return {

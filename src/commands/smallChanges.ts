@@ -4,7 +4,10 @@ import { linesOf } from "../text/lines";
 import { changesBetween } from "../text/codeTokens";
 import type { Replacement } from "../protocol/edits";
 
-/** Undefined if it is too much. Of an unfinished answer only the whole lines count, and nothing is missing yet. */
+/**
+ * Undefined if the changes are too large. In an unfinished answer only whole lines count, and the old lines that it has
+ * not reached do not count as removed.
+ */
 export function smallChanges(
   old: string,
   answer: string,
@@ -38,7 +41,7 @@ export function smallChanges(
     newLine = newLine + newCount;
   }
   if (changes.length > MAX_PIECES || changes.some(({ text }) => text.length > MAX_PIECE_CHARS)) return undefined;
-  // The last line has no break of its own, so what is added or removed there takes the one before it.
+  // The last line has no break of its own, so a line that is added or removed there takes the preceding break.
   const withinOld = (change: Replacement): Replacement => {
     const { start, end, text } = change;
     if (end <= old.length) return change;

@@ -1,10 +1,10 @@
-// What each palette command asks of a model, and what becomes of the answer. Everything else about them is shared.
+// What each palette command asks of a model, and what becomes of the answer. The commands share everything else.
 import { messageIn } from "./commitCommand";
 import { inStyleOf } from "./commitStyle";
 import { addDocumentation, documentationStyle, refuseIfDocumented } from "./documentation";
 import type { Selection } from "./placement";
 
-/** Without its common indentation, and with LF line ends. */
+/** The code that a task works on, without its common indentation and with LF line ends. */
 export interface Subject {
   readonly code: string;
   readonly languageId: string;
@@ -19,11 +19,11 @@ export interface Task {
   check?(selection: Selection): void;
   /** `input` is the user's instruction, or the problem to be fixed. */
   request(input: string, subject: Subject): string;
-  /** How an instruct model's answer is begun. Having said what it changed, a small one is less apt to only copy. */
+  /** How an instruct model's answer is begun. Having said what it changed, a small model is less apt to only copy. */
   preamble?(input: string): string;
   /** The language of the answer's fence, and the words that the answer is started with and stopped at. */
   answer?(subject: Subject): { readonly languageId?: string; readonly start?: string; readonly stop?: string };
-  /** From the answer to the final text. For a commit message, `input` is the recent ones' first lines. */
+  /** Turns the answer into the final text. For a commit message, `input` is the first lines of recent messages. */
   finish?(answer: string, subject: Subject, input: string): string;
   readonly maxTokens?: number;
   /** Shows a base model what is meant. */

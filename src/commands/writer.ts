@@ -11,7 +11,7 @@ export interface Order extends Pick<Destination, "selection" | "sources"> {
   readonly task: Task;
   /** The user's instruction, or whatever else the task takes. */
   readonly input: string;
-  /** How often the same has been tried before. */
+  /** How many attempts at the same request came before. */
   readonly repeats: number;
 }
 

@@ -24,5 +24,5 @@ export async function alternatives(
 const DEEP = { answerFrom: "target", maxTokens: 256, minConfidence: 0, latencyBudgetMs: 3000 } as const;
 const VARIED: Omit<Sampling, "seed"> = { temperature: 1, topK: 20, topP: 1, minP: 0.03, repetitionPenalty: 1 };
 const MAX_TRIES = 6;
-/** Nothing shows until all are in, so a slow machine gives fewer. */
+/** Nothing shows until all alternatives are in, so a slow machine gives fewer within this time. */
 const SAMPLING_MS = 2500;

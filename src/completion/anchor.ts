@@ -30,7 +30,7 @@ export interface Anchor {
 
 export type PromptText = Pick<Prompt, "before" | "typed" | "closers" | "suffix">;
 
-/** At the start of the cursor's line, or on a very long line at a word shortly before the cursor. */
+/** Anchors at the start of the cursor's line, or on a very long line at a word shortly before the cursor. */
 export function anchorAt({ uri, offset, before, after }: Snapshot): Anchor {
   const near = before.slice(-MAX_TYPED_CHARS / 4);
   const isWholeLine = near.includes("\n") || near.length === before.length;

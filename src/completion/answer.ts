@@ -26,7 +26,8 @@ export function completerOptionsOf(settings: Values): CompleterOptions {
     speculation,
     answerFrom,
     latencyBudgetMs,
-    // IntelliSense waits 750 ms for inline suggestions, and the editor needs some of that. A larger budget overrules it.
+    // IntelliSense waits 750 ms for inline suggestions, of which the editor needs some. A larger budget moves the
+    // deadline.
     deadlineMs: Math.max(500, latencyBudgetMs * 1.5),
     idleWork: true,
     savesBattery: settings.saveBattery,
@@ -42,7 +43,7 @@ export type Answer = (
   readonly answeredBy?: Role;
   /** The run that this request waited for; absent if the cache answered. */
   readonly completion?: Completion;
-  /** Set where the model was late, and this is the part that it had or a line that a file already has. */
+  /** Set where the model was late, and the suggestion is its text so far or a line that a file already has. */
   readonly isStandIn?: true;
   readonly problem?: ProblemData;
 };

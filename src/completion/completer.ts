@@ -1,4 +1,4 @@
-// From a snapshot to a suggestion: the cache, else the run that is under way, else a new run. Then it starts the idle work.
+// From a snapshot to a suggestion: the cache, else the run that is under way, else a new run. Idle work follows.
 import { toProblemData, type ProblemData } from "../protocol/problem";
 import type { CompletionExit, SourcedPassage } from "../protocol/sources";
 import type { Suggestion } from "../protocol/suggestion";
@@ -22,7 +22,7 @@ import { Runs } from "./runs";
 
 export interface CompleterHooks {
   readonly onIdleProblem?: (problem: ProblemData) => void;
-  /** Passages of other files that have been gathered for this document. Must not wait for any. */
+  /** Passages of other files that have already been gathered for this document. Must not wait for more. */
   contextFor?(snapshot: Snapshot): readonly SourcedPassage[];
   /** The rest of the cursor's line, if an open file has a line that begins alike. */
   knownLine?(snapshot: Snapshot): Suggestion | undefined;
@@ -32,7 +32,7 @@ export interface CompleterHooks {
 export interface CompleterCall {
   readonly snapshot: Snapshot;
   readonly options: CompleterOptions;
-  /** The keystroke's. It ends the wait, but not a run that the next key may still join. */
+  /** The keystroke's signal. It ends the wait, but not a run that the next key may still join. */
   readonly signal: AbortSignal;
   /** Work goes on after the answer. If `comes` turns out true, asking again shows more. */
   readonly onLateAnswer?: (comes: Promise<boolean>) => void;
@@ -43,9 +43,9 @@ type Waiting = PromptState & CompleterCall;
 export class Completer {
   private readonly runs: Runs;
   private anchor: Anchor | undefined;
-  /** It comes before the rest of the cache, so that text never changes while the user types through it. */
+  /** Tried before the rest of the cache, so that grey text never changes while the user types through it. */
   private lastAnswer: CachedAnswer | undefined;
-  /** When the first of the keys that still have no answer was asked about. */
+  /** When a suggestion was requested for the earliest key that still has no answer. */
   private waitingSince: number | undefined;
   private blockTriedAt: AnchoredText | undefined;
   private reanchoring: Timer | undefined;
@@ -80,7 +80,10 @@ export class Completer {
     return true;
   }
 
-  /** For an explicit request: no cache and no deadline, and the signal ends the run. Never rejects, and gives at least one answer. */
+  /**
+   * For an explicit request: no cache, no deadline, and the signal ends the run. Never rejects, and gives at least one
+   * answer.
+   */
   async suggestDeeply({ snapshot, options, signal }: CompleterCall): Promise<Answer[]> {
     this.stop();
     const state = this.moveTo(snapshot, options);
@@ -143,7 +146,10 @@ export class Completer {
     return this.lastAnswer && restOf(this.lastAnswer, state);
   }
 
-  /** The rest of the last answer. A newer answer may make it longer, but never changes it. */
+  /**
+   * The rest of the last answer, if the user is typing through it. A newer answer may extend the text, but never
+   * changes it.
+   */
   private typedThrough(state: Waiting): Answer | undefined {
     const rest = this.lastAnswer && this.restOfLastAnswer(state) ? answerAt(state, this.lastAnswer) : undefined;
     if (!rest?.suggestion) return undefined;
@@ -156,7 +162,7 @@ export class Completer {
 
   private async fromModel(state: Waiting): Promise<Answer> {
     try {
-      // A run that was joined may end just where the user now is, and then a new one is needed after all.
+      // A run that was joined may end just where the user now is, and then a new run is needed after all.
       for (;;) {
         const completion = await this.runs.forKeystroke(state);
         const { problem, answeredBy, summary } = completion;
@@ -221,7 +227,10 @@ export class Completer {
     return text !== undefined && withLf(text) !== given && withLf(text).startsWith(given);
   }
 
-  /** Keeps the answer for the next keys. In idle time the target then checks a draft, and the suggestion after it is made. */
+  /**
+   * Keeps the answer for the next keys. In idle time the target then checks a draft's answer, and the suggestion that
+   * would follow Tab is prepared.
+   */
   private settleOn(answer: Answer, state: Waiting): void {
     this.lastAnswer = cachedAnswerOf(answer, state);
     this.runs.stopFollowUps();
@@ -235,7 +244,10 @@ export class Completer {
       void this.runs.followUp(next, { purpose: "lookAhead" });
   }
 
-  /** No model is sure of a whole block, but someone who stops before one would rather see a likely block than one word. */
+  /**
+   * No model is sure of a whole block, but a user who pauses before a block would rather see a likely one than one
+   * word.
+   */
   private tryBlockInPause(state: Waiting): void {
     const { idleWork, savesBattery, minConfidence } = state.options;
     const wasTried = (): boolean => this.blockTriedAt !== undefined && typedSince(this.blockTriedAt, state) === "";
@@ -254,7 +266,7 @@ function failure(error: unknown): Answer {
   return { reason: "error", problem: toProblemData(error) };
 }
 
-/** About 128 tokens. The further the anchor lies back, the less the prompt is like those that the model learned from. */
+/** About 128 tokens. The further back the anchor lies, the less the prompt resembles what the model was trained on. */
 const LONG_TYPED_CHARS = 450;
 const REANCHOR_AFTER_MS = 2000;
 const MIN_PATIENCE_MS = 200;

@@ -24,7 +24,7 @@ export class IdleWork {
 
   constructor(private readonly parts: IdleParts) {}
 
-  /** Starts the wait for a rest anew. A file that has just been opened needs less of one. */
+  /** Starts the wait for a rest anew. The wait is shorter in a file that has just been opened. */
   schedule(isNewFile = false): void {
     const { clock } = this.parts;
     this.resting?.cancel();

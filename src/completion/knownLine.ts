@@ -4,11 +4,14 @@ import { offerOf } from "../text/offer";
 import { polish } from "../text/polish";
 import type { Snapshot } from "./anchor";
 
-/** As far as all the lines that begin like the cursor's agree. `texts` leave the cursor's own line out. */
+/**
+ * The rest of the line, as far as all lines that begin like the cursor's agree. `texts` must leave the cursor's line
+ * out.
+ */
 export function restOfKnownLine(snapshot: Snapshot, texts: readonly string[]): Suggestion | undefined {
   const typed = snapshot.before.slice(snapshot.before.lastIndexOf("\n") + 1).trimStart();
   if (typed.trimEnd().length < MIN_TYPED_CHARS || typed.length > MAX_LINE_CHARS) return undefined;
-  // What the first and the last in alphabetical order agree on, all between them agree on too.
+  // What the alphabetically first and last rests agree on, all the rests between them agree on too.
   let first: string | undefined;
   let last = "";
   for (const rest of restsIn(texts, typed)) {
@@ -19,7 +22,7 @@ export function restOfKnownLine(snapshot: Snapshot, texts: readonly string[]): S
   if (first === undefined) return undefined;
   let agreed = 0;
   while (agreed < first.length && first[agreed] === last[agreed]) agreed++;
-  // Of two that part, a letter is the one that shows a word to be unfinished.
+  // Where the two rests differ, one that goes on with a letter shows that the agreed text ends in the middle of a word.
   const next = [first, last].map((rest) => rest.slice(agreed) || "\n");
   const brokenOffBefore = first === last ? undefined : (next.find((rest) => /^[\p{L}\p{N}_]/u.test(rest)) ?? next[0]);
   const result = polish({ text: first.slice(0, agreed), brokenOffBefore }, snapshot);

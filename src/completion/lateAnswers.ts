@@ -1,4 +1,4 @@
-// Keeps track of the answers that may still come for the current keystroke, so that the editor can be brought back for them.
+// Tracks the answers that may still come for the current keystroke, so that the editor can be asked to fetch them.
 import { EventEmitter } from "node:events";
 import type { Clock, Timer } from "../time/clock";
 import type { Keystroke } from "../workspace/keystroke";

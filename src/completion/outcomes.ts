@@ -22,7 +22,9 @@ export class Outcomes {
     this.of(keystroke).askedAt ??= this.parts.clock.now();
   }
 
-  /** A model worked for the keystroke outside a request, so an answer from the cache is not free. */
+  /**
+   * Notes that a model worked for the keystroke outside a request, so its cached answer does not count as a cache hit.
+   */
   modelWorked(keystroke: Keystroke): void {
     this.of(keystroke).hasWaitedForModel = true;
   }

@@ -13,7 +13,7 @@ export interface AnchoredText {
   readonly typed: string;
 }
 
-/** A model's text, and where it began. */
+/** A model's text, with the state of the document at which the text began. */
 export interface CachedAnswer extends AnchoredText, ModelText {
   readonly answeredBy: Role;
   readonly implausible?: boolean;
@@ -62,11 +62,12 @@ export function answerAt(state: PromptState, entry: CachedAnswer): Answer {
   const known = filtered.get(state.snapshot) ?? new Map<string, Answer>();
   const key = JSON.stringify([text, brokenOffBefore]);
   const answer = known.get(key) ?? filter({ text, brokenOffBefore }, state.snapshot);
-  filtered.set(state.snapshot, known.set(key, answer));
+  known.set(key, answer);
+  filtered.set(state.snapshot, known);
   return { ...answer, answeredBy };
 }
 
-/** One key looks at the same text several times, and the filters are the dearest part of its work. */
+/** One key looks at the same text several times, and the filters are the costliest part of a key's work. */
 const filtered = new WeakMap<Snapshot, Map<string, Answer>>();
 
 function filter(modelText: ModelText, snapshot: Snapshot): Answer {

@@ -4,7 +4,9 @@ import { REFUSALS } from "../workspace/gate";
 
 export type Reason = keyof typeof EXPLANATIONS;
 
-/** These are states, not events. Each is looked up when the user asks why, since one that has passed explains nothing. */
+/**
+ * Reasons that are states, not events. They are looked up when the user asks why, since a past state explains nothing.
+ */
 export const STANDING = {
   ...REFUSALS,
   downloading: "The models are still being downloaded.",

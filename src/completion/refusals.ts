@@ -12,7 +12,7 @@ export interface RefusalParts {
   readonly exit: ModelExit;
 }
 
-/** What holds for the whole document: first the user's own choices, then the state of the models. */
+/** A refusal for the whole document: first by the user's own choices, then by the state of the models. */
 export async function documentRefusal(
   { gate, settings, exit }: RefusalParts,
   { document }: Caret,
@@ -26,7 +26,7 @@ export async function documentRefusal(
   return kind === "off" ? "disabled" : kind === "connecting" ? "loading" : kind;
 }
 
-/** What holds only until the next key. */
+/** A refusal that holds only until the next key. */
 export function keystrokeRefusal(keystroke: Keystroke): Reason | undefined {
   const { cause, selects, document, offset } = keystroke;
   if (cause === "escape") return "dismissed";

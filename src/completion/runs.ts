@@ -8,7 +8,7 @@ import { answerAt, restOf, typedSince, type CachedAnswer, type PromptState } fro
 type Order = Pick<CompletionRequest, "purpose"> & Partial<Omit<CompletionRequest, "prompt">>;
 
 export class Runs {
-  /** Newest first. Each keeps serving for as long as the user types what it says. */
+  /** The newest first. Each entry keeps serving for as long as the user types its text. */
   private entries: CachedAnswer[] = [];
   private keystroke:
     { soFar: CachedAnswer; readonly done: Promise<Completion>; readonly abort: AbortController } | undefined;
@@ -24,7 +24,7 @@ export class Runs {
     return this.keystroke !== undefined;
   }
 
-  /** An empty answer holds only for the very state that it was given for. */
+  /** An empty answer holds only for exactly the state that it was given for. */
   cached(state: PromptState): Answer | undefined {
     let empty: Answer | undefined;
     for (const entry of this.entries) {
@@ -40,12 +40,12 @@ export class Runs {
     return this.keystroke && answerAt(state, this.keystroke.soFar);
   }
 
-  /** A keystroke's run goes on for as long as the user types what it has written. */
+  /** Stops the keystroke's run unless the user is typing what the run has written. */
   moveTo(state: PromptState): void {
     if (this.keystroke && restOf(this.keystroke.soFar, state) === undefined) this.stopKeystroke();
   }
 
-  /** Joins the keystroke's run that is under way, or starts one. Its answer is cached by the time that it ends. */
+  /** Joins the keystroke's run that is under way, or starts one. The answer is cached by the time that the run ends. */
   forKeystroke(state: PromptState): Promise<Completion> {
     if (this.keystroke) return this.keystroke.done;
     this.stopIdleWork();
@@ -63,11 +63,12 @@ export class Runs {
       this.keystroke = undefined;
       if (state.options.idleWork) void this.warm(state);
     });
-    const run = (this.keystroke = { soFar, done, abort });
+    const run = { soFar, done, abort };
+    this.keystroke = run;
     return done;
   }
 
-  /** Past the cache. */
+  /** Runs the request without reading or filling the cache. */
   run(
     { prompt, options }: PromptState,
     order: Order,
@@ -75,7 +76,8 @@ export class Runs {
     onProgress?: OnProgress,
   ): Promise<Completion> {
     const request = { ...options, prompt, stopRules: true, ...order };
-    // A right ending saves one more key, where a wrong one spoils the right word before it.
+    // Text past the first word must be surer: a right ending saves one more key, but a wrong ending spoils a right
+    // word.
     const minConfidencePastWord = Math.cbrt(request.minConfidence);
     return this.exit.complete({ ...request, minConfidencePastWord }, signal, onProgress);
   }
@@ -84,7 +86,7 @@ export class Runs {
     this.entries = [...entries, ...this.entries].slice(0, MAX_ENTRIES);
   }
 
-  /** Replaces the warming that is under way; what that has read stays cached. Never rejects. */
+  /** Replaces the warming that is under way. What has been prefilled stays cached. Never rejects. */
   warm({ prompt, options: { answerFrom, latencyBudgetMs, savesBattery, pinnedSize } }: PromptState): Promise<void> {
     this.warming.abort(STOPPED);
     this.warming = new AbortController();

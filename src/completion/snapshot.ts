@@ -15,7 +15,7 @@ const snapshots = new WeakMap<Keystroke, Snapshot>();
 function copyAround({ document, offset, listItem }: Keystroke): Snapshot {
   const { uri, path, languageId, neighbours } = document;
   const { start, end, text } = listItem ?? { start: offset, end: offset, text: "" };
-  // One more than is needed, since a position cannot lie between a CR and its LF.
+  // One character more than is needed, since a position cannot lie between a CR and its LF.
   let before = document.slice(Math.max(0, start - SNAPSHOT_CHARS.before - 1), start) + text;
   let after = document.slice(end, end + SNAPSHOT_CHARS.after + 1);
   const gap = document.eol.repeat(2);

@@ -1,4 +1,4 @@
-// The way into inline completion. It answers the editor's request at a keystroke, and puts the answer on offer as grey text.
+// The way into inline completion. It answers the editor's request at a keystroke, and offers the answer as grey text.
 import { EventEmitter, once } from "node:events";
 import type { Recorder } from "../metrics/recorder";
 import type { AcceptanceCounts } from "../metrics/sessionSummary";
@@ -33,7 +33,7 @@ export interface SuggestionParts extends RefusalParts, ProjectParts {
 interface SuggestionEvents {
   /** The editor should ask again, since there is more to show at the cursor. */
   askAgain: [];
-  /** Whether a suggestion may yet appear with no further key. It is also emitted when that has not changed. */
+  /** Whether a suggestion may yet appear with no further key. May be emitted again with the same value. */
   awaiting: [boolean];
   /** `counts` has changed. */
   count: [];
@@ -120,7 +120,10 @@ export class Suggestions extends EventEmitter<SuggestionEvents> {
     return isEmpty && hasCome && isStillWanted() ? this.eventually({ ...request, isExplicit: false }, cancel) : answers;
   }
 
-  /** The editor asks for the next suggestion after Tab, but not after the last of the words. */
+  /**
+   * Counts the accept, and fetches any text that was held back. The editor itself asks again after Tab, but not after
+   * the user has taken the last word.
+   */
   acceptedWhole(): void {
     const { current, offers } = this.parts.typing;
     const { hasMore } = offers.greyText;
@@ -168,7 +171,7 @@ export class Suggestions extends EventEmitter<SuggestionEvents> {
     this.acceptance.dispose();
   }
 
-  /** The editor waits 50 ms after a key before it asks, which is time enough for most answers. */
+  /** Starts the run at the key itself. The editor asks only 50 ms later, which is time enough for most answers. */
   private async anticipate(keystroke: Keystroke): Promise<void> {
     const refusal = keystrokeRefusal(keystroke) ?? (await documentRefusal(this.parts, keystroke, false));
     if (refusal || keystroke.signal.aborted) return;
@@ -196,7 +199,7 @@ export class Suggestions extends EventEmitter<SuggestionEvents> {
     return this.besideList([answer], keystroke, snapshot);
   }
 
-  /** While the models load, a known line may stand in. Otherwise the key is answered when they are there. */
+  /** While the models load, a known line may stand in. Otherwise the key is answered once they have loaded. */
   private withoutModels(keystroke: Keystroke, snapshot: Snapshot, reason: Reason): Answer {
     const becomesAvailable = this.parts.exit.whenAvailable(keystroke.signal);
     const suggestion = this.context.knownLine(snapshot);

@@ -7,7 +7,7 @@ import type { Settings } from "../workspace/settings";
 import { refuseUnusableSystem } from "./system";
 
 export class Downloads {
-  /** Of the download that is under way. */
+  /** The progress of the download that is under way. */
   progress: Progress | undefined;
 
   constructor(
@@ -35,12 +35,12 @@ export class Downloads {
     });
   }
 
-  /** Likewise, and undefined too if the user says no. */
+  /** Like `fetch`, but asks before a download. Undefined too if the user says no. */
   async fetchWithConsent(name: string): Promise<string | undefined> {
     return (await this.mayFetch([name])) ? this.fetch(name) : undefined;
   }
 
-  /** Asks, unless all of them are here already. */
+  /** Asks for consent, unless all the models are stored already. */
   async mayFetch(names: readonly string[]): Promise<boolean> {
     const missing = await this.notStored(names);
     if (missing.length === 0) return true;
@@ -57,7 +57,7 @@ export class Downloads {
     return names.filter((_, i) => paths[i] === undefined);
   }
 
-  /** Says whether there is anything new to show. */
+  /** Records the progress, and says whether there is anything new to show. */
   private note(progress: Progress | undefined): boolean {
     const stepOf = (each?: Progress): string => `${each?.phase} ${each?.totalBytes} ${each && percentOf(each)}`;
     const isNew = stepOf(progress) !== stepOf(this.progress);

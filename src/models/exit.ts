@@ -61,7 +61,7 @@ export class ModelExit implements CompletionExit, RevisionExit {
     return this.router.promptTokensOf(model);
   }
 
-  /** Passages that may no longer be sent are left out. Rejects if the document itself may not. */
+  /** Passages that may no longer be sent are left out. Rejects if the document itself may not be sent. */
   async complete(
     request: WithSourcedPrompt<CompletionRequest>,
     signal: AbortSignal,
@@ -96,7 +96,7 @@ export class ModelExit implements CompletionExit, RevisionExit {
     }
   }
 
-  /** Past edits that may no longer be sent are left out. Undefined if the region itself may not. */
+  /** Past edits that may no longer be sent are left out. Undefined if the region itself may not be sent. */
   async revise({ source, edits, ...request }: SourcedRevision, signal: AbortSignal): Promise<Revision | undefined> {
     const barred = await this.barredAmong([source, ...edits.map((edit) => edit.source)]);
     if (barred.has(source.uri)) return undefined;
@@ -104,7 +104,7 @@ export class ModelExit implements CompletionExit, RevisionExit {
     return this.router.revise({ ...request, edits: allowed }, signal);
   }
 
-  /** For another program's text. */
+  /** Counts the tokens of another program's text, which only a local model may see. */
   countTokens(request: CountRequest): Promise<number> {
     refuseUnlessLocal(request.model);
     return this.router.countTokens(request);
@@ -143,7 +143,7 @@ export class ModelExit implements CompletionExit, RevisionExit {
     if (refusal) throw refusal;
   }
 
-  /** By URI, with the reason. */
+  /** The sources that may not be sent, by URI, each with the reason. */
   private async barredAmong(sources: readonly TextSource[]): Promise<Map<string, Problem>> {
     const { privacy } = this;
     const { rulesVersion } = privacy;
@@ -168,6 +168,9 @@ function refuseUnlessLocal(model: ModelFile | undefined): void {
   );
 }
 
-/** Beyond these, the backends start afresh: that costs one prompt, where checking ever more files would cost every key. */
+/**
+ * Beyond these limits the backends start afresh. That costs one prefill, where checking ever more files would slow
+ * every key.
+ */
 const MAX_TRACKED_FILES = 64;
 const MAX_TRACKED_DOCUMENTS = 256;

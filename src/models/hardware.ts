@@ -4,7 +4,7 @@ import type { GpuChoice, Hardware } from "../protocol/engine";
 import { messageOf } from "../protocol/problem";
 import { catalogueEntry, pairOf } from "../storage/catalogue";
 
-/** Also shows that the binary runs here. A GPU that fails counts as none. */
+/** Also proves that the binary runs here. A GPU that fails counts as no GPU. */
 export async function probeHardware(enginePath: string, gpu: GpuChoice): Promise<Hardware> {
   // Loaded on demand, to keep activation short.
   const { EngineProcess } = await import("../backends/daemon/engineProcess");
@@ -42,7 +42,7 @@ export function gpuBudget(hardware: Hardware): number {
   return gpu.name.startsWith("Metal") ? hardware.memoryBytes / 3 : 0;
 }
 
-/** The rest is for the editor, a browser and a build. */
+/** The memory that the models may take. The rest is for the editor, a browser and a build. */
 export function memoryBudget({ memoryBytes }: Hardware): number {
   return memoryBytes * 0.4;
 }

@@ -1,4 +1,4 @@
-// The model that follows instructions, for commands and conversations: which one it is, and a run on it.
+// Chooses and runs the model that follows instructions, for commands and conversations.
 import { basename } from "node:path";
 import { fileOf } from "../backends/modelChoice";
 import type { Router } from "./router";
@@ -44,7 +44,7 @@ export class InstructModel {
     return path ? fileOf(name, path) : undefined;
   }
 
-  /** Changes whenever `localModel` may have. */
+  /** Changes whenever the result of `localModel` may have changed. */
   get signature(): string {
     const { settings, router, downloads } = this;
     return [instructNameOf(settings.of()), !downloads.progress, router.local.found.leader].join();

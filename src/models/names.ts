@@ -3,7 +3,7 @@ import type { ModelNames } from "../backends/modelChoice";
 import { catalogueEntry, draftFor } from "../storage/catalogue";
 import type { Values } from "../workspace/settings";
 
-/** The models for typing. Beside a server that is only the draft, or the model itself if it has none. */
+/** The models for typing. Beside a server, only the draft runs here, or the chosen model if that has no draft. */
 export function localNamesOf(values: Pick<Values, "model" | "draftModel" | "server.url">): ModelNames {
   const { model, draftModel } = values;
   const hasServer = values["server.url"] !== "";

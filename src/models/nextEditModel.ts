@@ -1,4 +1,4 @@
-// The model that the user has named for next edits. Until it is there and works, the completion models stand in.
+// The model that the user has named for next edits. Until it is downloaded and works, the completion models stand in.
 import { fileOf } from "../backends/modelChoice";
 import type { ModelFile } from "../protocol/engine";
 import { describeProblem, toProblemData } from "../protocol/problem";
@@ -14,7 +14,10 @@ export class NextEditModel {
     private readonly downloads: Downloads,
   ) {}
 
-  /** The first call with a name asks, in a corner, whether to download it. */
+  /**
+   * The model's file, once it is stored. The first call with a new name asks, in a corner, whether to download the
+   * model.
+   */
   fileFor(name: string): ModelFile | undefined {
     if (name !== this.name) {
       this.name = name;
@@ -24,7 +27,10 @@ export class NextEditModel {
     return this.file;
   }
 
-  /** Says why, once. It gets another chance after a restart, or under another name. */
+  /**
+   * Stops using the model, and tells the user why. The model gets another chance after a restart, or under another
+   * name.
+   */
   setAside(error: unknown): void {
     this.file = undefined;
     const text = `Next edits come from the completion model. ${describeProblem(toProblemData(error))}`;

@@ -10,7 +10,7 @@ export class Relay implements InlineBackend {
   private pace = { ms: 0, at: -Infinity };
   private draftMs: number | undefined;
 
-  /** `local` is the engine that has the draft. `isLocalReady` is told whether a key is waiting for it. */
+  /** `local` is the engine that has the draft. `isLocalReady` is told whether a key is waiting for the draft. */
   constructor(
     private readonly server: RemoteBackend,
     private readonly local: InlineBackend,
@@ -53,14 +53,17 @@ export class Relay implements InlineBackend {
   ): Promise<Completion> {
     const completion = await draft.complete(request, signal, onProgress);
     const { finishReason, generationTimeMs } = completion.summary;
-    // A cold prompt takes many times the usual, and would outweigh the next twenty keys.
+    // Capped, since a cold prompt takes many times the usual time, and would outweigh the next twenty keys.
     const ms = Math.min(generationTimeMs, request.latencyBudgetMs);
     if (request.purpose === "keystroke" && finishReason !== "cancel")
       this.draftMs = (7 * (this.draftMs ?? ms) + ms) / 8;
     return completion;
   }
 
-  /** At the budget, a server that has not begun gives way. One that has gets the time that the draft would have taken. */
+  /**
+   * At the latency budget, a server that has not begun gives way to the draft. A server that has begun gets as much
+   * more time as the draft would have taken.
+   */
   private async fromServer(
     request: CompletionRequest,
     signal: AbortSignal,
@@ -95,6 +98,6 @@ export class Relay implements InlineBackend {
   }
 }
 
-/** After this, a server that was late gets another chance at a keystroke. */
+/** After this long, a server that was late gets another chance at a keystroke. */
 const PACE_HOLDS_MS = 3000;
 const LULL_MS = 200;

@@ -3,8 +3,15 @@ import { EventEmitter } from "node:events";
 import { totalmem } from "node:os";
 import { uncounted } from "../metrics/summary";
 import { contextTokensFor, PROMPT_SHARE } from "../prompt/contextSize";
-import type { Backend, Completion, InlineBackend, OnProgress, Purpose, RunProgress } from "../protocol/backend";
-import { isServerModel } from "../protocol/backend";
+import {
+  isServerModel,
+  type Backend,
+  type Completion,
+  type InlineBackend,
+  type OnProgress,
+  type Purpose,
+  type RunProgress,
+} from "../protocol/backend";
 import { DraftAlone } from "../protocol/draftAlone";
 import type { ModelFile } from "../protocol/engine";
 import { badInput, problemFrom, toProblemData } from "../protocol/problem";
@@ -24,7 +31,7 @@ export interface Answerer {
   readonly isRemote: boolean;
 }
 
-/** Rejects if nothing may be sent there. */
+/** Gives the server's settings. Rejects if nothing may be sent to the server. */
 type ServerSource = () => Promise<ServerSettings>;
 
 interface RouterEvents {
@@ -37,9 +44,9 @@ interface RouterEvents {
 export class Router extends EventEmitter<RouterEvents> implements Backend {
   /** Undefined while no server is set. */
   serverState: ServerState | undefined;
-  /** Present while text may be sent. */
+  /** Present while text may be sent to the server. */
   server: RemoteBackend | undefined;
-  /** As the last answer said. */
+  /** Taken from the last answer that reported it. */
   isTargetTooSlow = false;
   private relay: InlineBackend | undefined;
   private opening = { done: Promise.resolve(), abort: new AbortController() };
@@ -74,7 +81,7 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
     return this.server !== undefined && !this.wanted?.plan.draft;
   }
 
-  /** Without `staysLoaded`, the engine runs only while it is borrowed. */
+  /** Without `staysLoaded`, the engine runs only during `borrow`. */
   useModels(plan: EnginePlan, staysLoaded: boolean, intent?: Intent): void {
     this.wanted = { plan, staysLoaded };
     this.followPlan(intent);
@@ -134,7 +141,7 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
     );
   };
 
-  /** Undefined too while no completion model is loaded on this computer. */
+  /** Gives undefined while no completion model is loaded on this computer. */
   revise: Reviser["revise"] = async (request, signal) => {
     const { local } = this;
     return local.state.kind === "ready" && local.found.leader !== "instruct"
@@ -172,7 +179,10 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
     return { name: (role === "target" ? target : draft)?.name ?? role, isRemote: false };
   }
 
-  /** Every run that began ends in an answer, even if the engine died under it. */
+  /**
+   * Runs a request, and emits `busy` and `answer` for it. A run that the user waits for ends in an answer even if the
+   * engine dies.
+   */
   private async reported(
     purpose: Purpose,
     onProgress: OnProgress | undefined,
@@ -182,7 +192,10 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
     const isAwaited = purpose === "keystroke" || purpose === "palette";
     const startedAt = this.clock.now();
     let soFar: RunProgress = { text: "", tokenCount: 0, tokS: 0, answeredBy: "target" };
-    if (isAwaited && this.waiting++ === 0) this.emit("busy", true);
+    if (isAwaited) {
+      this.waiting++;
+      if (this.waiting === 1) this.emit("busy", true);
+    }
     try {
       const completion = await run((progress) => {
         soFar = progress;
@@ -197,7 +210,10 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
       this.emit("answer", completion, purpose, source ?? this.sourceOf(completion.answeredBy));
       return completion;
     } finally {
-      if (isAwaited && --this.waiting === 0) this.emit("busy", false);
+      if (isAwaited) {
+        this.waiting--;
+        if (this.waiting === 0) this.emit("busy", false);
+      }
     }
   }
 
@@ -211,7 +227,8 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
     const { wanted, started } = this;
     const needed = wanted && { ...wanted.plan, ...(!this.usesInstruct && { instruct: undefined }) };
     const isWanted = (wanted?.staysLoaded || this.borrowers > 0) && ROLES.some((role) => needed?.[role]);
-    const plan = (this.started = isWanted ? needed : undefined);
+    const plan = isWanted ? needed : undefined;
+    this.started = plan;
     if (!plan) return started && this.local.stop();
     const differs = (key: keyof EnginePlan): boolean => started !== undefined && started[key] !== plan[key];
     // Only the user's own change of models replaces those of other windows.
@@ -229,7 +246,8 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
         import("./relay"),
       ]);
       signal.throwIfAborted();
-      const server = (this.server = new RemoteBackend(allowed));
+      const server = new RemoteBackend(allowed);
+      this.server = server;
       this.relay = new Relay(server, local, this.clock, (isWanted) => {
         if (isWanted && local.found.leader === "draft") local.wake();
         return answersKeys(local.state, local.found);
@@ -244,7 +262,8 @@ export class Router extends EventEmitter<RouterEvents> implements Backend {
   private closeServer(): void {
     this.opening.abort.abort();
     this.server?.dispose();
-    this.server = this.relay = undefined;
+    this.server = undefined;
+    this.relay = undefined;
   }
 
   private enterServer(state: ServerState | undefined): void {

@@ -1,4 +1,4 @@
-// The user's consent to plain HTTP, and the server's key. Each belongs to one origin, so neither follows a changed address.
+// The user's consent to plain HTTP, and the server's key. Each belongs to one origin, so neither follows a new address.
 import { isUnprotected, parseServerAddress, type ServerSettings } from "../backends/remote/address";
 import { badInput, Problem } from "../protocol/problem";
 import type { Host } from "../workspace/host";
@@ -15,7 +15,7 @@ export class ServerAccess {
     private readonly settings: Settings,
   ) {}
 
-  /** Rejects if nothing may be sent there. `asksAgain` repeats a question that the user has turned down. */
+  /** Rejects if nothing may be sent to the server. `asksAgain` repeats a question that the user has turned down. */
   async open(asksAgain: boolean): Promise<ServerSettings> {
     const { "server.url": url, "server.model": model, "server.layout": layout } = this.settings.of();
     const address = parseServerAddress(url);

@@ -1,4 +1,4 @@
-// The user's models: proposes the pair that fits, fetches the draft before the target, and chooses, lists and deletes them.
+// The user's models: proposes a pair that fits, fetches the draft first, and chooses, lists and deletes models.
 import type { ModelRole } from "../backends/modelChoice";
 import type { Router } from "./router";
 import { describeProblem, toProblemData } from "../protocol/problem";
@@ -13,7 +13,7 @@ import type { Settings, Values } from "../workspace/settings";
 import { refuseUnusableSystem } from "./system";
 
 export interface Model extends ListedModel {
-  /** Where the catalogue knows them. */
+  /** The size and licence are set where the catalogue knows them. */
   readonly downloadBytes?: number;
   readonly licence?: string;
   readonly roles: readonly ModelRole[];
@@ -41,7 +41,7 @@ export class ModelSetup {
     return this.router.local.found.missing.some(({ problem }) => problem.code === "model-not-downloaded");
   }
 
-  /** Once for each choice of model, and only in the window that the user is looking at. */
+  /** Offers the set-up once for each choice of model, and only in the window that the user is looking at. */
   offerIfNeeded(): void {
     const { model } = this.settings.of();
     const isNeeded = this.lacksDownloads && this.router.local.found.leader !== "target";
@@ -89,7 +89,7 @@ export class ModelSetup {
   /** Set by a front that has a list of models to show. */
   onOtherModels: (() => void) | undefined;
 
-  /** Models that work stay in use until the new ones have arrived. Without any, the draft starts as soon as it can. */
+  /** Working models stay in use until the new models have arrived. If none work, the draft starts as soon as it can. */
   async install(pair: Pair = this.settings.of()): Promise<void> {
     this.offeredFor = pair.model;
     this.installs++;
@@ -102,14 +102,14 @@ export class ModelSetup {
       await this.use(STARTER_MODEL, "target");
   }
 
-  /** Asks first if that takes a download. The draft may be "none". */
+  /** Gives the model a role, and asks first if that takes a download. The draft may be "none". */
   async use(name: string, role: ModelRole): Promise<void> {
     const { settings, downloads } = this;
     if (role !== "target") {
       if (name === "none" || (await downloads.fetchWithConsent(name))) await settings.write(`${role}Model`, name);
       return;
     }
-    // A draft that the user chose for another target would not suit one that comes with its own.
+    // A draft that the user chose for another target would not suit a target that comes with its own draft.
     const before = settings.of().draftModel;
     const pair = { model: name, draftModel: draftFor(name) && localNamesOf(settings.of()).draft ? "auto" : before };
     if (await downloads.mayFetch(await this.namesFor(pair))) await this.install(pair);
@@ -135,7 +135,7 @@ export class ModelSetup {
     return { path, model: model && (await this.describe(model)) };
   }
 
-  /** Likewise, by whatever the user has copied from the hub. */
+  /** Like `add`, for whatever name or address the user has copied from the hub. */
   addFromHub(pasted: string): ReturnType<ModelSetup["add"]> {
     return this.add(asHubName(pasted));
   }

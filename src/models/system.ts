@@ -7,7 +7,7 @@ export interface System {
   /** The version that this process runs on, which inside a Snap is not the distribution's. */
   readonly glibc?: string;
   readonly isSnap: boolean;
-  /** The kernel's. macOS 14 has Darwin 23. */
+  /** The kernel's release. macOS 14 has Darwin 23. */
   readonly release?: string;
 }
 

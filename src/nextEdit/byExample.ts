@@ -9,7 +9,7 @@ import { nameFactsOf } from "./scope";
 import type { Fit, Search, Supporter } from "./search";
 import { depthChange, tokensOf } from "../text/codeTokens";
 
-/** The whole lines `start..end` of a file, which read `before` when tidy, would become `after`. */
+/** A possible edit: the whole lines `start..end` of a file, whose tidy text is `before`, would become `after`. */
 export interface CandidateEdit {
   readonly file: FileText;
   readonly start: number;
@@ -20,7 +20,7 @@ export interface CandidateEdit {
 
 export interface Match extends CandidateEdit {
   readonly rule: Rule;
-  /** The edits that it repeats, the newest first. */
+  /** The user's edits that this match repeats, the newest first. */
   readonly supporters: readonly Example[];
   readonly evidence: Evidence;
 }
@@ -68,7 +68,7 @@ export function keepsBrackets(before: string, after: string): boolean {
   return depthOf(before) === depthOf(after);
 }
 
-/** The nearest first. Going down, the user's own line counts. */
+/** The places where the rule fits in one direction, the nearest first. Going down, the user's own line counts. */
 function fitsOf(rule: Rule, text: string, offset: number, direction: number): Fit[] {
   const fits: Fit[] = [];
   let from = lineStart(text, offset);
@@ -101,7 +101,9 @@ function fitAt(rule: Rule, text: string, start: number): Fit | undefined {
   return around && around.includes(rewritten) ? undefined : { start, end, before, after: rewritten };
 }
 
-/** Of a block with no braces, which the next statement would then fall into. */
+/**
+ * Whether the lines are the whole body of a block with no braces. Without them, the next statement would be the body.
+ */
 function isOnlyBody(text: string, start: number, end: number): boolean {
   const above = text.slice(startAbove(text, start, 1), start);
   const below = text.slice(end, lineEnd(text, end));
@@ -109,7 +111,7 @@ function isOnlyBody(text: string, start: number, end: number): boolean {
   return above.trim() !== "" && !above.trimEnd().endsWith("{") && isOutside(above) && isOutside(below);
 }
 
-/** What the history says of a rule: the edits that it explains, and those where it fitted and the user did otherwise. */
+/** The rule's record in the history: the edits that it explains, and how often it fitted but the user did otherwise. */
 function recordOf(rule: Rule, examples: readonly Example[]): Pick<Search, "supporters" | "objections"> {
   const supporters: Supporter[] = [];
   let objections = 0;

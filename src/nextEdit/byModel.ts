@@ -24,8 +24,9 @@ interface Setting {
 type Window = Omit<CandidateEdit, "after">;
 
 /**
- * A model that was trained for next edits rewrites the lines around the cursor. Any other only repairs a line with an
- * error. Undefined while the user only writes new code and nothing has broken, since that is the grey text's work.
+ * A model that was trained for next edits rewrites the lines around the cursor. Any other model only repairs a line
+ * with an error. Undefined while the user only writes new code and nothing has broken, since grey text serves that
+ * case.
  */
 export function windowAround({ here, offset, examples, problems, model }: Setting): Window | undefined {
   const { text } = here;
@@ -42,7 +43,7 @@ export function windowAround({ here, offset, examples, problems, model }: Settin
   return before.trim() === "" ? undefined : { file: here, start, end, before };
 }
 
-/** As when the user types at the end of a line, with at most closers ahead. */
+/** Whether the edit only added to the end, as when the user types at the end of a line with at most closers ahead. */
 function isGrowthOf(before: string, after: string): boolean {
   const old = before.trimEnd();
   let stem = old.length;
@@ -87,12 +88,12 @@ export function requestFor(
   };
 }
 
-/** A model that was not trained for next edits makes names up, so its repair may use only those that the file has. */
+/** A model that was not trained for next edits makes names up, so its repair may use only names that the file has. */
 export function usesKnownNames({ file, after }: CandidateEdit): boolean {
   return tokensOf(after).every((token) => !isWord(token) || file.text.includes(token));
 }
 
-/** A small model drifts once it has changed something, so the rest waits for the next prediction. */
+/** A small model drifts once it has changed something, so its later edits wait for the next prediction. */
 export function firstEditIn(
   window: Window,
   written: string,

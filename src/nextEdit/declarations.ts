@@ -2,7 +2,7 @@
 import { depthChange, isVisible, isWord, tokensOf } from "../text/codeTokens";
 import { isInCode } from "./uses";
 
-/** As a function, a parameter, a type, an import or a variable. */
+/** Whether the line declares `name` as a function, a parameter, a type, an import or a variable. */
 export function declares(line: string, name: string): boolean {
   const signature = signatureOf(line);
   if (signature?.name === name || signature?.parameters.some((each) => each.name === name)) return true;
@@ -67,7 +67,7 @@ export function signatureOf(line: string): Signature | undefined {
   };
 }
 
-/** Each ends at the opening bracket. */
+/** Each pattern matches a definition up to the bracket that opens its parameters. */
 const DEFINITIONS = [
   /^(?:\w+ ){0,3}(?:def|function|fn|func|fun) (?:\([^()]{1,60}\) )?([\p{L}\p{N}_$]+)\(/u,
   /^(?:\w+ ){1,2}([\p{L}\p{N}_$]+) = (?:async )?\((?=.{0,300}=>)/u,

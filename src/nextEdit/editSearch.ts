@@ -30,16 +30,19 @@ export interface SearchParts {
 /** Where the user's last edit ended. */
 export interface Origin extends Caret {
   readonly editedAt: number;
-  /** A shortened word will be typed anew, and a new line goes on. Nothing is looked for until a pause. */
+  /**
+   * Whether the user has just deleted text or is writing a new line. More keys will follow, so the search waits for a
+   * pause.
+   */
   readonly isUnfinished: boolean;
-  /** Whether that edit was itself a next edit, after which the user is waiting for the one that follows. */
+  /** Whether the edit was itself a next edit, after which the user is waiting for the following one. */
   readonly isNextEdit: boolean;
 }
 
 export interface SearchCall extends Pick<Situation, "isDismissed"> {
-  /** The keystroke's. */
+  /** The keystroke's signal. */
   readonly signal: AbortSignal;
-  /** No edit is sure, and the rest of the search will take a while. */
+  /** Called when no edit is sure, and the rest of the search will take a while. */
   onPause(this: void): void;
 }
 
@@ -55,7 +58,10 @@ export class EditSearch {
     private readonly problems: FreshProblems,
   ) {}
 
-  /** Why there can be no next edit in the document. Edits that were made there are then forgotten. */
+  /**
+   * Why there can be no next edit in the document. If a setting or rule forbids them, the document's edits are
+   * forgotten.
+   */
   async refusal(document: Document): Promise<Silence | undefined> {
     const refusal = await this.ruleAgainst(document);
     if (refusal) this.watch.history.forget(document.uri);
@@ -73,10 +79,10 @@ export class EditSearch {
       if (leftMs > 0) await sleep(clock, leftMs, signal);
       signal.throwIfAborted();
     };
-    // This comes before any wait that the signal ends, or an edit that is ruled out would stay in the history.
+    // Checked before any wait that the signal can end, or an edit that is ruled out would stay in the history.
     const refusal = await this.refusal(document);
     if (refusal) return refusal;
-    // The editor reports a document's first edit before it reports that the document is dirty. A reload leaves it clean.
+    // The editor reports a document's first edit before it marks the document dirty. A reload leaves it clean.
     if (!document.isDirty) await sleep(clock, DIRTY_MS, signal);
     signal.throwIfAborted();
     if (!document.isDirty) {
@@ -85,7 +91,8 @@ export class EditSearch {
     }
     if (origin.isUnfinished) await pause();
     // Loaded on demand, to keep activation short.
-    const { predict, PREDICTION_SOURCES } = await (predictor ??= import("./predictor"));
+    predictor ??= import("./predictor");
+    const { predict, PREDICTION_SOURCES } = await predictor;
     await this.dropUnshareable(document);
     signal.throwIfAborted();
     const here = this.watch.fileOf(document);
@@ -121,7 +128,7 @@ export class EditSearch {
   /** Notes whether the document's edits may be examples elsewhere. */
   async review(document: Document): Promise<boolean> {
     this.shareable.delete(document.uri);
-    // The user may have left before any search had looked at the rules.
+    // The user may have left the document before any search checked it against the rules.
     const isShareable = !(await this.refusal(document)) && (await this.parts.privacy.mayBeContext(document));
     if (isShareable) this.shareable.add(document.uri);
     return isShareable;

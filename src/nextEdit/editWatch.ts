@@ -6,10 +6,10 @@ import { EditHistory, type Author, type FileText } from "./history";
 
 export class EditWatch {
   readonly history = new EditHistory();
-  /** The editor does not say what an edit removed, so the text before it is kept here. */
+  /** The editor does not say what an edit removed, so each document's text from before the edit is kept here. */
   private readonly copies = new WeakMap<Document, { readonly version: number; readonly text: string }>();
 
-  /** Keeps a copy, by which the next edit can be understood. Undefined for a document that is too large. */
+  /** Also keeps a copy of the text, to interpret the following edit. Undefined for a document that is too large. */
   fileOf(document: Document): FileText | undefined {
     const { uri, path, version } = document;
     if (this.copies.get(document)?.version !== version) {

@@ -10,7 +10,7 @@ import type { WEIGHTS } from "./weights";
 
 export type Evidence = Record<keyof typeof WEIGHTS, number>;
 
-/** `proposals` are those of every rule for the same line. */
+/** `proposals` are the fits of every rule for the same line. */
 export function evidenceFor(fit: Fit, search: Search, proposals: readonly Fit[]): Evidence {
   const { rule, file, offset, examples, below, above, supporters, objections } = search;
   const latest = supporters[0] as Supporter;

@@ -13,7 +13,7 @@ export class FreshProblems {
     private readonly clock: Clock,
   ) {}
 
-  /** Whatever is wrong at the first edit after a break was not caused by the edits that follow. */
+  /** Errors that exist at the first edit after a break count as old, since the edits that follow did not cause them. */
   noteEdit(document: Document): void {
     const { uri, lastEditAt, messages } = this.old;
     const goesOn = uri === document.uri && this.clock.now() - lastEditAt < BREAK_MS;
@@ -21,7 +21,7 @@ export class FreshProblems {
     this.old = { uri: document.uri, lastEditAt: this.clock.now(), messages: known };
   }
 
-  /** The nearest first. The user's own line is left out, since it is often wrong only because it is unfinished. */
+  /** The fresh errors, the nearest first. The user's own line is left out, since it is often merely unfinished. */
   around({ document, offset }: Caret, text: string): Diagnostic[] {
     return this.errorsIn(document)
       .filter((error) => !this.old.messages.has(error.message) && linesBetween(text, error.offset, offset, 1) > 0)

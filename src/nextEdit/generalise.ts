@@ -9,7 +9,7 @@ import { depthChange, differences, isWord, type Difference } from "../text/codeT
 import { useAt } from "./uses";
 
 export function rulesOf(example: Example): Rule[] {
-  // To change the copy of a line is to write a new one.
+  // Changing a duplicated line is how the user writes a new line, so it gives no rule.
   const framings = example.before && [example.above, example.below].includes(example.before) ? [] : framingsOf(example);
   const rules = known.get(example) ?? framings.flatMap(([before, after]) => generalise(before, after));
   known.set(example, rules);
@@ -72,7 +72,9 @@ function alignedDifferences(before: string[], after: string[]): Difference[] {
   return at === undefined ? differences(before, after) : [{ from: at, to: at, newFrom: at, newTo: at + added }];
 }
 
-/** All the changes together, and each one that closes the brackets and quotes that it opens. */
+/**
+ * The groups to make rules from: all the changes together, and each single change whose brackets and quotes balance.
+ */
 function groupsOf({ before, after, differences: all }: ChangedPhrase): (readonly Difference[])[] {
   const balance = (tokens: string[]): string =>
     `${tokens.reduce((sum, token) => sum + depthChange(token), 0)} ${[..."'\"`"].map((quote) => tokens.filter((token) => token === quote).length % 2).join()}`;
@@ -114,7 +116,10 @@ function partRules(line: ChangedPhrase): (Rule | undefined)[] {
   ];
 }
 
-/** The innermost pair, or -1. The closer of one that stays open is the line's end. */
+/**
+ * The indices of the innermost brackets around `from..to`. `open` is -1 if there are none, and `close` is the line's
+ * end if the bracket stays open.
+ */
 function bracketsAround(tokens: readonly string[], from: number, to: number): [open: number, close: number] {
   let open = from - 1;
   let close = to;

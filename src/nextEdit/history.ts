@@ -1,9 +1,9 @@
-// The user's recent edits, with the keystrokes on one line merged into one. It is never stored.
+// The user's recent edits, with the keystrokes on one line merged into one edit. The history is never stored.
 import type { Edit } from "../protocol/edits";
 import { spanAfter } from "../workspace/trackedRange";
 import { copyOf, lineEnd, linesOf, lineStart, sharedLines, tidy } from "../text/lines";
 
-/** Whole, tidy lines. One of `before` and `after` is empty where lines were only added or removed. */
+/** One edit, as whole, tidy lines. Either `before` or `after` is empty where lines were only added or removed. */
 export interface Example {
   readonly before: string;
   readonly after: string;
@@ -13,7 +13,7 @@ export interface Example {
   readonly place: EditPlace;
 }
 
-/** The whole lines of an edit, as they are now. It stays the same object while keys are merged. */
+/** Where the whole lines of an edit are now. The object stays the same while keys are merged into the edit. */
 export interface EditPlace {
   readonly uri: string;
   readonly path: string;
@@ -28,12 +28,15 @@ export interface FileText {
   readonly text: string;
 }
 
-/** Only the first two are examples. An edit by anyone else, such as a formatter, just moves them. */
+/**
+ * Only edits by "user" and "prediction" become examples. Any other edit, such as a formatter's, just moves the
+ * examples.
+ */
 export type Author = "user" | "prediction" | "undo" | "other";
 
 interface Entry {
   readonly place: EditPlace;
-  /** As they are in the document, with any unchanged lines that the keys passed through. */
+  /** The lines before the edit, not tidied, with any unchanged lines that the keys passed through. */
   readonly before: string;
   readonly examples: readonly Example[];
 }
@@ -41,10 +44,10 @@ interface Entry {
 export class EditHistory {
   /** The newest first. */
   private entries: Entry[] = [];
-  /** The line on which the next key goes on with the newest entry. */
+  /** A key on this line is merged into the newest entry. */
   private openLine: { readonly uri: string; readonly start: number; readonly end: number } | undefined;
 
-  /** The newest first. Those that change only blanks are left out. */
+  /** The newest first. Edits that change only blanks are left out. */
   get examples(): Example[] {
     return this.entries.flatMap(({ examples }) => examples).slice(0, MAX_EXAMPLES);
   }
@@ -79,7 +82,7 @@ export class EditHistory {
     return text;
   }
 
-  /** Where the user edited last, be it only a blank. */
+  /** Where the user edited last, even if only a blank changed. */
   get latestPlace(): EditPlace | undefined {
     return this.entries[0]?.place;
   }
@@ -89,7 +92,7 @@ export class EditHistory {
     return this.entries[0]?.examples ?? [];
   }
 
-  /** With no `uri`, those of all files. */
+  /** Forgets the edits of one file or, with no `uri`, of all files. */
   forget(uri?: string): void {
     this.entries = this.entries.filter(({ place }) => uri !== undefined && place.uri !== uri);
     this.openLine = undefined;
@@ -115,7 +118,7 @@ function endOfLineText(text: string, offset: number): number {
   return end < 0 ? text.length : end;
 }
 
-/** As many lines as before are taken for so many edits of one line each. */
+/** If the number of lines has not changed, each changed line is an example of its own. */
 function examplesAt(place: EditPlace, before: string, text: string): Example[] {
   const near = (start: number, end: number): string =>
     tidy(copyOf(text, start, Math.min(end, start + MAX_ENTRY_CHARS)));

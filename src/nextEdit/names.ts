@@ -1,11 +1,11 @@
 // The ways to spell one name: userId, UserId, user_id, USER_ID.
 
-/** In lower case. Underscores at its ends belong to no part. */
+/** The words of a name, in lower case. Underscores at the name's ends belong to no part. */
 export function partsOf(name: string): string[] {
   return (name.match(PART) ?? []).map((part) => part.toLowerCase());
 }
 
-/** Replaces one run of parts by another in any name that holds it, in the style that it has there. */
+/** Replaces the parts `from` by the parts `to` within `name`, in the style of `name`. */
 export function renameWithin(name: string, from: readonly string[], to: readonly string[]): string {
   const parts = [...name.matchAll(PART)];
   const first = parts.findIndex((_, i) => from.every((part, j) => parts[i + j]?.[0].toLowerCase() === part));
@@ -20,7 +20,10 @@ export function renameWithin(name: string, from: readonly string[], to: readonly
   return name.slice(0, start) + style(to) + name.slice(end);
 }
 
-/** How `made` comes from `source`, if it does: as it is or in another style, with perhaps a prefix and a suffix. */
+/**
+ * A function that derives names as `made` is derived from `source`: unchanged or in another style, with perhaps a
+ * prefix and a suffix. Undefined if the two are unrelated.
+ */
 export function derivation(source: string, made: string): ((name: string) => string) | undefined {
   if (made === source) return (name) => name;
   if (partsOf(source).join("").length < MIN_STEM_CHARS) return undefined;

@@ -1,4 +1,4 @@
-// The way into next edits. After each of the user's edits it searches for the one that follows, and keeps that on offer.
+// The way into next edits. After each of the user's edits it searches for the next, and keeps the result on offer.
 import { EventEmitter } from "node:events";
 import QuickLRU from "quick-lru";
 import type { Counts } from "../metrics/dailyTotals";
@@ -34,12 +34,12 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
   private readonly problems: FreshProblems;
   private readonly search: EditSearch;
   private readonly dismissed = new QuickLRU<string, true>({ maxSize: 200 });
-  /** Edits whose prediction was turned down or passed over. They lead to no other. */
+  /** Edits whose prediction was turned down or passed over. They lead to no further prediction. */
   private readonly spent = new WeakSet<EditPlace>();
   private origin: Origin | undefined;
   private pending: PendingSearch | undefined;
   private offer: Offer | undefined;
-  /** Every key withdraws the offer. This outlasts that, to tell whether the next one is new. */
+  /** Every key withdraws `offer`, but leaves this, to tell whether the following offer is new. */
   private lastOffer: (Offer & { readonly isTaken?: boolean }) | undefined;
   private silence: Silence = "no-edit";
   private editedUri = "";
@@ -95,7 +95,7 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
     this.parts.typing.escaped();
   }
 
-  /** A compiler says what an edit has broken only some time after it. */
+  /** Searches again if there is a fresh error, since a compiler says only later what an edit has broken. */
   problemsChanged(): void {
     const { origin } = this;
     const { current } = this.parts.typing;
@@ -108,7 +108,10 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
     this.runSearch(origin, this.pending, current);
   }
 
-  /** Withdraws the offer and ends the search. With `rulesOut`, the history may hold text that is now excluded. */
+  /**
+   * Withdraws the offer and ends the search. `rulesOut` also clears the history, which may hold text that is now
+   * excluded.
+   */
   forget(rulesOut = false): void {
     const wasSearching = this.pending !== undefined;
     if (rulesOut) this.watch.history.forget();
@@ -116,7 +119,10 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
     if (wasSearching) this.parts.typing.renew();
   }
 
-  /** Undefined where the reason is the one that keeps suggestions away too, or the last edit was in another file. */
+  /**
+   * Says why there is a next edit or none. Undefined if the same reason stops suggestions, or the last edit was
+   * elsewhere.
+   */
   async explain(): Promise<string | undefined> {
     const document = this.parts.typing.current?.document;
     const own = document?.uri === this.editedUri ? this.silence : undefined;
@@ -150,7 +156,7 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
     this.lastProblem = "";
     const [edit] = edits;
     if (!edit || latestExamples.length === 0) return;
-    // Once a new line has led to an edit, that edit must keep up with the line's further keys.
+    // Once a new line has led to an offer, the offer must keep up with further keys on that line, without a pause.
     const isNewText = lastOffer?.cause !== latestPlace && latestExamples.every(({ before }) => before.trim() === "");
     const isUnfinished = !isNextEdit && (edit.text === "" || isNewText);
     const offset = isNextEdit ? edit.offset + edit.text.length : (typing.current?.offset ?? 0);
@@ -159,7 +165,7 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
     this.pending = new PendingSearch();
   }
 
-  /** A search belongs to one keystroke. If the cursor stays near, the next keystroke takes it up again. */
+  /** A search belongs to one keystroke. If the cursor stays near, the next keystroke starts the search again. */
   private followCursor(current: Keystroke | undefined, previous: Keystroke | undefined): void {
     const { origin, offer, pending, watch } = this;
     const left = previous?.document !== current?.document ? previous?.document : undefined;
@@ -201,7 +207,7 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
   private show(prediction: Prediction): void {
     const { lastOffer } = this;
     const offer = { prediction, edit: offerOf(prediction), cause: this.watch.history.latestPlace };
-    // It counts as the same offer for as long as the user types on at the edit that causes it.
+    // An offer counts as shown only once while the user types on at the edit that causes it.
     const isSame = lastOffer && lastOffer.cause === offer.cause && lastOffer.prediction.before === prediction.before;
     this.offer = offer;
     this.lastOffer = offer;

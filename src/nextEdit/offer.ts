@@ -11,7 +11,7 @@ export interface NextEdit extends Replacement {
   /** Counted from 0. */
   readonly line: number;
   readonly changes: readonly Replacement[];
-  /** For an editor that cannot draw them. */
+  /** The edit in one line of words, for an editor that cannot draw `changes`. */
   readonly summary: string;
 }
 
@@ -38,5 +38,5 @@ export function offerOf({ file: { uri, path, text }, start, end, before, after }
   };
 }
 
-/** More are harder to read than one. */
+/** More pieces than this are harder to read than one whole replacement. */
 const MAX_PIECES = 4;

@@ -18,7 +18,7 @@ export interface Site {
   readonly fills: ReadonlyMap<number, string>;
 }
 
-/** From the left, and not overlapping. */
+/** The places where the pattern fits, from the left and not overlapping. */
 export function sitesOf(pattern: readonly Atom[], tokens: readonly string[]): Site[] {
   const sites: Site[] = [];
   const failed = new Set<number>();
@@ -52,7 +52,7 @@ export function sitesOf(pattern: readonly Atom[], tokens: readonly string[]): Si
   return sites;
 }
 
-/** The shortest first. */
+/** Every index at which a phrase that starts at `from` could end, the shortest phrase first. */
 function phraseEnds(tokens: readonly string[], from: number): number[] {
   const ends: number[] = [];
   for (let at = from, depth = 0; at < tokens.length && tokens[at] !== "\n" && !isSpace(tokens[from]); at++) {

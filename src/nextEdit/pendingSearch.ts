@@ -1,4 +1,4 @@
-// The search that follows one edit, for those who wait for it. It may be started several times before it ends.
+// Lets callers wait for the search that follows one edit. The search may be started several times before it ends.
 export class PendingSearch {
   /** Resolves when no edit is sure at once, or when the search has ended. */
   readonly hasPaused: Promise<void>;

@@ -1,4 +1,5 @@
-// Chooses the one edit to show: the best match of the examples, or else the model's own rewrite, if the judge agrees.
+// Chooses the one edit to show: the best match of the examples, or else a model's own rewrite, if the verdict on it is
+// good.
 import type { RevisionRequest } from "../protocol/revision";
 import type { RevisionExit } from "../protocol/sources";
 import { inSlice } from "../time/slices";
@@ -15,7 +16,7 @@ export type PredictionSource = (typeof PREDICTION_SOURCES)[number];
 
 export interface Prediction extends CandidateEdit {
   readonly source: PredictionSource;
-  /** The edits that it follows from. */
+  /** The user's edits that the prediction follows from. */
   readonly supporters: readonly Example[];
 }
 
@@ -28,10 +29,10 @@ export interface Situation {
   readonly model: Pick<RevisionRequest, "answerFrom" | "model">;
   /** Errors that have appeared since the user began to edit. */
   readonly problems: readonly Diagnostic[];
-  /** Those that are open, and that may be read. */
+  /** The other files that are open and may be read. */
   otherFiles(): Promise<FileText[]>;
   isDismissed(this: void, candidate: CandidateEdit & Partial<Prediction>): boolean;
-  /** Resolves when the user has stopped typing. What is not sure waits for it. */
+  /** Resolves when the user has stopped typing. Any edit that is not sure waits for this pause. */
   pause(this: void): Promise<void>;
 }
 
@@ -107,14 +108,14 @@ function bonusFor({ file, start, end }: CandidateEdit, { here, problems }: Situa
   return file === here && problems.some(({ offset }) => start <= offset && offset < end) ? BROKEN : 0;
 }
 
-/** Of those that are likely enough, the user expects the next one down. */
+/** Among likely edits, prefers the nearest below the cursor, since people work down a file. */
 function byTurn(a: Ranked, b: Ranked): number {
   const turnOf = ({ prior, evidence: { isSecond, isAbove, isElsewhere, distance } }: Ranked): number =>
     Math.min(prior, SHOWN) - 0.7 * isSecond - 0.71 * isAbove - 0.8 * isElsewhere - 0.01 * distance;
   return turnOf(b) - turnOf(a);
 }
 
-/** Two likely edits of one line are made together, if they touch different parts of it. */
+/** Two likely edits of one line are made together, if they touch different parts of the line. */
 function withAlso(after: string, other: Ranked): string {
   const { before, rule } = other;
   if (rule.lineCount > 1) return after;

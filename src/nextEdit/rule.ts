@@ -9,11 +9,11 @@ export interface Rule {
   /** Equal for rules that do the same. */
   readonly key: string;
   readonly kind: RuleKind;
-  /** How many lines it reads. */
+  /** How many lines the rule matches at once. */
   readonly lineCount: number;
-  /** Lines that hold none of these cannot fit. */
+  /** Lines that hold none of these strings cannot fit. */
   readonly needles: readonly string[];
-  /** The letters and digits that it demands. */
+  /** How many letters and digits the rule matches literally. */
   readonly literalChars: number;
   /** For a rename, the two names. */
   readonly renames?: readonly [string, string];
@@ -21,8 +21,8 @@ export interface Rule {
 }
 
 /**
- * "respell" is a rename inside longer names and in other cases, "phrase" needs certain words nearby, "shape" fits whole lines
- * by their punctuation, "argument" adds to a call as the user did, and "call" follows from a definition.
+ * "respell" is a rename inside longer names and in other cases, "phrase" needs certain words nearby, "shape" fits whole
+ * lines by their punctuation, "argument" adds to a call as the user did, and "call" follows from a definition.
  */
 export type RuleKind = "rename" | "respell" | "phrase" | "shape" | "argument" | "call";
 
@@ -51,7 +51,7 @@ export function blockOf(text: string): DedentedLines {
 /** Many rules try the same lines, key after key. */
 const blocks = new QuickLRU<string, DedentedLines>({ maxSize: 1000 });
 
-/** With an `indent` that some line lacks, that line stays as it is. */
+/** Takes `indent` off each line. A line that lacks the indent stays as it is. */
 export function blockAt(text: string, indent: string): DedentedLines {
   const bare = linesOf(text).map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
   return { text, indent, tokens: [START, ...tokensOf(bare.join(""))] };

@@ -12,9 +12,9 @@ import { useAt } from "./uses";
 export interface NameFacts {
   /** The new name is nowhere in the file but where the user has put it. */
   readonly isFresh: boolean;
-  /** Nothing declares this use any more, or it is the rest of a rename that is plainly under way. */
+  /** Nothing declares this use any more, or the use is left over from a rename that is plainly under way. */
   readonly isOrphan: boolean;
-  /** It is another variable than the one that was renamed, as outside the block of its one declaration. */
+  /** The use is of another variable with the same name, such as one outside the block of the renamed declaration. */
   readonly isNamesake: boolean;
 }
 
@@ -54,7 +54,7 @@ function examine({ rule, file, supporters }: Search): (fit: Fit) => NameFacts {
   const isUnderWay = isFresh && here.filter(({ before }) => isPlainUse(before, name, false)).length > 1;
   const isOnlyDeclaration = here.filter(({ before }) => isNewDeclaration(before, name)).length === 1;
   const earlier = linesWith(text.slice(scope.start, start), name);
-  // The old name lives on where the user has only assigned to a new one, or has named the copy of a line.
+  // The old name lives on if the user has only renamed the target of an assignment, or the name in a duplicated line.
   const livesOn =
     declared !== undefined &&
     here.length === 1 &&
@@ -81,7 +81,7 @@ function exports(line: string, name: string): boolean {
   return indentOf(line) === "" && !isImport(line) && declares(line, name) && (signatureOf(line)?.name ?? name) === name;
 }
 
-/** A bare assignment may as well be to the same variable. */
+/** A bare assignment does not count, since it may be to a variable that exists already. */
 function isNewDeclaration(line: string, name: string): boolean {
   return declares(line, name) && !line.trimStart().startsWith(name);
 }
@@ -99,7 +99,7 @@ function isQuoted({ text, languageId }: FileText, from: number, offset: number):
   return !!scan(text, languageOf(languageId), { from: start, until: offset, open: undefined, origin: 0 }).open?.quoting;
 }
 
-/** The lines around `offset` that are indented by at least so much. */
+/** The lines around `offset` that are indented by at least `indent`. */
 function blockAround(text: string, offset: number, indent: number): { start: number; end: number } {
   let start = lineStart(text, offset);
   for (let lines = 0; start > 0 && lines < MAX_SCOPE_LINES && indent > 0; lines++) {
@@ -122,7 +122,7 @@ function indentAt(text: string, start: number): number {
   return ["", "{"].includes(line.trim()) ? Infinity : indentOf(line).length;
 }
 
-/** The first few. */
+/** The first few lines that have `name` as a whole word. */
 function linesWith(text: string, name: string): string[] {
   const lines: string[] = [];
   for (let at = text.indexOf(name), tries = 0; at >= 0 && lines.length < 30 && tries < 2000; tries++) {

@@ -8,12 +8,12 @@ export interface Search {
   /** The user's place, if they are in this file. */
   readonly offset: number | undefined;
   readonly examples: readonly Example[];
-  /** The nearest first. */
+  /** The fits on either side of the user's place, the nearest first. */
   readonly below: readonly Fit[];
   readonly above: readonly Fit[];
   /** The newest first. */
   readonly supporters: readonly Supporter[];
-  /** Edits of lines that it fitted, in which the user did something else. */
+  /** How often the rule fitted a line that the user edited in another way. */
   readonly objections: number;
 }
 
@@ -29,6 +29,6 @@ export interface Fit {
 export interface Supporter {
   readonly example: Example;
   readonly before: string;
-  /** Whether the rule explains all of it. */
+  /** Whether the rule explains the whole edit. */
   readonly isWhole: boolean;
 }

@@ -1,4 +1,4 @@
-// Every reason of its own for predicting no edit, in plain words.
+// The reasons for predicting no edit that are particular to next edits, in plain words.
 export type NextEditSilence = keyof typeof NEXT_EDIT_SILENCES;
 
 export const NEXT_EDIT_SILENCES = {

@@ -7,17 +7,17 @@ import { depthChange, isVisible, isWord, type Difference } from "../text/codeTok
 export interface ChangedPhrase {
   readonly before: readonly string[];
   readonly after: readonly string[];
-  /** Those between `from` and `to`, in order. */
+  /** The differences between `from` and `to`, in order. */
   readonly differences: readonly Difference[];
   readonly from: number;
   readonly to: number;
-  /** Words that stay as they are. Without a set, all do. */
+  /** The indices of the words that must match literally. Without a set, all words must. */
   readonly anchors?: ReadonlySet<number>;
 }
 
 type Piece = string | { readonly hole: number; readonly derive: (fill: string) => string };
 
-/** Undefined if it would fit anywhere. */
+/** Undefined if the rule would fit anywhere. */
 export function templateOf(stretch: ChangedPhrase, kind: RuleKind): Rule | undefined {
   const { before, after, differences, from, to, anchors } = stretch;
   const isRemoved = (index: number): boolean => differences.some((each) => each.from <= index && index < each.to);
@@ -26,7 +26,9 @@ export function templateOf(stretch: ChangedPhrase, kind: RuleKind): Rule | undef
   const pieceFor = (token: string): Piece => {
     for (const hole of isWord(token) ? sources : []) {
       const derive = derivation(before[hole] ?? "", token);
-      if (derive) return (copied.add(hole), { hole, derive });
+      if (!derive) continue;
+      copied.add(hole);
+      return { hole, derive };
     }
     return token;
   };

@@ -23,7 +23,9 @@ export function useAt(tokens: readonly string[], index: number): Use {
   return isShorthand && !tokens.includes("require") ? "accident" : "variable";
 }
 
-/** `bracket` is the innermost open one. In a string, only one that was opened there counts. */
+/**
+ * `bracket` is the index of the innermost open bracket, or -1. In a string, only brackets opened in the string count.
+ */
 function stateAt(tokens: readonly string[], index: number): { quote?: string; bracket: number; isComment: boolean } {
   const outside: number[] = [];
   const inside: number[] = [];

@@ -14,15 +14,17 @@ export function judgedExample(prior: number, verdict?: number): number {
   return verdict === undefined ? prior : prior + 0.14 * Math.max(-14, Math.min(10, verdict + 2));
 }
 
-/** What is judged at least this likely is shown. */
+/** A match that is judged at least this likely is shown. */
 export const SHOWN = 0.3;
-/** A model would have to be very sure to overrule such a prior, so it is not waited for. */
+/** A model would have to be very sure to overrule such a prior, so no verdict is waited for. */
 export const SURE = 1.2;
-/** No verdict is likely to save one under this. */
+/** No verdict is likely to save a match whose prior is below this. */
 export const HOPELESS = -1;
-/** For a line that a compiler has just found fault with. */
+/** The bonus for a line that a compiler has just found fault with. */
 export const BROKEN = 2;
-/** A model always prefers what it wrote itself, so it must do so by far. */
+/**
+ * The least verdict for a model's own rewrite. A model always prefers what it wrote, so a narrow margin proves nothing.
+ */
 export const WRITTEN_VERDICT = 2;
 
 /** Fitted by `bench/edits/fit.ts`, on releases of packages that the benchmark does not use. */
@@ -61,5 +63,7 @@ export const WEIGHTS = {
   isSecond: -0.08,
 };
 
-/** Changes that others plainly follow from. Releases hold too few of them for the fit to learn that. */
+/**
+ * The least prior of a match with this evidence. Releases hold too few such plain follow-ups for the fit to learn them.
+ */
 const LEAST: Partial<Evidence> = { isOrphan: SURE, continuesRun: SURE, isCall: 0.9, repeatsArgument: 0.9 };

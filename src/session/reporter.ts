@@ -19,7 +19,7 @@ export class Reporter {
     private readonly router: Router,
   ) {}
 
-  /** A state that stands, such as a server that stays down, is logged and told once. */
+  /** A lasting state, such as a server that stays down, is logged and told only once. */
   follow(shouldTell: boolean): void {
     const lines = linesOf(this.router);
     for (const [level, line] of lines) if (!this.logged.includes(line)) this.host.log(level, line);
@@ -88,10 +88,10 @@ function linesOf(router: Router): [Notice["level"], string][] {
   return [...at("info", info), ...at("warn", warnings), ...at("error", errors)];
 }
 
-/** What mends itself, such as a busy server or an engine that is being restarted, is worth no notice. */
+/** A problem that mends itself, such as a busy server or an engine that is being restarted, gets no notice. */
 function noticesOf({ local: { state, found }, serverState }: Router): Notice[] {
   const notices: Notice[] = [];
-  // For models that have not been downloaded there is the set-up.
+  // A model that has not been downloaded gets no notice, since the set-up offers to fetch it.
   const isMistake = ({ code }: ProblemData): boolean => code !== "model-not-downloaded";
   if (state.kind === "failed" && !state.willRetry && isMistake(state.problem)) {
     const remedies = state.problem.code === "outdated" ? (["reload"] as const) : ENGINE_REMEDIES;

@@ -35,7 +35,7 @@ import { statusOf, type Status } from "./status";
 
 export interface SessionOptions {
   readonly tuning?: SuggestionParts["tuning"] & NextEditParts["tuning"];
-  /** For one command: it loads nothing unasked, has an engine of its own, and keeps no statistics. */
+  /** A session for one command line: it loads nothing unasked, has an engine of its own, and keeps no statistics. */
   readonly isBrief?: boolean;
   readonly dataDirectory?: string;
   readonly engine?: Partial<LocalSettings>;
@@ -183,7 +183,7 @@ export class Session extends EventEmitter<{ status: [] }> {
     this.suggestions.scheduleIdleWork();
   }
 
-  /** Empty unless the user has to choose among them. A failure shows in the status. */
+  /** The server's model names. Empty unless the user has to choose among them. A failure shows in the status. */
   async serverModels(): Promise<string[]> {
     const asked = this.router.whenServerSet().then((server) => server?.modelNames());
     const names = (await asked.catch(() => undefined)) ?? [];
@@ -195,7 +195,7 @@ export class Session extends EventEmitter<{ status: [] }> {
     this.reconnect();
   }
 
-  /** The switch that counts where the user is: that of the document's language, if it has one of its own. */
+  /** The on/off switch that counts where the user is: the switch of the document's language, if that has its own. */
   get switch(): { readonly isOn: boolean; readonly languageId?: string; flip(): Promise<void> } {
     const document = this.typing.current?.document;
     const isOn = this.settings.of(document).enabled;
@@ -293,7 +293,7 @@ export class Session extends EventEmitter<{ status: [] }> {
     this.emit("status");
   }
 
-  /** Most answers take less time than a spinner needs to be anything but a flicker. */
+  /** The spinner is delayed, since most answers come so soon that it would only flicker. */
   private followBusy(isBusy: boolean): void {
     const show = (): void => {
       this.isBusy = isBusy;

@@ -31,7 +31,7 @@ export interface StatusFacts {
   readonly exclusion: Exclusion | undefined;
   readonly pausedUntil: number | undefined;
   readonly isBusy: boolean;
-  /** This session's own download. Another's has no figure. */
+  /** This session's own download. Another window's download has no progress to show. */
   readonly download: Progress | undefined;
   readonly throughput: Throughput;
   readonly acceptance: AcceptanceCounts;

@@ -11,7 +11,7 @@ export function atBlockEnd(writtenText: WrittenText, ended: boolean): Stop | und
   if (around.language.prose) return undefined;
   const floor = blockWidth(writtenText);
   const below = widthBelow(around);
-  // Lines below that lie further in must not be cut off from their header, once they have one.
+  // Deeper lines below the cursor must not be cut off from their header, once the document or the text has one.
   let hasHeader = hasHeaderAbove(around);
   let wentIn = false;
   for (const [index, line] of lines.entries()) {
@@ -20,7 +20,7 @@ export function atBlockEnd(writtenText: WrittenText, ended: boolean): Stop | und
     const width = widthOf(line.indent, around);
     wentIn ||= width > 0;
     if (ownAt(line.start) || openAt(line.start)?.quoting) continue;
-    // Nothing is left of column 0, so there the block is one definition.
+    // No line can lie left of column 0, so at the top level the block ends where the next definition starts.
     const nextDefinition = width === 0 && wentIn && lines[index - 1]?.content === "";
     if (width >= floor && (width >= below || !hasHeader) && !nextDefinition) continue;
     const from = line.start + line.indent.length;
@@ -57,7 +57,7 @@ function blockWidth({ around, lines, openAt }: WrittenText): number {
   // At the end of a header, the block is the one that the header opens.
   const atHeader = !isBlank(around.lineBefore) && first?.content === around.lineBefore.trim();
   const opened = atHeader && body && !openAt(body.start)?.quoting && widthOf(body.indent, around) > own;
-  // Unless the block around it is unfinished too, going by the lines below.
+  // The exception is a header whose enclosing block is unfinished too, going by the lines below.
   const next = around.following[0]?.trimStart() ?? "";
   const stepOut = startsWithAny(next, KEYWORDS) ? widthOf(around.indentUnit ?? "\t", around) : 0;
   const unfinished = /[\]}]/.test(around.open?.close ?? "") && widthBelow(around) + stepOut < own;
@@ -83,14 +83,14 @@ function belongs(start: string, width: number, block: Nesting | undefined, aroun
   if (next === undefined || (isCloser && around.lineAfter.includes(start))) return true;
   const deeper = widthBelow(around) - width;
   if (block && start.startsWith(block.close)) {
-    // What lies further in may be the body of a `) {`, or of a `} else {`, which is for `atExistingCloser` to say.
+    // Deeper lines below may be the body of a `) {`, or of a `} else {`, which `atExistingCloser` decides.
     if (hasFixedCloser(block, around) ? deeper > 0 : deeper <= 0 || startsWithAny(start, BEFORE_BODY)) return true;
   }
   if (deeper !== 0) return deeper < 0;
   return !startsWithAny(next.trimStart(), isCloser ? KEYWORDS : CLAUSES);
 }
 
-/** How many characters settle whether a line starts with a keyword; more than it has, if they are not there yet. */
+/** How many characters settle whether a line starts with a keyword. Exceeds `start.length` while that is still open. */
 function keywordLookAhead(start: string): number {
   for (let length = 1; length <= start.length; length++) {
     const part = start.slice(0, length);

@@ -2,7 +2,7 @@
 import { diffArrays } from "diff";
 import type { Replacement } from "../protocol/edits";
 
-/** Joined, they are the text again. */
+/** Joining the tokens gives the text again. */
 export function tokensOf(text: string): string[] {
   return text.match(TOKEN) ?? [];
 }
@@ -23,7 +23,7 @@ export interface Difference {
   readonly newTo: number;
 }
 
-/** Those that only a blank separates are one, since two phrases have their blanks in common by chance. */
+/** Differences that only a blank separates are merged, since two phrases have their blanks in common by chance. */
 export function differences(before: string[], after: string[]): Difference[] {
   const found: Difference[] = [];
   let from = 0;
@@ -33,14 +33,17 @@ export function differences(before: string[], after: string[]): Difference[] {
     const newTo = newFrom + (removed ? 0 : count);
     const last = found.at(-1);
     const isJoined = last && (last.to === from || (last.to === from - 1 && isSpace(before[last.to])));
-    if (added || removed) found.push({ ...((isJoined && found.pop()) || { from, newFrom }), to, newTo });
+    if (added || removed) {
+      const joined = isJoined ? found.pop() : undefined;
+      found.push({ ...(joined ?? { from, newFrom }), to, newTo });
+    }
     from = to;
     newFrom = newTo;
   }
   return found;
 }
 
-/** In characters of `before`, which begins at `origin`. */
+/** The replacements that turn `before` into `after`. Their offsets take `before` to begin at `origin`. */
 export function changesBetween(before: string, after: string, origin = 0): Replacement[] {
   const old = tokensOf(before);
   const fresh = tokensOf(after);

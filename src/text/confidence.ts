@@ -1,5 +1,5 @@
-// How likely a model finds a text, however it is split into tokens. Qwen has both ");\n" and ");\n\n", and whichever it
-// chooses, the two agree on ");".
+// How likely a model finds a text, however it is split into tokens. Qwen has both ");\n" and ");\n\n", and whichever
+// token is chosen, both count for ");".
 
 /** A text that the model might have written, with its probability. */
 export interface Guess {
@@ -8,9 +8,9 @@ export interface Guess {
 }
 
 export class Confidence {
-  /** Of the very tokens that were chosen. */
+  /** The probability of exactly the tokens that were chosen. */
   private chosen = 1;
-  /** The ways that were not taken, as far as each is known. They exclude each other, so their probabilities add up. */
+  /** Texts that other tokens would have spelled. They exclude each other, so their probabilities add up. */
   private rivals: Guess[] = [];
 
   /** After `text`, a token of this probability was chosen over `others`. */
@@ -24,7 +24,7 @@ export class Confidence {
     this.chosen *= probability;
   }
 
-  /** `text` is a start of what the chosen tokens spell. */
+  /** The probability of `text`, which must be a start of what the chosen tokens spell. */
   in(text: string): number {
     return this.chosen + massOf(agreeing(this.rivals, text));
   }

@@ -15,7 +15,7 @@ export function atCopyOfFollowing(writtenText: WrittenText, ended: boolean): Sto
     const own = ownAt(first.start);
     const closerOfHeir = own && closers.get(heirs.get(own)?.at ?? 0);
     if (own && (closerOfHeir?.end ?? 0) <= lineAfter.length) continue;
-    // A closer that the document lacks is no copy of the next one.
+    // A closer that the document lacks is needed, even if it looks like the closer on the line below.
     const block = openAt(first.start);
     const closes = block && first.content.startsWith(block.close);
     if (closes && (block.quoting ? !hasFixedCloser(block, around) : contested.has(block.at))) continue;
@@ -23,7 +23,8 @@ export function atCopyOfFollowing(writtenText: WrittenText, ended: boolean): Sto
     const mayBeHalf = ({ start, end }: Line): boolean => ended && start > 0 && end === text.length;
     if (!copy.every((line, offset) => isSame(line, following[offset] ?? "", mayBeHalf(line), around))) continue;
     if (first.content.startsWith("</") && closesPartOf(text.slice(0, first.start), first.content)) continue;
-    // Any comment may end on an empty line, as the next one starts.
+    // A line with only a comment sign proves nothing: one comment may end with such a line, and the next start with
+    // one.
     if (copy.every(({ content }) => /^[#/*]+$/.test(content) && content !== "*/")) continue;
     const end = copy.at(-1)?.end ?? 0;
     const certain = ended || (copy.length === needed && end < text.length);
@@ -36,7 +37,10 @@ const MOST_LINES_NEEDED = 4;
 const DECLARATION = /^(?:(?:export|pub|async|public|private|static) ){0,3}(?:def|class|function|func|fn) \w/;
 const PREAMBLE = /^(?:@|#\[|\[\w+\]$|\/\*|\*|<!--|\W{1,3}$)/;
 
-/** One statement is proof. A new item may well have the comment or the start of the next one, so those are not. */
+/**
+ * How many of the lines below the text must repeat to count as a copy. One whole statement is proof. A comment,
+ * decorator or opening line is not, since a new item may well share those with the next item.
+ */
 function linesThatProveACopy(around: Surroundings): number {
   const { following, language } = around;
   const widths = following.map((line) => widthOf(indentOf(line), around));
@@ -56,7 +60,7 @@ function linesThatProveACopy(around: Surroundings): number {
 function isSame({ start, indent, content }: Line, existing: string, mayBeHalf: boolean, around: Surroundings): boolean {
   const expected = existing.trimStart();
   const width = widthOf(indent, around);
-  // A closer typed at the level of the lines above has nothing to close there: it is the one below.
+  // A closer typed at the level of the lines above has nothing to close there, so it copies the closer below.
   const isStray = start === 0 && startsWithCloser(content) && widthOf(indentOf(around.previousLine), around) <= width;
   if (width !== widthOf(indentOf(existing), around) && !isStray) return false;
   if (content === expected || (start === 0 && content + around.lineAfter.trimEnd() === expected)) return true;

@@ -9,7 +9,7 @@ export function atCopyOfAbove({ text, around, lines, ownAt, openAt }: WrittenTex
   const written = lines.filter(({ content }) => content !== "");
   let shallowest = Infinity;
   for (const [index, line] of written.entries()) {
-    // Below a header of the text's own, the same name is another thing.
+    // Under a header that the text wrote, a name is in a new scope and defines something else.
     if (line.indent.length > shallowest) continue;
     shallowest = line.indent.length;
     if (ownAt(line.start) || openAt(line.start)?.quoting || !isDefinition(line.content)) continue;
@@ -27,7 +27,7 @@ export function atCopyOfAbove({ text, around, lines, ownAt, openAt }: WrittenTex
       ? copy.length >= Math.min(2, block.length)
       : copy.length === block.length && end < text.length;
     if (!certain || (block.length === 1 && !/(?:\}|=>.{1,200});?$|^(?:def|fun) /.test(line.content))) continue;
-    // Its comment and decorators go with it.
+    // The comment and decorators above the copy are cut too.
     let lead = 0;
     while (isSame(written[index - lead - 1], above[header - lead - 1])) lead++;
     return { keep: written[index - lead]?.start ?? 0, seen: end + 1, reason: "already-there" };
@@ -35,7 +35,7 @@ export function atCopyOfAbove({ text, around, lines, ownAt, openAt }: WrittenTex
   return undefined;
 }
 
-/** Statements and data may rightly come twice; what has a name may not. */
+/** Statements and data may rightly come twice, but a named definition may not. */
 function isDefinition(content: string): boolean {
   if (STATEMENT.test(content) || !/^[.#]?[\p{L}_$]/u.test(content)) return false;
   return !/^[\w$.:!]*(?: ?=[^>]*)?[([]$/.test(content);
@@ -47,7 +47,7 @@ const STATEMENT =
 interface Outline {
   /** The lines above the cursor's that are not blank. */
   readonly above: readonly string[];
-  /** Where those stand that are not inside some other block than the cursor's. */
+  /** The index in `above` of each line that is not nested in a block other than those around the cursor. */
   readonly headers: ReadonlyMap<string, number>;
 }
 
@@ -65,7 +65,8 @@ function outlineOf({ cursor }: Surroundings): Outline {
     shallowest = indentOf(line).length;
     if (!headers.has(line)) headers.set(line, index);
   }
-  outlines.set(cursor, (outline = { above, headers }));
+  outline = { above, headers };
+  outlines.set(cursor, outline);
   return outline;
 }
 

@@ -1,4 +1,4 @@
-// Puts code into a Markdown fence that it cannot close, and takes the code out of an answer.
+// Wraps code in a Markdown fence that the code cannot close, and takes the code out of an answer.
 import { isBlank } from "./indentation";
 import { languageOf } from "./languages";
 

@@ -15,7 +15,7 @@ export function fitIndentation({ text, around, lines, openAt }: WrittenText, fen
     );
   });
   const modelUnit = parts.some((part, index) => movable[index] && /^(?: {4})* {2}[^\s*]/.test(part)) ? "  " : "    ";
-  // A text that has the document's kind of indentation means the other kind where it uses it, as to align something.
+  // If the text also uses the document's kind of indentation, the other kind is deliberate, as for alignment.
   const documentKind = indentUnit === "\t" ? /^\t/ : /^\t* {2,80}[^\s*]/;
   const isMeant = !language.strictIndent && parts.some((part, index) => movable[index] && documentKind.test(part));
   const inDocumentUnit = (indent: string): string => {
@@ -38,7 +38,9 @@ export function fitIndentation({ text, around, lines, openAt }: WrittenText, fen
     })
     .join("\n");
 
-  /** Where the model took its first line to stand, going by its second, if that is not where it will stand. */
+  /**
+   * The indentation that the model assumed for its first line, going by its second. Undefined if it assumed rightly.
+   */
   function modelOrigin(): string | undefined {
     if (!movable[0] || second < 0 || (first === added && !fenced)) return undefined;
     const room = (indents[second]?.length ?? 0) - (opensBlock(lines[0]?.content ?? "") ? 1 : 0);

@@ -1,4 +1,5 @@
-// A model's text as it grows, piece by piece, and every reason in the text itself that it has to end.
+// Collects a model's text piece by piece, and ends it at a stop sequence, a stop rule, the token limit or low
+// confidence.
 import type { DecodeOptions, FinishReason, Prompt } from "../protocol/backend";
 import type { ModelText } from "../protocol/suggestion";
 import { Confidence, type Guess } from "./confidence";
@@ -10,12 +11,12 @@ export interface TextLimits extends Pick<
 > {
   /** Given all the text so far, how much of it to keep if the run should stop. */
   readonly stopAt?: (text: string) => number | undefined;
-  /** Exempt from the confidence cut, since it is on the screen already. */
+  /** Exempt from the confidence cut, since this text is on the screen already. */
   readonly shownDraft?: string;
 }
 
 export class GrowingText {
-  /** Tokens that gave text. An end token, or one that was too unsure, is not among them. */
+  /** Tokens that gave text. An end token, or a token that was too unsure, does not count. */
   tokenCount = 0;
   finishReason: FinishReason | undefined;
   private text = "";
@@ -34,12 +35,12 @@ export class GrowingText {
     return this.text.slice(0, this.text.length - Math.max(0, ...held));
   }
 
-  /** Tokens that only spell the prompt's end again do not count against the limit. */
+  /** Tokens that only spell the healed end of the prompt again do not count against the limit. */
   get tokensLeft(): number {
     return this.limits.maxTokens - this.tokenCount;
   }
 
-  /** One token, chosen over its `rivals`. `piece` is undefined for one that only spells the prompt's end again. */
+  /** Adds a token that was chosen over `rivals`. `piece` is undefined for a token that only serves token healing. */
   append(piece: string | undefined, probability: number, rivals: readonly Guess[] = []): void {
     const { text, confidence, limits } = this;
     confidence.step(text, probability, rivals);
@@ -48,7 +49,7 @@ export class GrowingText {
     const end = this.findEnd(grown);
     const kept = grown.slice(0, end);
     const floor = (PAST_FIRST_WORD.test(kept) ? limits.minConfidencePastWord : undefined) ?? limits.minConfidence;
-    // A token that only shows the text to be over need not be a sure one.
+    // A token that only shows the text to be over need not reach the confidence floor.
     if (kept.length <= text.length || confidence.in(kept) >= floor || limits.shownDraft?.startsWith(grown))
       return this.take(grown, end);
     const sure = confidence.surePart(text, grown, floor);
@@ -73,7 +74,7 @@ export class GrowingText {
     else if (this.tokensLeft <= 0) this.breakOff("length");
   }
 
-  /** `text` goes on from the text so far. */
+  /** Where a stop sequence or stop rule ends `text`, which must continue the text so far. */
   private findEnd(text: string): number | undefined {
     const ends = this.limits.stop.map((stop) => text.indexOf(stop, this.text.length - stop.length + 1));
     const end = Math.min(...ends.filter((index) => index >= 0), this.limits.stopAt?.(text) ?? Infinity);

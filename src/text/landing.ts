@@ -45,7 +45,9 @@ function canEnd(writtenText: WrittenText, line: Line, length: number, next: stri
   );
 }
 
-/** A line comment needs no closer, but what it stands in might. */
+/**
+ * Whether the text leaves open something that it opened. A line comment needs no closer, but a bracket around it does.
+ */
 function leavesOpen({ ownAt }: WrittenText, length: number): boolean {
   const own = ownAt(length);
   return own !== undefined && (own.close !== "\n" || (own.parent?.at ?? -1) >= 0);

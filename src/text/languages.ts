@@ -33,7 +33,7 @@ export interface Language {
   readonly namedString?: NamedString;
   /** A backslash takes the meaning from a quote or bracket outside strings too. */
   readonly escapesInCode?: boolean;
-  /** A comment starts only after whitespace, as `$#` and `url#part` are none. */
+  /** A comment starts only after whitespace, since `$#` and `url#part` are not comments. */
   readonly spaceBeforeComment?: boolean;
   /** Has `<tags>`, with free text between them. */
   readonly tags?: boolean;
@@ -51,14 +51,14 @@ export interface Delimiters {
   readonly multiline?: boolean;
   /** A backslash is an ordinary character. */
   readonly raw?: boolean;
-  /** Starts code inside the string, which runs to the closer of its last character. */
+  /** Openers, such as `${`, that start code inside the string. The code runs to the closer of the opener's bracket. */
   readonly interpolations?: readonly string[];
 }
 
 /** A string whose opener says what closes it, as a here-document's does. */
 export interface NamedString {
   readonly firstCharacter: string;
-  /** Sticky. The name is its first group that matched. */
+  /** Must have the sticky flag. The string's name is the first group that matched. */
   readonly opener: RegExp;
   readonly closer: (name: string) => string;
 }
@@ -83,7 +83,7 @@ const named = (firstCharacter: string, opener: RegExp, closer = (name: string) =
 });
 /** Where `<<` is also an operator, a name needs quotes, or capitals and no space before it. */
 const HEREDOC = named("<", /<<[-~<]?(?: ?['"](\w{1,30})['"]|([A-Z][A-Z\d_]{1,30}))/y);
-/** In `$((1 << n))` it is a shift. */
+/** The look-behind rules out `$((1 << n))`, where `<<` is a shift. */
 const SHELL_HEREDOC = named("<", /(?<!<|\(\([^)\n]{0,30})<<-? ?['"\\]?([A-Za-z_][\w-]{0,30})['"]?/y);
 
 const BARE: Language = { lineComments: [], blockComments: [], strings: [DOUBLE, SINGLE] };

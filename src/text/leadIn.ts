@@ -40,7 +40,9 @@ function restatedStart(text: string, around: Surroundings, ended: boolean): Lead
   return ended && around.changesIn(text).changes.some(closesTyped) ? NONE : { length, fenced: false };
 }
 
-/** A letter, punctuation, an item of a list, a tag or a generic type may well be followed by its like. */
+/**
+ * Whether a repeat of `typed` may be real code, as after a letter, punctuation, a list item, a tag or a generic type.
+ */
 function mayComeTwice(typed: string, { open, lineBefore, language }: Surroundings): boolean {
   const isCommentOrBullet = (open?.comment === true || language.prose) && /^(?:[#/*;%-]+|\d+\.) $/.test(typed);
   if (isCommentOrBullet) return false;
@@ -48,7 +50,7 @@ function mayComeTwice(typed: string, { open, lineBefore, language }: Surrounding
   return typed.length < 2 || !/\p{L}/u.test(typed) || isItem || /^[\w.:]*<$|>$/.test(typed) || typed === "long ";
 }
 
-/** Tokens carry their space in front, so a model may write one that is typed already, or that no line starts with. */
+/** Tokens carry their space in front, so a model may repeat a space that is typed already, or start a line with one. */
 function startsWithStraySpace(text: string, around: Surroundings): boolean {
   const { lineBefore, previousLine, following, open, language } = around;
   if (!/^ \S/.test(text) || (open?.quoting && !open.comment)) return false;

@@ -45,7 +45,8 @@ function readsAsCode({ text, around, openAt }: WrittenText, index: number, marke
   const subject = /\b[A-Za-z_]\w{0,39}$/.exec(lead)?.[0];
   const inExpression = subject !== undefined || (marker.startsWith("[") && /(?:[)\]]|[=(,] ?)$/.test(lead.slice(-2)));
   if (inExpression && /^(?:[;,.:()[\]}>=]| [^\w\s])/.test(next)) return true;
-  // Names that the document has never seen may come from elsewhere. One of its own is seldom indexed by a stranger.
+  // A subject that the document lacks may come from elsewhere, so it passes for code. A subject that the document has
+  // is seldom indexed by a name that the document lacks.
   return subject !== undefined && !isKnown(subject);
 }
 
@@ -66,7 +67,9 @@ export function atFence({ text, around, openAt }: WrittenText): Stop | undefined
   return undefined;
 }
 
-/** U+FFFD or half a surrogate pair. At the very end, the next token may still complete it. */
+/**
+ * Stops at U+FFFD or half a surrogate pair, but waits at the very end, where the next token may complete the character.
+ */
 export function atBrokenCharacter({ text }: WrittenText, ended: boolean): Stop | undefined {
   const broken = /[\uFFFD\p{Surrogate}]+/u.exec(text);
   if (!broken) return undefined;

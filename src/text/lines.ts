@@ -6,7 +6,7 @@ export function lineStart(text: string, offset: number): number {
   return offset <= 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
 }
 
-/** Past the line break of the last of `count` lines. */
+/** The offset past the line break of the last of `count` lines, counted from the line of `offset`. */
 export function lineEnd(text: string, offset: number, count = 1): number {
   for (let left = count; left > 0; left--) offset = text.indexOf("\n", offset) + 1 || text.length;
   return offset;
@@ -19,18 +19,18 @@ export function startAbove(text: string, offset: number, count: number): number 
   return start;
 }
 
-/** For text that is kept: a slice would keep its whole version of the document in memory. */
+/** A real copy, for text that is kept: a slice would hold its whole version of the document in memory. */
 export function copyOf(text: string, start = 0, end = text.length): string {
   return structuredClone(text.slice(start, end));
 }
 
-/** Each line then ends in LF, the file's last one too. */
+/** Ends every line in LF, the file's last line too. */
 export function tidy(lines: string): string {
   const text = lines.replaceAll("\r\n", "\n");
   return text === "" || text.endsWith("\n") ? text : `${text}\n`;
 }
 
-/** Of tidy text, each with its line break. */
+/** The lines of a tidy text, each with its line break. */
 export function linesOf(text: string): string[] {
   return text === "" ? [] : text.split(/(?<=\n)/);
 }
@@ -45,7 +45,7 @@ export function sharedLines(a: readonly string[], b: readonly string[]): [head: 
   return [head, tail];
 }
 
-/** Stops counting at `most`. */
+/** The number of line breaks between two offsets. Stops counting at `most`. */
 export function linesBetween(text: string, a: number, b: number, most = Infinity): number {
   let count = 0;
   for (let at = text.indexOf("\n", Math.min(a, b)); at >= 0 && at < Math.max(a, b) && count < most; count++)

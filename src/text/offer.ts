@@ -1,4 +1,4 @@
-// Cuts a suggestion down to what an editor can also take by words or by lines, and end where Tab would.
+// Cuts a suggestion down so that taking it word by word or line by line gives the same result as pressing Tab.
 import type { Cursor, Suggestion } from "../protocol/suggestion";
 import { indentOf, isBlank } from "./indentation";
 import { landing } from "./landing";
@@ -33,7 +33,7 @@ export function offerOf(suggestion: Suggestion, cursor: Cursor): Suggestion | un
   return isAll ? offer : { ...offer, hasMore: true };
 }
 
-/** For where nothing after the cursor can be replaced: the text up to what it would have written again. */
+/** For a place where nothing after the cursor can be replaced: the suggestion up to the first text that it replaces. */
 export function insertionOf({ text, replaceAfter }: Suggestion, cursor: Cursor): string {
   const replaced = cursor.after.slice(0, replaceAfter);
   if (replaced === "") return text;
@@ -48,7 +48,10 @@ export function insertionOf({ text, replaceAfter }: Suggestion, cursor: Cursor):
     : inserted;
 }
 
-/** The editor gives each replaced character to the first one like it, so a function's `}` could become an `if`'s. */
+/**
+ * Whether the editor would pair a replaced closer with the wrong closer of the text. It takes the first equal
+ * character, so a function's `}` could become an `if`'s.
+ */
 function hasLookAlike({ text, ownAt }: WrittenText, replaced: string): boolean {
   let index = -1;
   return replaced.split("").some((character) => {

@@ -36,7 +36,7 @@ interface Candidate extends ModelText, Suggestion {
   readonly reason: FilterReason;
 }
 
-/** Leaves just what the engine would have returned, had it been stopped; so the text is no longer broken off. */
+/** Cuts the text where the engine's stop rules would have. A text that is cut here no longer counts as broken off. */
 function stopAsWhileDecoding(candidate: Candidate, around: Surroundings): Candidate {
   const stop = findStop(candidate.text, around, false);
   if (!stop) return candidate;
@@ -49,7 +49,9 @@ function dropLeadInAndIndent(candidate: Candidate, around: Surroundings): Candid
   return { ...candidate, text: fitIndentation(writtenTextOf(text, around), fenced) };
 }
 
-/** The end settles what the rules were waiting for, such as half a marker or half a copy; one cut may bare another. */
+/**
+ * The end settles what the rules were waiting for, such as half a marker or half a copy. One cut may expose another.
+ */
 function stopAtEndOfText(candidate: Candidate, around: Surroundings): Candidate {
   const { text, brokenOffBefore } = candidate;
   const stop = findStop(text, around, true);
@@ -63,7 +65,7 @@ function landIfBrokenOff(candidate: Candidate, around: Surroundings): Candidate 
   if (brokenOffBefore === undefined) return candidate;
   const length = landing(writtenTextOf(text, around), text.length, brokenOffBefore);
   const landed = { text: text.slice(0, length), replaceAfter: 0, reason: "unsure" } as const;
-  // Backing off from `a).then(b` bares a closer that the document has.
+  // Backing off from `a).then(b` exposes a closer that the document has.
   return length < text.length ? stopAtEndOfText(landed, around) : landed;
 }
 

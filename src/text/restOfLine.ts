@@ -16,7 +16,10 @@ export function joinRestOfLine(writtenText: WrittenText): Suggestion {
   return withoutOverlap(joint) ?? wrappingRest(joint) ?? withCloserOnItsOwnLine(joint) ?? leadingIntoRest(joint);
 }
 
-/** The editor also closes pairs where the scanner sees none, as in comments and fences. There the line is read alone. */
+/**
+ * The editor also closes pairs where the scanner sees none, as in comments and fences. There the cursor's line is
+ * scanned on its own.
+ */
 function withLooseClosers(replaced: Replaced, { text, around }: WrittenText): Replaced {
   const { open, closers, lineBefore, lineAfter, oneLine, language } = around;
   if (oneLine || !/^[)\]}"'`]/.test(lineAfter.slice(replaced.replaceAfter))) return replaced;
@@ -41,13 +44,16 @@ interface Joint extends Suggestion {
 /** Bounds the search for an overlap, which is quadratic at worst. */
 const MAX_COMPARED = 120;
 
-/** The text runs into the rest of the line: it ends with the start of it, or has all of it and goes on. */
+/**
+ * Handles a text that runs into the rest of the line: it ends with the start of the rest, or has all the rest and goes
+ * on.
+ */
 function withoutOverlap(joint: Joint): Suggestion | undefined {
   const overlap = findOverlap(joint);
   if (!overlap) return undefined;
   const { writtenText, text, replaceAfter, rest } = joint;
   const { oneLine } = writtenText.around;
-  // `radius * ` before `radius` is written to lead into it.
+  // `radius * ` before `radius` is no copy: it is written to lead into the rest of the line.
   if (oneLine && overlap.goesOn && /[-+*/%&|=,.(] ?$/.test(text.slice(-2))) return undefined;
   const kept = text.slice(0, overlap.start);
   const copiedExactly = text.startsWith(rest, overlap.start - indentOf(rest).length);
@@ -67,16 +73,17 @@ function findOverlap({ writtenText, text, from, rest }: Joint): { start: number;
     const goesOn = end < textEnd;
     const enough = finishesLine ? Math.min(wanted.length, 4) : wanted.length;
     if (goesOn && (matched < enough || splitsWord(text[end - 1], text[end]))) continue;
-    // A space after it, where the rest has none, shows that it leads into the rest.
+    // A space after the match, where the rest has none, shows that the text leads into the rest.
     if (!goesOn && text[end] === " " && /\S/.test(wanted.charAt(matched))) continue;
-    // A lone comma after the cursor is the one that ends the line, not one between items.
+    // A lone comma after the cursor ends the line, so a comma between the text's items is no copy of it.
     if (goesOn && wanted === "," && text[end] !== "\n") continue;
-    // A quote that the scanner did not pair, with more after it, opens something.
+    // A quote that the scanner did not pair opens a string if more text follows.
     if (goesOn && /^["'`]$/.test(wanted)) continue;
     // Part of a word is easily shared by chance, as by `max` and `x`.
     const partOfWord = splitsWord(text[start - 1], first) || splitsWord(text[end - 1], wanted[matched]);
     if (partOfWord && (matched < 3 || (!midWord && /^\w+$/.test(wanted.slice(0, matched))))) continue;
-    // So is a start of the rest that the text glues to something else, as `has` before ` a special`.
+    // The start of the rest is also shared by chance where the text glues it to something else, as `has` before ` a
+    // special`.
     const isGlued = /^\s/.test(rest)
       ? /\S/.test(text.charAt(start - 1))
       : partOfWord && /\W/.test(text.slice(0, start));
@@ -95,12 +102,12 @@ function isNeeded(
   if (ownAt(start) || gaps.some(({ end }) => end === start)) return true;
   const closing = closings.find((candidate) => candidate.start === start);
   if (closing) return !around.closers.has(closing.closed.at);
-  // What is escaped is not the closer that follows the cursor.
+  // An escaped character is not the closer that follows the cursor.
   if (text[start - 1] === "\\" && /^\W/.test(wanted)) return true;
   // A function's own parentheses are not those of the call that takes it: `then(` before `() => {`.
   if (start === text.length - 1 && /^\([^()]*\) ?[-=]>/.test(wanted) && !/\w/.test(around.lineBefore.slice(-1)))
     return true;
-  // Without it, the line would have a bracket or quote that pairs with nothing.
+  // The character is needed if the line would otherwise have a bracket or quote that pairs with nothing.
   const first = wanted.charAt(0);
   const closer = closerOf(first);
   if (closer) return wanted.includes(closer) && !closesPartOf(around.lineBefore + first + around.lineAfter, closer);
@@ -136,7 +143,7 @@ function withCloserOnItsOwnLine({ writtenText, text, replaceAfter, rest }: Joint
 /** The rest of the line stays, and comes straight after the text. */
 function leadingIntoRest({ writtenText, text, replaceAfter, from, rest }: Joint): Suggestion {
   const { around, lines, ownAt } = writtenText;
-  // A `;` or `,` belongs to the cursor's statement, not to one further down.
+  // A `;` or `,` belongs to the cursor's statement, not to a statement further down.
   const statementEnd = /^[;,]/.test(rest)
     ? lines.find(
         ({ start, indent }) => start > from && !ownAt(start) && indent.length <= indentOf(around.lineBefore).length,
@@ -152,13 +159,17 @@ function leadingIntoRest({ writtenText, text, replaceAfter, from, rest }: Joint)
   const expressionGoesOn = around.oneLine && !around.open?.quoting && /^\s*(?!\+\+|--)[-+*%&|?.,=]/.test(rest);
   if (expressionGoesOn && kept.endsWith(";")) kept = kept.slice(0, -1);
 
-  // Starting with the word that follows and ending glued to it, the text is another version of the line.
+  // A text that starts with the word after the cursor, and would end glued to that word, is another version of the
+  // line.
   const word = isWordCharacter(around.lineBefore.at(-1)) ? undefined : /^\w+/.exec(rest)?.[0];
   const rewrites = word !== undefined && /^\w+/.exec(kept)?.[0] === word && /[\w)\];]$/.test(kept.slice(-1));
   return rewrites ? { text: "", replaceAfter: 0 } : { text: kept, replaceAfter };
 }
 
-/** A closer does if the line pads its opener too, as in `{ a }`. In a string, every space is content. */
+/**
+ * Whether a space may stay before `rest`. Before a closer it may if the line pads the opener too, as in `{ a }`. In a
+ * string, every space is content.
+ */
 function takesSpaceBefore(rest: string, line: string, { text, openAt }: WrittenText): boolean {
   const open = openAt(text.length);
   if (open?.quoting && !open.comment && !/^\s/.test(rest)) return true;

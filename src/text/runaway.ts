@@ -30,7 +30,7 @@ interface Loop {
   readonly start: number;
   readonly period: number;
   readonly seen: number;
-  /** The copies differ in their numbers, and `start` is the first of those. */
+  /** The copies differ in their numbers, and `start` is where the first number begins. */
   readonly counts?: boolean;
 }
 
@@ -61,7 +61,7 @@ const MAX_NUMBERS_PER_ITEM = 4;
 /** Real lists run to the twelve months or function keys, and real data to the days of a month or the bits of a word. */
 const COUNTED_ITEMS = { named: 13, bare: 40 };
 
-/** Items that differ only in numbers, each of which keeps its step. */
+/** Finds a run of items that differ only in their numbers, where each number changes by a constant step. */
 function findCount(text: string): Loop | undefined {
   let end = 0;
   // A number is not known until something follows it.

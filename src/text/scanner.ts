@@ -2,8 +2,8 @@
 import type { Delimiters, Language } from "./languages";
 
 /**
- * Reads tokens that start in `from..until`. It decides by what came before, hardly ever by what comes next, so text
- * that is still being written reads the same as it will when finished.
+ * Reads tokens that start in `from..until`. The scanner decides by what came before, hardly ever by what comes next, so
+ * text that is still being written scans the same as it will when finished.
  */
 export function scan(source: string, language: Language, { from, until, open, origin, onChange }: ScanRange): Scanned {
   const kinds = characterKinds(language);
@@ -24,13 +24,13 @@ export function scan(source: string, language: Language, { from, until, open, or
         open = open?.parent;
       } else if (closesQuotes(source, start, inside.close)) {
         if (open && at < 0 && isOpenerAfterAll(source, start, open.at + origin, inside)) {
-          open = frame(at, inside.close, open.parent, inside);
+          open = nestingOf(at, inside.close, open.parent, inside);
         } else closed = open;
         index = start + inside.close.length;
       } else if (inside.interpolations?.some((opener) => source.startsWith(opener, start))) {
-        open = frame(at, CLOSER_OF[source.charCodeAt(index++)] ?? "", open);
+        open = nestingOf(at, CLOSER_OF[source.charCodeAt(index++)] ?? "", open);
       } else if (inside === REGEX && code === LEFT_SQUARE) {
-        open = frame(at, "]", open, CHARACTER_CLASS);
+        open = nestingOf(at, "]", open, CHARACTER_CLASS);
       }
     } else if (code === BACKSLASH) {
       index++;
@@ -40,9 +40,9 @@ export function scan(source: string, language: Language, { from, until, open, or
       const quoting = mayQuote ? (comment ?? stringAt(source, start, language)) : undefined;
       const closer = CLOSER_OF[code];
       if (quoting) {
-        open = frame(at, quoting.close, open, quoting, comment !== undefined);
+        open = nestingOf(at, quoting.close, open, quoting, comment !== undefined);
         index = start + quoting.open.length;
-      } else if (closer) open = frame(at, closer, open);
+      } else if (closer) open = nestingOf(at, closer, open);
       else if (!mayQuote) closed = closedBy(source.charAt(start), open);
     }
     if (closed) open = closed.parent;
@@ -51,9 +51,9 @@ export function scan(source: string, language: Language, { from, until, open, or
   return { open, next: index };
 }
 
-/** An open bracket, string or comment. Frames never change, so one of them stands for the scanner's whole state. */
+/** An open bracket, string or comment. Nestings never change, so the innermost stands for the scanner's whole state. */
 export interface Nesting {
-  /** Where it was opened, counted from the stretch's origin. */
+  /** The position of the opener, counted from the scan's `origin`. */
   readonly at: number;
   readonly close: string;
   /** Present for strings and comments, in which brackets mean nothing. */
@@ -65,14 +65,14 @@ export interface Nesting {
 export interface ScanRange {
   readonly from: number;
   readonly until: number;
-  /** The innermost frame at `from`. */
+  /** The innermost nesting at `from`. */
   readonly open: Nesting | undefined;
   /** The index that is reported as position 0. */
   readonly origin: number;
   readonly onChange?: (change: NestingChange) => void;
 }
 
-/** A token that opened or closed a frame. `closed` is absent when a line's end did the closing. */
+/** A token that opened or closed a nesting. `closed` is absent when a line's end did the closing. */
 export interface NestingChange {
   readonly start: number;
   readonly end: number;
@@ -95,7 +95,13 @@ const CLOSER_OF = Array.from({ length: 128 }, (_, code) => ")]}"["([{".indexOf(S
 const REGEX: Delimiters = { open: "/", close: "/" };
 const CHARACTER_CLASS: Delimiters = { open: "[", close: "]" };
 
-function frame(at: number, close: string, parent: Nesting | undefined, quoting?: Delimiters, comment = false): Nesting {
+function nestingOf(
+  at: number,
+  close: string,
+  parent: Nesting | undefined,
+  quoting?: Delimiters,
+  comment = false,
+): Nesting {
   return { at, close, quoting, comment, parent };
 }
 
@@ -124,13 +130,18 @@ function closesQuotes(source: string, index: number, close: string): boolean {
   return !isHeredocName || /\n[ \t]*$/.test(lookBack(source, index, 24));
 }
 
-/** One stray quote above would turn every later string inside out, so a quote that plainly starts a string does. */
+/**
+ * One stray quote above would turn every later string inside out, so a quote that plainly starts a string is taken for
+ * an opener, even inside a string.
+ */
 function isOpenerAfterAll(source: string, index: number, openedAt: number, { open, close }: Delimiters): boolean {
   if (open !== close || !/^[\s=(,[{].[\w$]/.test(source.slice(index - 1, index + 2)) || close.length > 1) return false;
   return openedAt < 0 || source.slice(openedAt, index).includes("\n");
 }
 
-/** A closer may skip a forgotten bracket or two. One that matches nothing, such as `1)` in a list, is ignored. */
+/**
+ * The bracket that `closer` closes, skipping a forgotten bracket or two. A stray closer, as in `1)`, closes nothing.
+ */
 function closedBy(closer: string, open: Nesting | undefined): Nesting | undefined {
   for (let skipped = 0; open && !open.quoting && skipped < 3; skipped++, open = open.parent) {
     if (open.close === closer) return open;
@@ -164,9 +175,12 @@ function stringAt(source: string, index: number, language: Language): Delimiters
 
 const CHARACTER: Delimiters = { open: "'", close: "'" };
 
-/** As in `don't`, `x'`, `1'000` and `&'a`. Until its second quote comes, `'a'` passes for one too. */
+/**
+ * Whether a `'` opens no string, as in `don't`, `x'`, `1'000` and `&'a`. Until its second quote comes, `'a'` counts
+ * too.
+ */
 function isApostrophe(source: string, index: number, { characterLiterals, escapesInCode }: Language): boolean {
-  // A shell would need it escaped, so there `-s'a b'` is a string.
+  // A shell would need an apostrophe escaped, so there `-s'a b'` is a string.
   if (escapesInCode) return false;
   const previous = source[index - 1] ?? " ";
   const startsName = /^\w(?!')/.test(source.slice(index + 1, index + 3));
@@ -196,7 +210,8 @@ const tables = new Map<Language, Uint8Array>();
 function characterKinds(language: Language): Uint8Array {
   let table = tables.get(language);
   if (table) return table;
-  tables.set(language, (table = new Uint8Array(128)));
+  table = new Uint8Array(128);
+  tables.set(language, table);
   const { lineComments, blockComments, strings, characterLiterals, regexLiterals, namedString, escapesInCode } =
     language;
   const openers = [...lineComments, ...[...blockComments, ...strings].map(({ open }) => open)];

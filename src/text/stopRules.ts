@@ -17,7 +17,8 @@ export function stopRulesAt(cursor: Cursor): (text: string) => number | undefine
   const around = surroundingsOf(cursor);
   return (text) => {
     const stop = findStop(text, around, false);
-    // With nothing worth keeping, the evidence is kept instead: `polish` cuts it again, and can say why.
+    // With nothing worth keeping, the text that proved the stop is kept instead: `polish` cuts it again, and can say
+    // why.
     return stop?.reason && isBlank(text.slice(0, stop.keep)) ? stop.seen : stop?.keep;
   };
 }
@@ -38,7 +39,7 @@ const STOP_RULES: readonly StopRule[] = [
   atRunaway,
 ];
 
-/** The stop that was certain soonest; of two at once, the shorter. */
+/** The stop that was certain soonest. In a tie, the stop that keeps less wins. */
 export function findStop(text: string, around: Surroundings, ended: boolean): Stop | undefined {
   // At the end, `polish` has taken the lead-in off.
   const leadIn = ended ? { length: 0, fenced: false } : leadInOf(text, around, false);

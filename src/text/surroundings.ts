@@ -46,11 +46,11 @@ export interface Surroundings {
   readonly following: readonly string[];
   readonly oneLine: boolean;
   readonly indentUnit: string | undefined;
-  /** The innermost frame at the cursor. Positions count from the cursor, so the document's frames have `at < 0`. */
+  /** The innermost nesting at the cursor. Positions count from the cursor, so the document's nestings have `at < 0`. */
   readonly open: Nesting | undefined;
-  /** Where the document already closes the frames that are open at the cursor, by their `at`. */
+  /** Where the document already closes the nestings that are open at the cursor, by their `at`. */
   readonly closers: ReadonlyMap<number, NestingChange>;
-  /** The closers that went to an outer frame, as one of the two lacks its own, by the `at` of the inner one. */
+  /** Closers that two nestings could claim, and that went to the outer. Keyed by the inner nesting's `at`. */
   readonly contested: ReadonlyMap<number, NestingChange>;
   /** Scans text as though it stood at the cursor. */
   readonly changesIn: (text: string) => Continuation;
@@ -68,19 +68,19 @@ export function leadingClosers(line: string): string {
 }
 
 interface Continuation {
-  /** The innermost frame before the first change, which may lie just before the cursor. */
+  /** The innermost nesting before the first change, which may lie just before the cursor. */
   readonly first: Nesting | undefined;
   readonly changes: readonly NestingChange[];
   readonly open: Nesting | undefined;
 }
 
 const FOLLOWING_LINES = 12;
-/** A token such as `"""` or `//` may straddle the cursor, so this much is read again with each text. */
+/** A token such as `"""` or `//` may straddle the cursor, so this many characters are scanned again with each text. */
 const SEAM = 4;
 const LOOK_BACK = 32;
-/** A parenthesis that was opened further up is more likely a stray one. */
+/** A parenthesis that was opened more than this many characters above the cursor's line is more likely a stray. */
 const LONGEST_CALL = 300;
-/** A shorter text after the cursor is all that the document has. */
+/** Text after the cursor that is shorter than this was not cut, and so reaches the end of the document. */
 const CUT_SUFFIX = 3000;
 /** A window this long was probably cut from a longer document. */
 const CUT_WINDOW = 8000;
@@ -125,10 +125,11 @@ function closersAfter(
   const lineBefore = lastLineOf(before);
   const lineAfter = restOfLine(after);
   if (!open && lineAfter === "") return { closers, contested };
-  // In `print("▮)` the quote is still to come, and the bracket is not part of the string. So is what `\\▮` escapes.
+  // In `print("▮)` the quote is still to come, and the bracket is not part of the string. After a backslash, the
+  // escaped character is still to come too.
   let missing = before.endsWith("\\") ? " " : "";
-  for (let frame = open; frame && isUnfinished(frame, lineBefore, lineAfter); frame = frame.parent)
-    missing += frame.close;
+  for (let nesting = open; nesting && isUnfinished(nesting, lineBefore, lineAfter); nesting = nesting.parent)
+    missing += nesting.close;
   for (const change of changesIn(missing + after).changes) {
     const { closed, start, end } = change;
     if (!closed || closed.at >= 0 || end <= missing.length) continue;
@@ -136,9 +137,9 @@ function closersAfter(
   }
 
   // In `f(g(▮)` the one closer is f's: g's is still to come.
-  const frames: Nesting[] = [];
-  for (let frame = open; frame && frames.length < 12; frame = frame.parent) frames.unshift(frame);
-  for (const { at, close, parent } of frames) {
+  const nestings: Nesting[] = [];
+  for (let nesting = open; nesting && nestings.length < 12; nesting = nesting.parent) nestings.unshift(nesting);
+  for (const { at, close, parent } of nestings) {
     const closer = closers.get(at);
     if (!closer || !parent || closers.has(parent.at) || parent.close !== close) continue;
     // Blocks and long lists may well close beyond the window, and indentation tells most blocks apart.
@@ -147,7 +148,8 @@ function closersAfter(
         ? after.length < CUT_SUFFIX && levelOf(before.slice(0, at)) === levelOf(before.slice(0, parent.at))
         : -parent.at <= lineBefore.length + (close === ")" ? LONGEST_CALL : 0);
     if (!isSure) continue;
-    closers.set(parent.at, closer).delete(at);
+    closers.set(parent.at, closer);
+    closers.delete(at);
     contested.set(at, closer);
   }
   return { closers, contested };

@@ -13,25 +13,25 @@ let latest: WrittenText | undefined;
 
 function read(text: string, around: Surroundings): WrittenText {
   const { first, changes } = around.changesIn(text);
-  const frames = new Array<Nesting | undefined>(text.length + 1);
+  const nestings = new Array<Nesting | undefined>(text.length + 1);
   let open = first;
   let filled = 0;
   for (const change of changes) {
-    // Inside a token of several characters, such as `"""`, its frame counts as open.
+    // Inside a token of several characters, such as `"""`, the token's nesting counts as open.
     const from = Math.max(0, change.open?.at === change.start ? change.start + 1 : change.end);
-    frames.fill(open, filled, from);
+    nestings.fill(open, filled, from);
     open = change.open;
     filled = from;
   }
-  frames.fill(open, filled);
+  nestings.fill(open, filled);
   return {
     text,
     around,
     lines: linesOf(text, around.lineBefore),
     closings: changes.filter((change): change is Closing => !!change.closed && change.closed.at < 0 && change.end > 0),
     ...gapsIn(changes, around),
-    openAt: (index) => frames[index],
-    ownAt: (index) => ((frames[index]?.at ?? -1) >= 0 ? frames[index] : undefined),
+    openAt: (index) => nestings[index],
+    ownAt: (index) => ((nestings[index]?.at ?? -1) >= 0 ? nestings[index] : undefined),
   };
 }
 
@@ -41,21 +41,27 @@ export interface WrittenText {
   readonly lines: readonly Line[];
   /** Where the text closes what the document opened. */
   readonly closings: readonly Closing[];
-  /** Each time that the text closes a frame whose closer the document has, or the heir of one. */
+  /** Each place where the text closes a nesting whose closer the document has, or closes the heir of such a nesting. */
   readonly gaps: readonly Gap[];
-  /** The frames that the text opened in place of those, as in `} else {`, each with the document's. */
+  /**
+   * An heir is a nesting that the text opens in place of one that it closed, as in `} else {`. Maps each heir to the
+   * document's nesting.
+   */
   readonly heirs: ReadonlyMap<Nesting, Nesting>;
-  /** The innermost frame after this many characters. */
+  /** The innermost nesting after this many characters. */
   readonly openAt: (index: number) => Nesting | undefined;
-  /** The same, but only if the text itself opened it. */
+  /** Like `openAt`, but undefined unless the text itself opened the nesting. */
   readonly ownAt: (index: number) => Nesting | undefined;
 }
 
 export type Closing = NestingChange & { readonly closed: Nesting };
 
-/** From a closer in the text to the opener of its heir, the document's own closer has nothing to close. */
+/**
+ * The stretch from a closer in the text to the opener of the heir. There the document's own closer has nothing to
+ * close.
+ */
 export interface Gap {
-  readonly frame: Nesting;
+  readonly nesting: Nesting;
   readonly start: number;
   /** Infinity if there is no heir. */
   end: number;
@@ -93,7 +99,7 @@ export function widthOf(indent: string, { indentUnit }: Surroundings): number {
   return tabs * 4 + (levelsOfTwo ? spaces * 2 : spaces);
 }
 
-/** Whether the line after this one belongs further in. */
+/** Whether the line after `content` belongs further in. */
 export function opensBlock(content: string): boolean {
   const ending = content.slice(-80);
   if (/(?:[{([:=\\]|[-=]>|\b(?:do|then|else|begin)|\bdo \|[\w, ]*\|)$/.test(ending)) return true;
@@ -118,14 +124,14 @@ function gapsIn(changes: readonly NestingChange[], { closers }: Surroundings): P
   const unfilled: Gap[] = [];
   const heirs = new Map<Nesting, Nesting>();
   for (const { open, closed, start, end } of changes) {
-    const frame = closed && (heirs.get(closed) ?? closed);
+    const nesting = closed && (heirs.get(closed) ?? closed);
     const last = unfilled.at(-1);
-    if (frame && end > 0 && closers.has(frame.at)) {
-      const gap = { frame, start: Math.max(0, start), end: Infinity };
+    if (nesting && end > 0 && closers.has(nesting.at)) {
+      const gap = { nesting, start: Math.max(0, start), end: Infinity };
       gaps.push(gap);
       unfilled.push(gap);
-    } else if (last && open?.at === start && open.close === last.frame.close) {
-      heirs.set(open, last.frame);
+    } else if (last && open?.at === start && open.close === last.nesting.close) {
+      heirs.set(open, last.nesting);
       last.end = start;
       unfilled.pop();
     }

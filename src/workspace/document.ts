@@ -11,7 +11,7 @@ export interface Document {
   readonly eol: string;
   readonly version: number;
   readonly isDirty: boolean;
-  /** Why the editor shows no suggestion here, if it shows none. */
+  /** Why the editor itself can show no suggestion here. Absent if it can. */
   readonly obstacle?: "pane" | "editor-off";
   /** For a cell of a notebook, the cells above and below it. */
   readonly neighbours?: { readonly before: readonly Document[]; readonly after: readonly Document[] };
@@ -24,13 +24,13 @@ export interface Caret {
   readonly selects?: "selection" | "several-cursors";
 }
 
-/** A text that does not change, as a file on disk. */
+/** A document whose text does not change, such as a file read from disk. */
 export function documentOf(uri: string, path: string, text: string, eol = "\n"): Document {
   const languageId = path && languageOfPath(path);
   return { uri, path, languageId, eol, version: 0, isDirty: false, slice: (start, end) => text.slice(start, end) };
 }
 
-/** A text with no URI is no file. */
+/** The files that a document's text comes from: none if it has no URI. */
 export function sourcesOf({ uri }: Document): TextSource[] {
   return uri === "" ? [] : [{ uri, use: "subject" }];
 }

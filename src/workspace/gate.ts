@@ -19,7 +19,7 @@ export const REFUSALS = {
 };
 
 export class Gate extends EventEmitter<{ pauseChanged: [] }> {
-  /** A date. It is Infinity for a pause with no end, and undefined while completions run. */
+  /** When the pause ends, as a date. Infinity for a pause with no end, and undefined while completions run. */
   pausedUntil: number | undefined;
   private resuming: Timer | undefined;
 
@@ -33,7 +33,7 @@ export class Gate extends EventEmitter<{ pauseChanged: [] }> {
     this.pauseUntil(host.windowMemory?.get(SNOOZE_KEY) ?? 0);
   }
 
-  /** Undefined if nothing of the user's stands in the way. An explicit request overrules the reasons that only say when. */
+  /** Undefined if nothing of the user's stands in the way. An explicit request overrules "manual" and "editor-off". */
   async refusal(document: Document, isExplicit: boolean): Promise<Refusal | undefined> {
     const { obstacle } = document;
     if (obstacle === "pane") return obstacle;
@@ -46,7 +46,7 @@ export class Gate extends EventEmitter<{ pauseChanged: [] }> {
     return obstacle ?? (trigger === "manual" ? "manual" : undefined);
   }
 
-  /** Zero minutes resume. A pause with an end is a snooze, and outlasts a reload of the window. */
+  /** Zero minutes ends the pause. A pause with an end is a snooze, and outlasts a reload of the window. */
   pause(minutes = Infinity): void {
     this.pauseUntil(minutes > 0 ? this.clock.date() + minutes * 60_000 : 0);
     this.host.windowMemory?.set(SNOOZE_KEY, Number.isFinite(this.pausedUntil) ? this.pausedUntil : undefined);

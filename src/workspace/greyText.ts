@@ -1,10 +1,11 @@
-// The suggestion that is shown as grey text. The editor reports only a whole accept, so the rest is read from its edits.
+// The suggestion that is shown as grey text. The editor reports only a whole accept, so all else is told from its
+// edits.
 import { EventEmitter } from "node:events";
 import type { Edit } from "../protocol/edits";
 import type { Suggestion } from "../protocol/suggestion";
 import { isInIndentation, type Caret, type Document } from "./document";
 
-/** One object for as long as the user types through a suggestion, though the editor asks for it anew after each key. */
+/** Identifies one suggestion while the user types through it, though the editor asks for it anew after each key. */
 export interface Appearance {
   readonly languageId: string;
 }
@@ -20,9 +21,9 @@ export interface Addition {
 
 interface GreyTextEvents {
   change: [];
-  /** Not for a suggestion beside the IntelliSense list, where Tab is usually meant for the list's item. */
+  /** Not emitted for a suggestion beside the IntelliSense list, where Tab is usually meant for the list's item. */
   shown: [Appearance];
-  /** Tab is reported twice, as a part and then as the whole. Its addition comes only with the first. */
+  /** Tab is reported twice, as a part and then as the whole. Only the first report carries the addition. */
   taken: [Appearance, extent: "part" | "whole", Addition | undefined];
 }
 
@@ -33,13 +34,19 @@ interface Showing {
   /** What is left of each alternative that the user has followed so far. */
   rests: readonly Suggestion[];
   isBeingTaken: boolean;
-  /** From the last edit. Only the cursor's event, which comes after it, says whether it was typed or taken. */
+  /**
+   * What the last edit added. Only the cursor's event, which follows the edit, says whether the text was typed or
+   * taken.
+   */
   added?: Addition;
 }
 
 export class GreyText extends EventEmitter<GreyTextEvents> {
   private onScreen: Showing | undefined;
-  /** The last suggestion at the cursor itself. It is followed even while the list hides it, so that it counts once. */
+  /**
+   * The last suggestion at the cursor itself. It is followed even while the list hides it, so that it is counted only
+   * once.
+   */
   private atCursor: Showing | undefined;
   private lastEdit: { readonly appearance: Appearance; addition: Addition | undefined } | undefined;
 
@@ -101,7 +108,7 @@ export class GreyText extends EventEmitter<GreyTextEvents> {
     }
   }
 
-  /** The editor says this after the edit that it made. */
+  /** The editor reports a whole accept after the edit that inserted the text. */
   acceptedWhole(): void {
     this.reportTaken("whole");
     this.lastEdit = undefined;
@@ -152,7 +159,7 @@ export class GreyText extends EventEmitter<GreyTextEvents> {
   }
 }
 
-/** Undefined for an edit elsewhere. When it takes a suggestion, the editor writes again what was typed of it. */
+/** Undefined for an edit elsewhere. In taking a suggestion, the editor writes again the part that was typed already. */
 function additionTo({ document, offset }: Showing, edit: Edit): Addition | undefined {
   const rewritten = offset - edit.offset;
   if (edit.isUndoOrRedo || rewritten < 0 || rewritten > edit.removedLength) return undefined;

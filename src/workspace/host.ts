@@ -17,11 +17,11 @@ export interface Host {
   /** Outlasts a reload of this window, and is not shared with other windows. Absent where there is no reload. */
   readonly windowMemory?: { get(key: string): number | undefined; set(key: string, value: number | undefined): void };
   hasFocus(): boolean;
-  /** It may be kept on disk, so none of the user's text goes into it. */
+  /** The log may be kept on disk, so none of the user's text goes into it. */
   log(level: "debug" | "info" | "warn" | "error", line: string): void;
   /** Gives one of the choices, or undefined. */
   ask(question: Question): PromiseLike<string | undefined>;
-  /** With `until`, the notice is about a state, and goes when that has passed. */
+  /** With `until`, the notice is about a state, and goes when the signal says that the state has passed. */
   tell(notice: Notice, until?: AbortSignal): void;
   /** The signal is the user's way to cancel. */
   showDownload<T>(
@@ -31,10 +31,10 @@ export interface Host {
 }
 
 export interface HostSettings {
-  /** Gives the value in force by its name, unchecked. */
+  /** A function that gives the value in force for a setting's name, unchecked. */
   reader(scope?: Scope): (name: string) => unknown;
   isSetByUser(name: string): boolean;
-  /** Those for which the setting has a value of its own. */
+  /** The languages for which the setting has a value of its own. */
   languagesOverriding(name: string): readonly string[];
   /** Writes where the value in force was set, or the change would have no effect. */
   write(name: string, value: unknown, scope?: Scope): PromiseLike<void>;
@@ -78,7 +78,7 @@ export interface Question {
   readonly detail?: string;
   readonly choices: readonly string[];
   readonly level?: Notice["level"];
-  /** Whether it may wait in a corner, while the user works on. */
+  /** Whether the question may wait in a corner, while the user works on. */
   readonly canWait?: boolean;
 }
 

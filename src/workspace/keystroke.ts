@@ -2,7 +2,7 @@
 import type { Replacement } from "../protocol/edits";
 import type { Caret } from "./document";
 
-/** The cursor and the document as one key left them. Work that is done for a keystroke is stale once its signal has fired. */
+/** The cursor and the document as one key left them. Work for a keystroke is stale once its signal has fired. */
 export interface Keystroke extends Caret {
   readonly version: number;
   /** "request" is an explicit request for a suggestion, and "nextEdit" a next edit's Tab. */

@@ -21,7 +21,7 @@ export class Offers extends EventEmitter<{ change: [] }> {
     this.greyText.on("change", () => this.update());
   }
 
-  /** In the order of the editor's key bindings. Only the owner may say on the screen that Tab takes it. */
+  /** Follows the order of the editor's key bindings. Only the owner may show a hint that names Tab. */
   get tabOwner(): TabOwner {
     if (this.listItem && !this.isListItemTyped) return "list";
     if (this.greyText.isOnScreen) return "greyText";
@@ -29,7 +29,7 @@ export class Offers extends EventEmitter<{ change: [] }> {
     return this.hasNextEdit && !this.wantsIndent ? "nextEdit" : "editor";
   }
 
-  /** Tab on an item that is typed out already would seem to do nothing, so the list does not count as having it. */
+  /** Tab on an item that is typed out already would seem to do nothing, so the list then does not own Tab. */
   get isListItemTyped(): boolean {
     const { listItem } = this;
     const keystroke = this.keystroke();
@@ -53,7 +53,7 @@ export class Offers extends EventEmitter<{ change: [] }> {
     this.update();
   }
 
-  /** Emits `change` if there is one. */
+  /** Emits `change` if `tabOwner` or `isListItemTyped` has changed. */
   update(): void {
     const state = `${this.tabOwner} ${this.isListItemTyped}`;
     if (state === this.announced) return;

@@ -10,7 +10,7 @@ const text = v.pipe(v.string(), v.trim());
 const between = (min: number, max = Infinity): v.GenericSchema<number> =>
   v.pipe(v.number(), v.minValue(min), v.maxValue(max));
 
-/** A test holds package.json to this. The exclusions are read level by level, through `Whereabouts`. */
+/** A test checks package.json against this schema. The exclusions are read level by level, through `Whereabouts`. */
 export const SCHEMA = v.object({
   enabled: v.fallback(v.boolean(), true),
   model: v.fallback(v.pipe(text, v.nonEmpty()), DEFAULT_MODEL),
@@ -44,7 +44,7 @@ export type Values = v.InferOutput<typeof SCHEMA>;
 export const DEFAULTS: Values = v.parse(SCHEMA, {});
 
 export class Settings {
-  /** A key reads them several times. */
+  /** Cached, since one key reads the settings several times. */
   private readonly known = new QuickLRU<string, Values>({ maxSize: 32 });
 
   constructor(readonly host: HostSettings) {}
@@ -56,7 +56,7 @@ export class Settings {
     return values;
   }
 
-  /** Off everywhere, but for the languages that override it, still needs the models. */
+  /** Completions that are off in general, but on for some language, still need the models. */
   get isEnabledAnywhere(): boolean {
     return (
       this.of().enabled ||

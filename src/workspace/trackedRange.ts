@@ -1,10 +1,10 @@
-// Follows a piece of a document through edits, undo and redo. Whoever needs a place after an `await` holds one of these.
+// Follows a piece of a document through edits, undo and redo, for code that needs a place again after an `await`.
 import type { Edit, Span } from "../protocol/edits";
 import type { Document } from "./document";
 
 export class TrackedRange {
   private state: RangeState;
-  /** The oldest first. Undo and redo bring the document back to one of these. */
+  /** The oldest first. Undo and redo bring the document back to one of these states. */
   private readonly history: RangeState[];
 
   constructor(
@@ -37,7 +37,7 @@ export class TrackedRange {
       span = spanAfter(span, edit);
       growth += edit.text.length - edit.removedLength;
     }
-    // An undo's edits do not say which side of an edge the restored text was on. The earlier state does.
+    // An undo's edits do not say which side of an edge the restored text was on, so the earlier state is looked up.
     const restored = edits[0]?.isUndoOrRedo ? this.earlierStateWith(growth) : undefined;
     this.state = restored ?? { span, isLost, growth, surroundings: surroundingsOf(this.document, span) };
     this.history.push(this.state);
@@ -66,11 +66,12 @@ export class TrackedRanges {
   track(document: Document, span: Span): TrackedRange {
     const range = new TrackedRange(document, span);
     const ranges = this.byDocument.get(document) ?? new Set();
-    this.byDocument.set(document, ranges.add(new WeakRef(range)));
+    ranges.add(new WeakRef(range));
+    this.byDocument.set(document, ranges);
     return range;
   }
 
-  /** For a holder that makes many, since the garbage collector may take its time. */
+  /** Stops following a range at once. For a holder of many ranges, since the garbage collector may take its time. */
   release(range: TrackedRange): void {
     const ranges = this.byDocument.get(range.document);
     for (const reference of ranges ?? []) if (reference.deref() === range) ranges?.delete(reference);
@@ -86,7 +87,7 @@ export class TrackedRanges {
   }
 }
 
-/** An edit that overlaps the span becomes part of it. One that only meets its edge does not. */
+/** An edit that overlaps the span becomes part of it. An edit that only meets an edge stays outside. */
 export function spanAfter({ start, end }: Span, { offset, removedLength, text }: Edit): Span {
   const shift = text.length - removedLength;
   if (offset + removedLength <= start) return { start: start + shift, end: end + shift };

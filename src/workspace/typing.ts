@@ -1,4 +1,4 @@
-// The one owner of the cursor, of the current keystroke, and of what is on offer at it. Fronts report here, and features listen.
+// The one owner of the cursor, the current keystroke, and what is on offer there. Fronts report here; features listen.
 import { EventEmitter } from "node:events";
 import type { Edit, Replacement } from "../protocol/edits";
 import type { Caret, Document } from "./document";
@@ -20,7 +20,7 @@ export interface SuggestionRequest extends Caret {
 }
 
 interface TypingEvents {
-  /** For every document. If it moves the cursor, `keystroke` follows. */
+  /** Emitted for an edit of any document. If the document has the cursor, `keystroke` follows. */
   edit: [DocumentChange];
   /** `current` is undefined while no file has the cursor. */
   keystroke: [current: Keystroke | undefined, previous: Keystroke | undefined];
@@ -54,7 +54,10 @@ export class Typing extends EventEmitter<TypingEvents> {
     if (hasCursor) this.announce(previous);
   }
 
-  /** `isByKey` tells typing from taking a word of the grey text. No model starts on a key that `isOvertaken` by another. */
+  /**
+   * `isByKey` tells typing from taking a word of the grey text. `isOvertaken` says that another key is already waiting,
+   * so that no model starts on this one.
+   */
   moved(caret: Caret | undefined, isByKey = false, isOvertaken = false): void {
     const previous = this.current;
     const followsEdit = this.awaitsCursor && caret?.document === previous?.document;
@@ -70,7 +73,7 @@ export class Typing extends EventEmitter<TypingEvents> {
     if (this.current && followsEdit && isByKey && !isOvertaken) this.emit("typed", this.current);
   }
 
-  /** The editor asks for a suggestion, which is also the only way in which it tells of the IntelliSense list. */
+  /** The editor asks for a suggestion. Only these requests reveal the selected item of the IntelliSense list. */
   requested({ isExplicit, listItem, ...caret }: SuggestionRequest): Keystroke {
     if (!this.isAt(caret)) this.moved(caret);
     const previous = this.current as Keystroke;
@@ -93,12 +96,14 @@ export class Typing extends EventEmitter<TypingEvents> {
     this.announce(previous);
   }
 
-  /** A next edit's Tab is about to put the cursor at `cursorAt`, after making `replacement` unless it only jumps. */
+  /** A next edit's Tab is about to make `replacement`, or only to jump, and will leave the cursor at `cursorAt`. */
   expectNextEdit(uri: string, cursorAt: number, replacement?: Replacement): void {
     this.nextEdit = { uri, cursorAt, replacement };
   }
 
-  /** Makes all work for the current keystroke stale, though no key was pressed: the settings or the models have changed. */
+  /**
+   * Makes all work for the current keystroke stale with no key pressed, since the settings or the models have changed.
+   */
   renew(): void {
     const previous = this.current;
     if (!previous) return;

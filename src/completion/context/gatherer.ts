@@ -1,4 +1,4 @@
-// Gathers passages of other files while the cursor rests, and holds them still so that the caches can.
+// Gathers passages of other files while the cursor rests, and seldom changes them, so that the KV caches stay valid.
 import QuickLRU from "quick-lru";
 import type { SourcedPassage } from "../../protocol/sources";
 import type { Clock } from "../../time/clock";
@@ -7,7 +7,7 @@ import { importedPaths } from "./imports";
 import { nearbyText, termsOf } from "./names";
 import { declarations, similarPassages } from "./passages";
 
-/** A document's view of its project. None of these gives the document itself, or a file that is excluded. */
+/** A document's view of its project. No method gives an excluded file, and only `head` gives the document itself. */
 export interface Project {
   /** The start of the document, where its imports are. */
   head(): string;
@@ -15,7 +15,7 @@ export interface Project {
   read(path: string): Promise<SourcedPassage | undefined>;
   /** Open and recently edited files, whole. */
   recentFiles(): Promise<SourcedPassage[]>;
-  /** Definitions of the names near the cursor: those that can be had quickly. */
+  /** The definitions of the names near the cursor, as far as they can be had quickly. */
   definitions(): Promise<SourcedPassage[]>;
 }
 
@@ -44,11 +44,11 @@ export class ContextGatherer {
     return this.gathered.get(uri)?.passages ?? [];
   }
 
-  /** New context makes the models read the whole prompt again, so it is gathered only after a real move. */
+  /** New context makes the models prefill the whole prompt again, so context is gathered only after a real move. */
   async refresh(snapshot: Snapshot, project: Project): Promise<void> {
     while (this.gathering) await this.gathering;
     const last = this.gathered.get(snapshot.uri);
-    // At the top of a new file, every line says much more about what it will need.
+    // At the top of a new file, each line says much about what the file will need, so a shorter move counts there.
     const farChars = Math.min(REGATHER_CHARS, Math.max(MIN_REGATHER_CHARS, last?.offset ?? 0));
     const near = last && Math.abs(last.offset - snapshot.offset) < farChars ? last : undefined;
     // A language server that is still starting finds nothing.
@@ -88,7 +88,7 @@ async function gather(sources: readonly ContextSource[], snapshot: Snapshot, pro
   return Object.fromEntries(await Promise.all(found));
 }
 
-/** So that each source's best passage is among those that fit. */
+/** Interleaves the lists, so that each source's best passage is among the passages that fit the prompt. */
 function takeTurns(lists: readonly (readonly SourcedPassage[])[]): SourcedPassage[] {
   const longest = Math.max(0, ...lists.map(({ length }) => length));
   return Array.from({ length: longest }, (_, i) => lists.flatMap((list) => list[i] ?? [])).flat();

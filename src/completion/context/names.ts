@@ -19,7 +19,7 @@ export function nearbyText({ before, after }: Snapshot): string {
   return before.slice(-900) + after.slice(0, 300);
 }
 
-/** Best first, by the terms shared with `query`. A term that most candidates have, such as a keyword, counts for little. */
+/** Best first, by the terms shared with `query`. A term that most candidates have, such as a keyword, counts little. */
 export async function rank<T extends { readonly text: string }>(
   candidates: readonly T[],
   query: ReadonlySet<string>,

@@ -1,4 +1,4 @@
-// The host's workspace as a source of context, less the files that may not be.
+// The host's workspace as a source of context, without the files that the privacy rules bar.
 import { within, type Clock } from "../../time/clock";
 import type { Project } from "./gatherer";
 import { NAME } from "./names";

@@ -1,4 +1,4 @@
-// What a keystroke may use of the other files. It is all read beforehand, so that no key waits for a file.
+// What a keystroke may use of the other files. They are all read beforehand, so that no key waits for a file.
 import type { SourcedPassage } from "../../protocol/sources";
 import type { Suggestion } from "../../protocol/suggestion";
 import type { Document } from "../../workspace/document";
@@ -31,7 +31,7 @@ export class ProjectContext {
     return this.gatherer.passagesFor(snapshot);
   }
 
-  /** For a snapshot of the current keystroke. */
+  /** `snapshot` must be of the current keystroke. */
   knownLine(snapshot: Snapshot): Suggestion | undefined {
     const { current } = this.parts.typing;
     if (!current || current.selects) return undefined;
@@ -39,7 +39,7 @@ export class ProjectContext {
     return restOfKnownLine(snapshot, [...otherLines(current), ...others.map(({ text }) => text)]);
   }
 
-  /** Reads the open files, whose lines can be offered with no model. `forModel` also gathers passages for the prompt. */
+  /** Reads the open files, whose lines can be offered without a model. `forModel` also gathers passages. */
   async refresh(keystroke: Keystroke, forModel: boolean): Promise<void> {
     const { settings, privacy, typing } = this.parts;
     const { document } = keystroke;

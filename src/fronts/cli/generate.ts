@@ -28,7 +28,7 @@ async function generate(instruction: string, file: string | undefined, flags: In
   else if (text !== "") print(span.end === whole.length && text.endsWith("\n") ? text : text + document.eol);
   const flaw = text === "" ? "the model's answer was empty." : cutOff && `the answer was cut off ${cutOff}.`;
   if (!flaw) return;
-  // Plain text has only the exit code to keep `generate … > new && mv new old` from losing the user's lines.
+  // Without --json, only the exit code keeps `generate … > new && mv new old` from losing the user's lines.
   const losesLines = !flags.json && (text === "" || whole.slice(span.start, span.end).trim() !== "");
   if (losesLines) throw badInput(flaw, "Reword the instruction, or rewrite fewer lines at a time with --lines.");
   warn(flaw);

@@ -5,7 +5,7 @@ import { hostFor, withAnswerFrom, withModelFlags, type ModelFlags } from "./sess
 
 export function lspCommand(): Command {
   const command = new Command("lsp").description("serve an editor over the Language Server Protocol, on stdio");
-  // Some clients add these two by themselves.
+  // Some clients add these two flags by themselves.
   for (const flag of ["--stdio", "--clientProcessId <id>"]) command.addOption(new Option(flag).hideHelp());
   return withAnswerFrom(withModelFlags(command), '"auto" is the target when it is quick enough').action(
     async (flags: ModelFlags) => {

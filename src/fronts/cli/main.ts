@@ -19,7 +19,7 @@ const program = new Command("draftline")
   .addCommand(modelsCommand())
   .addCommand(doctorCommand());
 
-/** Help and the version are results too. */
+/** Sends help and the version through `print`, like any other result. */
 function routeHelp(command: Command): void {
   command.configureOutput({ writeOut: print }).commands.forEach(routeHelp);
 }

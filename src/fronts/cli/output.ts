@@ -7,7 +7,7 @@ export function print(text: string): void {
   const target = fstatSync(STDOUT);
   if (isatty(STDOUT) || target.isFIFO() || target.isSocket()) return void process.stdout.write(text);
   try {
-    // Node's own stream takes a short write to a file, as on a disk that fills up, for a whole one.
+    // Node's own stream mistakes a short write to a file, as on a disk that fills up, for a whole write.
     writeFileSync(STDOUT, text);
   } catch (error) {
     throw writeFailure(error);
@@ -18,7 +18,8 @@ export function print(text: string): void {
 export function watchOutput(): void {
   process.stdout.on("error", (error: NodeJS.ErrnoException) => error.code === "EPIPE" || fail(writeFailure(error)));
   process.stderr.on("error", (error: NodeJS.ErrnoException) => error.code === "EPIPE" || (process.exitCode = 1));
-  // The write reports a file-size limit by itself. Unless someone else listens, the lock library dies of this signal.
+  // The write reports a file-size limit by itself. Unless another listener exists, the lock library dies of this
+  // signal.
   process.on("SIGXFSZ", () => undefined);
 }
 

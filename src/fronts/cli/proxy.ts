@@ -1,4 +1,5 @@
-// Makes `fetch` follow HTTPS_PROXY, HTTP_PROXY and NO_PROXY, which Node's own ignores. The editor has its own settings.
+// Makes `fetch` follow HTTPS_PROXY, HTTP_PROXY and NO_PROXY, which Node's `fetch` ignores. The editor has its own
+// settings.
 import { isThisComputer } from "../../models/serverAccess";
 import { warn } from "./output";
 
@@ -19,7 +20,7 @@ function proxyIn(name: string): string | undefined {
   const value = variable(name)?.trim();
   const address = value && (value.includes("://") ? value : `http://${value}`);
   if (!address || (/^https?:/i.test(address) && URL.canParse(address))) return address;
-  // The value may hold a password.
+  // The warning leaves out the value, which may hold a password.
   warn(`${name.toUpperCase()} is passed over, since it is not an HTTP proxy. Write it as http://host:port.`);
   return undefined;
 }

@@ -45,7 +45,7 @@ export function withAnswerFrom(command: Command, help: string): Command {
   return command.addOption(new Option("--answer-from <model>", help).choices(ANSWER_SOURCES).default("auto"));
 }
 
-/** A flag that has a setting's name is that setting. */
+/** A flag with the name of a setting gives that setting's value. */
 export async function withSession<T>(
   flags: Partial<ModelFlags & Values>,
   use: (session: Session) => Promise<T>,
@@ -91,7 +91,7 @@ export function hostFor(flags: Partial<ModelFlags>): Host {
     hasFocus: () => true,
     log: () => undefined,
     tell: () => undefined,
-    // To give a command is to agree to what it needs.
+    // Running a command counts as consent to what it needs, except to plain HTTP.
     ask: ({ choices: [first], consentTo }) =>
       consentTo && !allowHttp
         ? Promise.reject(

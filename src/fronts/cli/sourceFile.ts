@@ -24,7 +24,7 @@ export async function readSource(path: string): Promise<string> {
   }
 }
 
-/** Both count from 1, the column in UTF-16 units. */
+/** `line` and `column` count from 1, the column in UTF-16 units. */
 export function offsetOf(text: string, line: number, column: number): number {
   const { start, end } = lineRange(text, line);
   const offset = start + column - 1;
@@ -40,7 +40,7 @@ export function offsetOf(text: string, line: number, column: number): number {
   return offset;
 }
 
-/** Without the line's end. */
+/** The span of a line, counted from 1, without its line end. */
 export function lineRange(text: string, line: number): { start: number; end: number } {
   let start = 0;
   for (let reached = 1; reached < line; reached++) {
@@ -51,7 +51,7 @@ export function lineRange(text: string, line: number): { start: number; end: num
   return { start, end: newline < 0 ? text.length : text[newline - 1] === "\r" ? newline - 1 : newline };
 }
 
-/** What most of the lines from `start` to `end` end with. A last line that has no end follows the one above it. */
+/** The line end that most lines from `start` to `end` have. A last line with no end takes that of the line above. */
 export function lineEndOf(text: string, start: number, end: number): string {
   const last = text.indexOf("\n", end);
   const endsIn = (from: number): string[] | null => text.slice(from, last < 0 ? undefined : last + 1).match(/\r?\n/g);

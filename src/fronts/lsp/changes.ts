@@ -61,7 +61,7 @@ function replaceLines(lines: string[], start: Position, end: Position, inserted:
   const fresh = splitLines(head + inserted + tail);
   // The empty line after the tail's line end is the start of the next line, which stays.
   if (end.line < lines.length - 1) fresh.pop();
-  // The engine limits how many arguments a call may have.
+  // V8 limits how many arguments a call may have.
   if (fresh.length > MAX_SPLICED_LINES) return [...lines.slice(0, start.line), ...fresh, ...lines.slice(end.line + 1)];
   lines.splice(start.line, end.line - start.line + 1, ...fresh);
   return lines;

@@ -10,8 +10,7 @@ import {
   type CodeAction,
 } from "vscode-languageserver/node";
 import { badInput, problemFrom } from "../../protocol/problem";
-import type { Replacement } from "../../protocol/edits";
-import type { Span } from "../../protocol/edits";
+import type { Replacement, Span } from "../../protocol/edits";
 import type { Proposal } from "../../commands/commands";
 import { EXPLAIN } from "../../ask/questions";
 import type { Session } from "../../session/session";
@@ -76,7 +75,9 @@ export const COMMANDS = {
   restartEngine: ({ session }: Running) => session.restart(),
 };
 
-/** False if the client refuses. The version keeps it from applying the edit to text that has changed meanwhile. */
+/**
+ * False if the client refuses. The version keeps the client from applying the edit to text that has changed meanwhile.
+ */
 async function replaceIn({ connection }: Client, document: OpenDocument, replacement: Replacement): Promise<boolean> {
   const { uri, version } = document.synced;
   const change = TextDocumentEdit.create({ uri, version }, [
@@ -133,7 +134,7 @@ async function write(
   if (client.workspace.at(document.uri) !== document)
     throw badInput("The file has been reloaded.", "Run the command again.");
   if (span) return replaceIn(client, document, { ...span, text });
-  // The protocol has no untitled files. A file of that name keeps what it has.
+  // The protocol has no untitled files, so a test file is created. If it exists, the answer goes above its text.
   const [folder, name] = document.synced.uri.split(/\/(?=[^/]*$)/) as [string, string];
   const uri = `${folder}/${document.languageId === "python" ? `test_${name}` : name.replace(/(\.\w+)?$/, ".test$1")}`;
   const atStart = { range: document.rangeOf({ start: 0, end: 0 }), newText: text };

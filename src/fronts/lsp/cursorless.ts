@@ -35,18 +35,22 @@ export class CursorlessTyping {
     typing.moved({ document, offset: start + text.length }, isByKey, isOvertaken);
   }
 
-  /** It ends with nothing as soon as the user changes the document or asks elsewhere. */
+  /** Ends with no suggestion as soon as the user changes the document or asks elsewhere. */
   async suggest(request: SuggestionRequest, cancel: AbortSignal): Promise<(Suggestion & { id: number })[]> {
     const { document, offset } = request;
     const answers = await this.session.suggestions.eventually(request, cancel);
     const offered = answers.flatMap(({ suggestion }) => suggestion ?? []);
     return offered.map((suggestion) => {
-      this.offers.set(++this.lastId, { document, offset, text: suggestion.text });
+      this.lastId++;
+      this.offers.set(this.lastId, { document, offset, text: suggestion.text });
       return { ...suggestion, id: this.lastId };
     });
   }
 
-  /** Only counts. A client may batch its changes, so nothing proves which text it inserted, and none is ever removed. */
+  /**
+   * Only counts the accept. A client may batch its changes, so nothing proves which text it inserted, and no text is
+   * ever removed.
+   */
   accepted(id: number, document: Document): void {
     const offer = this.offers.get(id);
     this.offers.delete(id);

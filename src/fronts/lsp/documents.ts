@@ -10,7 +10,7 @@ import type { HostWorkspace } from "../../workspace/host";
 import type { Span } from "../../protocol/edits";
 
 export class OpenDocument implements Document {
-  /** It counts each change, where the client's own counts a batch of them. */
+  /** Counts each change, where the client's version counts a batch of changes. */
   version = 0;
   isDirty = false;
   readonly languageId: string;
@@ -21,7 +21,7 @@ export class OpenDocument implements Document {
     readonly path: string,
     readonly synced: TextDocument,
   ) {
-    // Neovim gives all unnamed buffers one address, so nothing could be said of any, or done to it.
+    // Neovim gives all unnamed buffers one URI, so they cannot be told apart, and are all refused.
     if (path === "") this.obstacle = "pane";
     // Editors have names of their own for languages.
     const { languageId } = documentOf(uri, path, "");
@@ -137,7 +137,7 @@ function pathOf(uri: string): string {
   return protocol === "file:" && (host === "" || sep !== "/") ? fileURLToPath(uri) : unescape(pathname);
 }
 
-/** Clients differ in what they escape. */
+/** One spelling for each file's URI, since clients differ in what they escape. */
 function keyOf(uri: string): string {
   return uri.startsWith("file:///") ? pathToFileURL(pathOf(uri)).href : uri;
 }

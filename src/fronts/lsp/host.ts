@@ -27,7 +27,8 @@ export class Client implements Host {
 
   readonly settings: Host["settings"] = {
     reader: (scope) => (name) => {
-      // The key and the way past a proxy belong to the server that the flags name.
+      // Server settings come only from the flags, since the key and the way past a proxy belong to the server named
+      // there.
       const sections = name.startsWith("server.") ? [] : [valueAt(this.values, `[${scope?.languageId}]`), this.values];
       const own = sections.map((section) => valueAt(section, name)).find((value) => value !== undefined);
       return this.written.get(name) ?? own ?? this.flags.settings.reader()(name);
@@ -57,7 +58,7 @@ export class Client implements Host {
   ask: Host["ask"] = async (question) => {
     const { text, detail, choices, consentTo, canWait, level = "info" } = question;
     if (consentTo) return this.flags.ask(question);
-    // A question takes the keys that are meant for the file, so one that nobody has asked for is only told.
+    // A question takes the keys that are meant for the file, so a question that can wait becomes a plain message.
     if (canWait) return void this.tell({ level, text: `${text} "Draftline: Set Up" is among the code actions.` });
     const message = [text, detail].filter(Boolean).join("\n");
     const asked = this.connection.window.showInformationMessage(message, ...choices.map((title) => ({ title })));
@@ -69,7 +70,7 @@ export class Client implements Host {
       work((progress) => report(PHASES[progress.phase], percentOf(progress)), signal),
     );
 
-  /** Not every client can. */
+  /** Shows a document in the editor, if the client can do that. */
   async show(uri: string, selection?: Range): Promise<void> {
     await this.connection.window.showDocument({ uri, selection, takeFocus: true }).catch(() => undefined);
   }

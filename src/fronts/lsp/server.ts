@@ -1,4 +1,4 @@
-// A language server on stdio: it tells a session what the client reports, and passes on what that has to say.
+// A language server on stdio: it tells a session what the client reports, and passes on what the session says.
 import {
   createConnection,
   ErrorCodes,
@@ -55,11 +55,9 @@ class Server {
     flags: Host,
     { workspaceFolders, rootUri, capabilities, initializationOptions }: InitializeParams,
   ) {
-    const client = (this.client = new Client(
-      connection,
-      flags,
-      workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []),
-    ));
+    const folderUris = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
+    const client = new Client(connection, flags, folderUris);
+    this.client = client;
     const documents = client.workspace;
     const readSettings = async (pushed?: unknown): Promise<void> => {
       const pulled: unknown =
@@ -105,7 +103,8 @@ class Server {
       const isExplicit = context?.triggerKind === InlineCompletionTriggerKind.Invoked;
       const isWanted = asked === document.version && !token.isCancellationRequested && !reader.isOvertaken(params);
       const offered = isWanted ? await typing.suggest({ document, offset, isExplicit }, abort.signal) : [];
-      // Neovim keeps the old suggestion after a null, and would take a CR for text.
+      // Always a list, since Neovim keeps the old suggestion after a null. CRs go, since Neovim would insert them as
+      // text.
       const items = offered.map(({ text, replaceAfter, id }) => ({
         insertText: text.replaceAll("\r\n", "\n"),
         range: document.rangeOf({ start: offset, end: offset + replaceAfter }),
@@ -173,7 +172,7 @@ function start(client: Client): Running & { typing: CursorlessTyping } {
     sent = words;
     reporting = undefined;
   };
-  // Not between a key and its answer.
+  // The report is delayed, so that it does not come between a key and its answer.
   session.on("status", () => (reporting ??= setTimeout(report, 50)));
   report();
   return { session, client, typing: new CursorlessTyping(session) };

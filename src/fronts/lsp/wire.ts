@@ -26,17 +26,20 @@ export class ForgivingReader extends AbstractMessageReader {
     this.input.on("close", () => this.fireClose());
     this.input.on("data", (chunk: Buffer) => {
       this.chunks.push(chunk);
-      if ((this.missingBytes -= chunk.length) <= 0) this.chunks = [this.readAll(Buffer.concat(this.chunks), deliver)];
+      this.missingBytes -= chunk.length;
+      if (this.missingBytes <= 0) this.chunks = [this.readAll(Buffer.concat(this.chunks), deliver)];
     });
     return { dispose: () => void this.input.removeAllListeners("data") };
   }
 
-  /** Whether a later change or request for a suggestion has arrived, and waits behind the one with these parameters. */
+  /**
+   * Whether a later change or request for a suggestion has arrived, and waits behind the message with these parameters.
+   */
   isOvertaken(params: unknown): boolean {
     return params !== this.latestTyping;
   }
 
-  /** Gives what is left over. */
+  /** Delivers every whole message in `bytes`, and gives the bytes that are left over. */
   private readAll(bytes: Buffer, deliver: DataCallback): Buffer {
     for (let end = bytes.indexOf(HEADER_END); end >= 0; end = bytes.indexOf(HEADER_END)) {
       const header = bytes.toString("latin1", Math.max(0, end - MAX_HEADER_BYTES), end);

@@ -6,7 +6,7 @@ import type { Message } from "../../ask/questions";
 import type { Session } from "../../session/session";
 import { signalOf } from "./host";
 
-/** Our typings are those of the oldest editor that Draftline runs in, which lacks these. */
+/** Our typings are for the oldest editor that Draftline runs in, which lacks this API. */
 interface ProviderApi {
   registerLanguageModelChatProvider?(vendor: string, provider: object): vscode.Disposable;
 }

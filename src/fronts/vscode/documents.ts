@@ -9,7 +9,7 @@ export function viewOf(document: vscode.TextDocument): Document {
   return view;
 }
 
-/** Whether the document's line ends are not those that it had at the last call, or when the session first saw it. */
+/** Whether the document's line ends have changed since the last call, or since the session first saw the document. */
 export function lineEndsChanged(document: vscode.TextDocument): boolean {
   const view = views.get(document);
   if (!view || view.lastEol === document.eol) return false;
@@ -30,7 +30,7 @@ export function rangeOf(document: vscode.TextDocument, { start, end }: Span): vs
   return new vscode.Range(document.positionAt(start), document.positionAt(end));
 }
 
-/** Whole lines that are selected end on the line after them, which this leaves out. */
+/** The whole lines of a span. A selection of whole lines ends at the start of the next line, which is left out. */
 export function linesOf(document: vscode.TextDocument, span: Span): vscode.Range {
   const { start, end } = rangeOf(document, span);
   const last = end.character === 0 && end.line > start.line ? end.line - 1 : end.line;
@@ -60,7 +60,7 @@ export function writableSchemes(): string[] {
   return [...new Set(["file", "untitled", "vscode-remote", "vscode-notebook-cell", ...ofWorkspace])];
 }
 
-/** For a notebook's cell, the notebook's. */
+/** The notebook's URI for a notebook's cell, and otherwise the URI itself. */
 export function fileOf(uri: vscode.Uri): vscode.Uri {
   return notebookOf(uri)?.uri ?? uri;
 }

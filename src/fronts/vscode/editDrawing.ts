@@ -1,4 +1,4 @@
-// Draws changes inside a document's own lines, as struck-out and new text. The stable API has only decorations for that.
+// Draws changes inside a document's own lines, as struck-out and new text. The stable API offers only decorations.
 import * as vscode from "vscode";
 import type { Replacement } from "../../protocol/edits";
 import { rangeOf } from "./documents";
@@ -22,7 +22,7 @@ export class EditDrawing {
   });
   private drawnIn: vscode.TextEditor | undefined;
 
-  /** Takes the last drawing away. */
+  /** Replaces the last drawing, or with no argument only erases it. */
   draw(drawing?: Drawing): void {
     if (this.drawnIn !== drawing?.editor)
       for (const type of [this.removed, this.added, this.hint]) this.drawnIn?.setDecorations(type, []);
@@ -50,7 +50,7 @@ export class EditDrawing {
   }
 }
 
-/** A decoration has one line, and the page would collapse its spaces. */
+/** A decoration has only one line, and the editor would collapse its spaces, so line breaks and spaces are replaced. */
 function textAt(
   position: vscode.Position,
   side: "before" | "after",

@@ -13,10 +13,11 @@ export class EmojiCursor {
   /** Moves the cursor to where it belongs, and says whether that was needed. */
   correct({ textEditor, kind }: vscode.TextEditorSelectionChangeEvent): boolean {
     const { taken } = this;
-    // Keys, the mouse and other extensions all name themselves.
+    // A move by a key, the mouse or another extension has a `kind`. The editor's own move after taking grey text has
+    // none.
     if (kind !== undefined || taken?.document !== textEditor.document) return false;
     const shortBy = taken.end - taken.document.offsetAt(textEditor.selection.active);
-    // A cursor that lands inside an emoji is moved back by one more.
+    // A cursor that lands inside an emoji is moved back by one more unit.
     if (shortBy <= 0 || shortBy > taken.emojis + 1) return false;
     const end = taken.document.positionAt(taken.end);
     this.taken = undefined;

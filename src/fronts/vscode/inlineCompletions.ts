@@ -11,7 +11,10 @@ export function offerCompletions(session: Session): vscode.Disposable {
   const { suggestions, typing } = session;
   const setOffering = contextKey("isOffering");
   const setListItemTyped = contextKey("listItemIsTyped");
-  /** The only way to make the editor ask is an explicit trigger. While one of ours runs, requests are not the user's. */
+  /**
+   * The only way to make the editor ask is an explicit trigger. While Draftline's own trigger runs, a request does not
+   * count as explicit.
+   */
   const ownTriggers = new Set<Thenable<unknown>>();
 
   const provider: vscode.InlineCompletionItemProvider = {
@@ -29,7 +32,8 @@ export function offerCompletions(session: Session): vscode.Disposable {
     },
   };
 
-  // A provider changes how the editor's own suggestions behave by merely being there, so it goes while we are off.
+  // A provider changes how the editor's own suggestions behave by merely being there, so it goes while Draftline is
+  // off.
   let registered: { readonly schemes: string; readonly registration?: vscode.Disposable } | undefined;
   function register(): void {
     const schemes = session.isOffering ? writableSchemes() : [];
@@ -59,9 +63,10 @@ export function offerCompletions(session: Session): vscode.Disposable {
   register();
   session.on("status", register);
   suggestions.on("askAgain", askAgain);
-  // The editor gives Escape a meaning only once a suggestion shows, and tells nobody. While more may come, it is ours.
+  // The editor handles Escape only once a suggestion shows, and tells nobody. So while more may come, Draftline binds
+  // Escape.
   suggestions.on("awaiting", contextKey("isAwaitingSuggestion"));
-  // Tab on a list item that is typed out already would seem to do nothing, so there it takes what we offer.
+  // Tab on a list item that is typed out already would seem to do nothing, so there Tab takes Draftline's offer.
   typing.offers.on("change", () => setListItemTyped(typing.offers.isListItemTyped));
   return vscode.Disposable.from(
     registerCommands({ _accepted: () => suggestions.acceptedWhole(), _dismiss: () => typing.escaped(), tryHarder }),
@@ -69,7 +74,7 @@ export function offerCompletions(session: Session): vscode.Disposable {
   );
 }
 
-/** Asked again, the editor keeps what it shows as the first of the alternatives, so that has to go first. */
+/** Hides the grey text first, since on a new trigger the editor would keep it as the first of the alternatives. */
 function trigger(): Thenable<unknown> {
   const commands = ["editor.action.inlineSuggest.hide", "editor.action.inlineSuggest.trigger"];
   return vscode.commands.executeCommand("runCommands", { commands });
@@ -83,7 +88,8 @@ function itemOf(
   const command = { title: "Count the accepted suggestion", command: "_draftline.accepted" };
   // With the list open, the editor shows only a text that starts with the list's item and has exactly its range.
   if (listItem) return new vscode.InlineCompletionItem(listItem.text + text, listItem.range, command);
-  // The editor would move whole lines to the end of the line above, and hide them. Unanswered, it keeps what it shows.
+  // The editor would move whole lines to the end of the line above, and hide them. Given no item, it keeps its grey
+  // text.
   if (position.character === 0 && replaceAfter === 0 && text.endsWith("\n")) return undefined;
   return new vscode.InlineCompletionItem(
     text,

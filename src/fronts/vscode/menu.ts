@@ -98,7 +98,7 @@ interface Manifest {
   readonly contributes: { readonly keybindings: readonly { command: string; key: string; mac?: string }[] };
 }
 
-/** As shipped, since the editor does not say what the user has bound. */
+/** The command's default key, since the editor does not say what the user has bound. */
 function keyOf(command: string, { contributes }: Manifest): string | undefined {
   const { key, mac = key } =
     contributes.keybindings.find((binding) => binding.command === `draftline.${command}`) ?? {};

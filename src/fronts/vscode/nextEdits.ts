@@ -32,13 +32,13 @@ export function offerNextEdits({ nextEdits, typing }: Session): vscode.Disposabl
     drawing.draw(current);
   }
 
-  /** Each key withdraws the prediction for a moment. It stays drawn meanwhile, and keeps Tab for as long as it is. */
+  /** Each key withdraws the prediction for a moment. The drawing stays meanwhile, and keeps Tab until it is erased. */
   async function erase(): Promise<void> {
     await sleep(ERASE_MS);
     await searchHasPaused();
     if (currentDrawing()) return;
     drawing.draw();
-    // Between one edit and the next, a quick second Tab must still be ours.
+    // Between one edit and the next, a quick second Tab must still come to Draftline.
     if (tabsUnderWay > 0) return;
     setVisible(false);
     setMayTakeTab(false);
@@ -47,7 +47,10 @@ export function offerNextEdits({ nextEdits, typing }: Session): vscode.Disposabl
   /** A further key may start another search while this waits. */
   async function searchHasPaused(): Promise<void> {
     let search: Promise<void> | undefined;
-    while (search !== nextEdits.searched) await (search = nextEdits.searched);
+    while (search !== nextEdits.searched) {
+      search = nextEdits.searched;
+      await search;
+    }
   }
 
   /** Says whether there was an edit to jump to or to take. */
@@ -72,7 +75,7 @@ export function offerNextEdits({ nextEdits, typing }: Session): vscode.Disposabl
     const end = document.positionAt(edit.start + edit.text.length);
     // Someone who has typed on meanwhile keeps their cursor.
     if (document.version === version + 1) editor.selection = new vscode.Selection(end, end);
-    // The edit after this one may lie in another file, or need the judge.
+    // The following edit may take a while to find, if it lies in another file or needs a model's verdict.
     await Promise.race([nextEdits.settled, sleep(NEXT_MS)]);
   }
 

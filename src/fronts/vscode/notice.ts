@@ -13,7 +13,7 @@ export function tell({ level, text, remedies = [] }: Notice, until?: AbortSignal
     const shown = vscode.window[SHOW[level]](plainNotice(level === "info" ? text : `Draftline: ${text}`), ...actions);
     return void shown.then((action) => action && vscode.commands.executeCommand(action.command));
   }
-  // Of all notifications, only one of progress can be taken back. With a button, it shows all of its text.
+  // Only a progress notification can be closed again. With its Cancel button, it shows all of its text.
   const links = actions.map(({ title, command }) => `[${title}](command:${command})`);
   const options = { location: vscode.ProgressLocation.Notification, title: "Draftline", cancellable: true };
   void vscode.window.withProgress(options, (progress, token) => {
@@ -29,7 +29,7 @@ export function showProblem(error: unknown): void {
   tell({ level: "error", text: describeProblem(toProblemData(error)) });
 }
 
-/** Registers commands by their ids. One that fails says why. */
+/** Registers commands by their ids. A command that fails shows why. */
 export function registerCommands(commands: Record<string, (argument: never) => unknown>): vscode.Disposable {
   const register = ([name, run]: [string, (argument: never) => unknown]): vscode.Disposable =>
     vscode.commands.registerCommand(

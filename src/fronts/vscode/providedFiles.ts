@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { foldersAbove, type Files } from "../../protocol/files";
 import { openDocument } from "./documents";
 
-/** The file system that holds `uri`. It tells that a path is a link, but never where that leads. */
+/** The file system that holds `uri`. It can tell that a path is a link, but never where the link leads. */
 export function providedFiles(uri: vscode.Uri, folders: readonly string[]): Files {
   const at = (path: string): vscode.Uri => uri.with({ path: path.replace(/^(?!\/)/, "/") });
   const mayBeLink = (path: string): Thenable<boolean> =>
@@ -53,7 +53,10 @@ const UNWATCHED_MS = 60_000;
 
 type Trail = Promise<string[] | undefined>;
 
-/** Spares each key a trip over the network. A document with unsaved changes takes no text from a new link. */
+/**
+ * Caches a dirty document's trail, to spare each key a trip over the network. Such a document is not reloaded, so it
+ * takes no text from a new link.
+ */
 async function untilReloaded(uri: vscode.Uri, ask: () => Trail): Trail {
   const document = openDocument(uri.toString());
   if (!document?.isDirty) return ask();

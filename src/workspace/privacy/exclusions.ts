@@ -19,13 +19,13 @@ export interface Workspace {
   globsOf(folder?: string): readonly string[];
 }
 
-/** Why no model may read the file, if that is so. A link that cannot be followed could lead to any secret. */
+/** Why no model may see the file, or undefined. A link that cannot be followed could lead to any secret. */
 export async function exclusionIn(workspace: Workspace, path: string): Promise<Exclusion | undefined> {
   const trail = await trailIn(workspace, path);
   return trail ? exclusionAlong(trail, workspace) : "secret";
 }
 
-/** Only a file that really lies in the workspace, and is neither excluded nor ignored by Git. */
+/** True only for a file that really lies in the workspace, and is neither excluded nor ignored by Git. */
 export async function mayBeContext(workspace: Workspace, path: string): Promise<boolean> {
   const trail = await trailIn(workspace, path);
   if (trail?.at(-1)?.root === undefined || (await exclusionAlong(trail, workspace))) return false;
@@ -40,7 +40,7 @@ interface Place {
   readonly root?: string;
 }
 
-/** A path that lies in several folders has a place in each. */
+/** The places of every path that names the file. A path that lies in several folders has a place in each. */
 async function trailIn({ files, folders }: Workspace, path: string): Promise<Place[] | undefined> {
   // A folder may itself have been opened through a link.
   const rootsOf = async (folder: string): Promise<Required<Omit<Place, "path">>[]> =>

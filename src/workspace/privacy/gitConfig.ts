@@ -1,4 +1,4 @@
-// Reads the two settings of Git's that bear on what it ignores, from all the files in which Git looks for them.
+// Reads the two Git settings that bear on what is ignored, from all the files in which Git looks for them.
 import { dirname, join } from "pathe";
 import picomatch from "picomatch/posix";
 import type { Files } from "../../protocol/files";

@@ -7,12 +7,14 @@ import { compiledRules, type RuleGroup } from "./ignoreRules";
 import { pathWithin } from "./paths";
 import { repositoriesAround, type GitFolders } from "./repository";
 
-/** `project` is the workspace folder that holds the file. Outside any repository it stands in for one. */
+/**
+ * `project` is the workspace folder that holds the file. Outside any repository, the project counts as a repository.
+ */
 export async function isGitIgnored(path: string, project: string, files: Files): Promise<boolean> {
   let inner = path;
   for (const repository of await repositoriesAround(path, files)) {
     if (await ignores(repository.root, inner, repository, files)) return true;
-    // The repository around a nested one has a say on its folder as a whole, and none on the project's own.
+    // An outer repository judges a nested repository's folder as a whole, but never the project's own folder.
     if (!pathWithin(project, repository.root)) return false;
     inner = repository.root;
   }

@@ -3,7 +3,9 @@ import QuickLRU from "quick-lru";
 import { normalize } from "pathe";
 import picomatch from "picomatch/posix";
 
-/** `relative` is the path within its project, which alone counts there: the folders above could be called anything. */
+/**
+ * `relative` is the path within the project. Only absolute globs see the folders above, which could be called anything.
+ */
 export function matchesAny(globs: readonly string[], path: string, relative = path, home = ""): boolean {
   const absolute = globs.filter((glob) => ABSOLUTE.test(glob)).map((glob) => glob.replace(/^(?:~|\$HOME)/, () => home));
   return globMatcher(globs)(relative) || globMatcher(absolute)(path);

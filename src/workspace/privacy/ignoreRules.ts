@@ -6,7 +6,7 @@ import { inSlice } from "../../time/slices";
 export interface RuleGroup {
   /** Neither is true if no rule of the group matches. */
   test(path: string): { readonly ignored: boolean; readonly unignored: boolean };
-  /** The same rules, followed by one that lets in every folder at this depth. */
+  /** The same rules, followed by a rule that lets in every folder at this depth. */
   lettingInFolders(depth: number): RuleGroup;
 }
 

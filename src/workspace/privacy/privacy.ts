@@ -1,4 +1,4 @@
-// Answers whether a model may read a file, as the subject of a request or as context for another.
+// Answers whether a model may see a file, as the subject of a request or as context for another file.
 import { EventEmitter } from "node:events";
 import QuickLRU from "quick-lru";
 import { exclusionIn, EXCLUSIONS, mayBeContext, type Exclusion, type Workspace } from "./exclusions";
@@ -10,7 +10,7 @@ import { inSlice } from "../../time/slices";
 import type { Document } from "../document";
 import type { HostWorkspace } from "../host";
 
-/** Whether a file may be context, with the state of each of Git's files that this followed from. */
+/** Whether a file may be context, with a stamp of each of Git's files that the verdict rests on. */
 interface ContextVerdict {
   readonly isAllowed: boolean;
   readonly files: Files;
@@ -18,10 +18,13 @@ interface ContextVerdict {
 }
 
 export class Privacy extends EventEmitter<{ change: [] }> {
-  /** Counts changes of the user's own rules, so that a check can tell that one came while it ran. */
+  /** Counts changes of the user's own rules, so that a check can tell whether the rules changed while it ran. */
   rulesVersion = 0;
   private readonly verdicts = new QuickLRU<string, ContextVerdict>({ maxSize: 256 });
-  /** A link to a secret may be removed or pointed elsewhere, while the editor still holds the text that it led to. */
+  /**
+   * Documents that were found secret. A link to a secret may be removed or pointed elsewhere, while the editor still
+   * holds the secret's text.
+   */
   private readonly heldSecrets = new Map<string, { readonly document: WeakRef<Document>; readonly version: number }>();
 
   constructor(private readonly workspace: HostWorkspace) {
@@ -36,7 +39,7 @@ export class Privacy extends EventEmitter<{ change: [] }> {
     this.emit("change");
   }
 
-  /** Why no model may read the document, if that is so. */
+  /** Why no model may see the document, or undefined. */
   async exclusionOf(document: Document): Promise<Exclusion | undefined> {
     const { uri, version } = document;
     if (this.heldSecrets.get(uri)?.document.deref() !== document) this.heldSecrets.delete(uri);
@@ -49,7 +52,7 @@ export class Privacy extends EventEmitter<{ change: [] }> {
     return this.holdsSecret(uri) ? "secret" : this.exclusionByPath(uri);
   }
 
-  /** For the moment when its text is read: this follows the file's links anew. */
+  /** For the moment when the document's text is read, since this follows the file's links anew. */
   async mayBeContext(document: Document): Promise<boolean> {
     const exclusion = await inSlice(() => this.exclusionOf(document));
     return !exclusion && this.judgeAsContext(document.uri);
@@ -58,7 +61,7 @@ export class Privacy extends EventEmitter<{ change: [] }> {
   /** Which of these files may no longer be context. While no rule has changed, this reads no file. */
   async barredAsContext(uris: Iterable<string>): Promise<Set<string>> {
     const barred = new Set<string>();
-    // Most rule files are the same for all, and one look at each is enough.
+    // Most rule files are shared by all these files, so each is looked at only once.
     const stampsNow = new Map<string, string | undefined>();
     const holds = ({ files, stamps }: ContextVerdict): boolean =>
       [...stamps].every(([path, stamp]) => {

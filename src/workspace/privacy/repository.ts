@@ -1,4 +1,4 @@
-// Finds the Git repository around a file, by reading what Git keeps. Running Git could execute a folder's configuration.
+// Finds the Git repository around a file by reading Git's files. Running Git could execute a folder's configuration.
 import { isAbsolute, join, normalize } from "pathe";
 import { foldersAbove, type Files } from "../../protocol/files";
 import { inSlice } from "../../time/slices";
@@ -12,7 +12,7 @@ export interface GitFolders {
   readonly head: string;
 }
 
-/** The nearest first. */
+/** The repositories that hold the path, the nearest first. */
 export async function repositoriesAround(path: string, files: Files): Promise<GitFolders[]> {
   const found = await Promise.all(foldersAbove(normalize(path)).map((folder) => repositoryAt(folder, files)));
   return found.filter((repository) => repository !== undefined);

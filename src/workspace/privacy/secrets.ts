@@ -3,7 +3,7 @@ import { extname } from "pathe";
 import { languageOfPath } from "../../text/languages";
 import { pathWithin } from "./paths";
 
-/** `project` is the folder that holds the file, if one is known. What lies above it could be called anything. */
+/** `project` is the folder that holds the file, if known. The folders above the project could be called anything. */
 export function isSecret(path: string, project?: string): boolean {
   const names = path.split(/[\\/]/).map(originalName);
   const name = names.at(-1) ?? "";
@@ -49,13 +49,13 @@ const SECRET_NAMES = [
   /^\.?(?:secrets?|credentials)$|^(?!(?:get|set|reset|make|gen|check)[-_])[^.]+[-_](?:password|secret|token|key)$/,
   /^(?:key(?:store)?\.properties|pgpass\.conf|auth\.json|local\.settings\.json|env\.(?:local|prod|dev|stag|test))/,
   /(?<![a-z])(?:key|keyfile|sa)\.json|service[-_]?account.{0,80}\.json|firebase-adminsdk/,
-  // Google names a service account's key after its project and twelve digits of its id. A UUID ends likewise.
+  // Google names a service account's key after its project and twelve digits of its id. A UUID also ends in twelve.
   /^(?![\da-f]{8}-)[a-z][a-z\d-]{3,80}-[\da-f]{12}\.json/,
 ];
-/** These make a secret only of a file of data. */
+/** These words mark a file as secret only if it is a data file. */
 const SECRET_WORD =
   /(?:secrets?|passwords|(?<![a-z])token|(?:secret|priv(?:ate)?|api|access)[-_]?keys?)(?![a-z])|credentials/;
-/** In a package that happens to be called `credentials`. */
+/** Manifests are not secret, even in a package that happens to be called `credentials`. */
 const MANIFEST = /^(?:package|[jt]sconfig|composer)\.json$|^(?:cargo|pyproject)\.toml$/;
 const DATA = /\.(?:json[c5l]?|ya?ml|toml|ini|cfg|conf|properties|xml|plist|csv|txt)(?![a-z\d])/;
 /** Languages that the scanner has no rules for. */

@@ -1,4 +1,4 @@
-// Puts an accepted answer into the editor, and leaves the keyboard there, so that undo takes back this and nothing else.
+// Puts an accepted answer into the editor, and leaves the keyboard there, so that undo takes back only the answer.
 import * as vscode from "vscode";
 import { badInput } from "../../../protocol/problem";
 import type { Result } from "../../../commands/commands";
@@ -6,9 +6,9 @@ import { columnOf, rangeOf } from "../documents";
 import type { GitApiRepository } from "./git";
 
 export interface Landing {
-  /** Without one, the preview's left side is an empty page. */
+  /** Without a document, the preview's left side is an empty page. */
   readonly document?: vscode.TextDocument;
-  /** Present where there is no preview. It says whether the answer may go in unasked. */
+  /** Present where there is no preview. Says whether the answer may go in without the user accepting it. */
   readonly takesItAtOnce?: () => boolean;
   readonly apply: (result: () => Result) => Promise<void>;
 }
@@ -40,7 +40,7 @@ export function intoCommitBox({ inputBox }: GitApiRepository): Landing {
     // To write into a box that the user is typing in would lose keys.
     takesItAtOnce: () => inputBox.value === atStart,
     apply(result) {
-      // What the user has written stays. Our last message goes, unless they have changed it.
+      // What the user has written stays. Draftline's last message is replaced, unless the user has changed it.
       const paragraphs = inputBox.value.trimEnd().split("\n\n");
       const own = paragraphs.at(-1) === lastMessage ? paragraphs.slice(0, -1) : paragraphs;
       lastMessage = result().text;

@@ -1,4 +1,4 @@
-// The palette's commands: each gathers what the session needs from the editor, and shows the proposal that comes of it.
+// The palette's commands: each gathers what the session needs from the editor, and shows the resulting proposal.
 import * as vscode from "vscode";
 import { badInput } from "../../../protocol/problem";
 import type { Document } from "../../../workspace/document";
@@ -91,7 +91,7 @@ export function offerPaletteCommands(session: Session): vscode.Disposable {
     tryAgain: (page: unknown) => reviews.act(page, ({ proposal }) => proposal.generate()),
     refineAnswer,
     showDiff: (page: unknown) => reviews.act(page, (review) => review.showDiff()),
-    // Under names of their own, or the editor would print the keys inside the buttons.
+    // These commands have names of their own for key bindings, or the editor would print the keys inside the buttons.
     _refine: refineAnswer,
     _tabOnAnswer: () => reviews.tab(),
     _escape: () => reviews.escape(),
@@ -106,7 +106,7 @@ function activeEditor(): vscode.TextEditor {
   throw badInput("This is the preview of an answer, not your file.", "Accept it first, or click into the file.");
 }
 
-/** The most severe one on the selected lines. */
+/** The most severe diagnostic on the selected lines. */
 function problemAt(document: vscode.TextDocument, { start, end }: vscode.Range): vscode.Diagnostic {
   const [worst] = vscode.languages
     .getDiagnostics(document.uri)

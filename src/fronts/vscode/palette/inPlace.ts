@@ -13,7 +13,9 @@ export class InPlace {
     readonly document: vscode.TextDocument,
   ) {}
 
-  /** Elsewhere in the file, and with a new selection, Tab and Escape keep their meanings. */
+  /**
+   * Whether the cursor is at the answer. Elsewhere, or with a new selection, Tab and Escape keep their usual meanings.
+   */
   get hasCursor(): boolean {
     const { editor, document } = this;
     const span = editor && editor === vscode.window.activeTextEditor && this.proposal.span;
@@ -30,7 +32,7 @@ export class InPlace {
     return !!editor && !!this.proposal.smallChanges?.every((change) => isVisible(rangeOf(document, change)));
   }
 
-  /** `hasTab` is false while the grey text or the IntelliSense list has that key. */
+  /** `hasTab` is false while the grey text or the IntelliSense list owns Tab. */
   draw(hasTab: boolean): void {
     const { editor, document, proposal } = this;
     const changes = proposal.smallChanges ?? [];

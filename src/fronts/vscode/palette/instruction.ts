@@ -1,4 +1,4 @@
-// Asks for an instruction, and offers this window's recent ones again. They are never stored.
+// Asks for an instruction, and offers this window's recent instructions again. They are never stored.
 import * as vscode from "vscode";
 import { plainLabel } from "../notice";
 

@@ -20,7 +20,7 @@ export class Preview {
     this.uri = vscode.Uri.from({ scheme: PREVIEW_SCHEME, path: `/${path}`, query: `${++Preview.count}` });
   }
 
-  /** It opens beside the user's work and leaves the keyboard there, since they may be typing. */
+  /** Opens beside the user's work, and leaves the keyboard where it is, since the user may be typing. */
   async show(): Promise<void> {
     const { uri, original = uri.with({ query: "empty" }), title } = this;
     const options = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true, preview: false };

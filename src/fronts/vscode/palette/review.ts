@@ -10,7 +10,7 @@ import { ReviewNotice } from "./reviewNotice";
 
 export class Review {
   readonly preview: Preview;
-  /** Until the answer proves too much for that. */
+  /** The drawing in the document's own lines. Undefined once the answer proves too large for that. */
   inPlace: InPlace | undefined;
   private readonly notice: ReviewNotice;
   private wasReady = false;

@@ -1,5 +1,5 @@
-// The one notification of a command: its speed while it runs, then the choices. The editor hides the buttons of a preview
-// that lacks the keyboard, and drops notifications that come in quick succession.
+// The one notification of a command: its speed while it runs, then the choices. The editor hides the buttons of a
+// preview that lacks the keyboard, and drops notifications that come in quick succession.
 import * as vscode from "vscode";
 import type { ProposalState } from "../../../commands/commands";
 import { plainNotice } from "../notice";
@@ -14,7 +14,7 @@ export class ReviewNotice {
     private readonly onCancel: () => void,
   ) {}
 
-  /** `answer` is for one that is shown nowhere else. */
+  /** `answer` is the text of an answer that is shown nowhere else. */
   show(state: ProposalState, isInPlace: boolean, answer?: string): void {
     if (state.kind === "over") return this.close();
     if (state.kind === "running")
@@ -35,7 +35,7 @@ export class ReviewNotice {
     this.open = undefined;
   }
 
-  // Of all notifications, only one of progress can be changed and closed again.
+  // Only a progress notification can be changed and closed again.
   private report(report: Report): void {
     // Each report draws the links anew, which would swallow a click.
     const isNew = report.message !== this.message;

@@ -35,7 +35,7 @@ export class Reviews {
     vscode.window.onDidChangeTextEditorSelection(() => this.followCursor()),
   );
 
-  /** `onShow` makes room for a drawing. */
+  /** `onShow` is called for each new review, to clear away any other drawing. */
   constructor(
     private readonly offers: Offers,
     private readonly onShow: () => void,
@@ -58,7 +58,10 @@ export class Reviews {
     draw();
   }
 
-  /** A button names its page. A link in a notice does so as text, and has taken the keyboard. */
+  /**
+   * Runs an action on the review of `page`. A button passes the page as a URI. A link in a notice passes a string, and
+   * has taken the keyboard from the editor.
+   */
   async act(page: unknown, action: (review: Review) => unknown): Promise<void> {
     const review = this.meant(page);
     if (typeof page === "string") await focusEditor();
@@ -72,7 +75,7 @@ export class Reviews {
     await (review?.proposal.smallChanges?.length ? review.accept() : vscode.commands.executeCommand("tab"));
   }
 
-  /** Away from an answer, Escape may be meant for anything, and must not cost the user a finished one. */
+  /** Away from an answer, Escape may be meant for anything, so there it only stops a running command. */
   escape(): void {
     (this.inFront() ?? this.all.findLast(isRunning))?.proposal.cancel();
   }
@@ -82,7 +85,7 @@ export class Reviews {
     this.subscriptions.dispose();
   }
 
-  /** With no page named, the one that the user is in, or else the newest. */
+  /** The review of `page`. With no page named, the review that the user is in, or else the newest. */
   private meant(page?: unknown): Review | undefined {
     if (typeof page === "string" || page instanceof vscode.Uri)
       return this.all.find(({ preview }) => preview.uri.toString() === page.toString());

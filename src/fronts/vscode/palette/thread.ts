@@ -12,7 +12,7 @@ export class Thread {
   private foldedTurns = 0;
   private drawing: NodeJS.Timeout | undefined;
 
-  /** The first question has been asked: a thread that starts empty opens its whole reply box. */
+  /** The first question must have been asked already, since a thread that starts empty opens its whole reply box. */
   constructor(
     controller: vscode.CommentController,
     editor: vscode.TextEditor,
@@ -34,8 +34,8 @@ export class Thread {
   }
 
   /**
-   * Brings the latest question into view. A thread is at most as high as the editor, and only the user can scroll inside
-   * it, so earlier turns that would fill it are folded away.
+   * Brings the latest question into view. A thread is at most as high as the editor, and only the user can scroll
+   * inside it, so earlier turns that would fill it are folded away.
    */
   revealLatestTurn(): void {
     const earlier = this.conversation.turns.slice(this.foldedTurns, -1);
@@ -99,7 +99,7 @@ interface Entry {
   readonly label?: string;
   readonly body: vscode.MarkdownString;
   readonly code?: string;
-  /** Names a set of buttons in package.json. Links in the text would be redrawn under a click while an answer streams. */
+  /** Names a set of buttons in package.json. Links in the text would be redrawn under a click as an answer streams. */
   readonly buttons?: "code" | "fold";
 }
 

@@ -61,7 +61,7 @@ export class Threads {
     this.subscriptions.dispose();
   }
 
-  /** It does not wait, since the editor keeps a question in its box until its command has ended. */
+  /** Does not wait for the answer, since the editor keeps a question in its box until the command has ended. */
   private ask(conversation: Conversation, question: string): void {
     void conversation.ask(question).then(({ isByBaseModel }) => {
       if (!isByBaseModel || this.hasAdvised) return;

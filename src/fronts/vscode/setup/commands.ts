@@ -13,7 +13,7 @@ export function offerSetup(session: Session, context: vscode.ExtensionContext): 
   session.on("status", () => {
     const isNews = session.canAnswer && !wasReady;
     wasReady = session.canAnswer;
-    // The walkthrough ticks its first step on this, and not on the click, since a download can still fail.
+    // The walkthrough ticks its first step on this flag, and not on the click, since a download can still fail.
     if (isNews) setIsSetUp(true);
     if (isNews && vscode.window.state.focused) void mentionRivalOnce(context.globalState);
   });
@@ -48,8 +48,8 @@ async function runDiagnostics(session: Session): Promise<void> {
 
 async function openWalkthrough(extensionId: string): Promise<void> {
   const id = `${extensionId}#start`;
-  // The editor reads extensions' walkthroughs only after its first use of any, and shows its own until it has. So it is
-  // first asked about a step that does not exist.
+  // The editor loads extensions' walkthroughs only after some walkthrough has been used, and shows its own until then.
+  // Marking a step that does not exist counts as such a use.
   await vscode.commands.executeCommand("welcome.markStepIncomplete", `${id}#none`).then(
     () => sleep(400),
     () => undefined,

@@ -1,4 +1,4 @@
-// Other completion extensions. The editor shows only one suggestion, so the user could not tell whose Tab takes.
+// Other completion extensions. The editor shows only one suggestion, so the user could not tell whose suggestion it is.
 import * as vscode from "vscode";
 
 interface Rival {

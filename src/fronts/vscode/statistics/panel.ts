@@ -1,4 +1,4 @@
-// The statistics page's tab, which it keeps supplied with figures while it can be seen.
+// The tab of the statistics page, which is supplied with figures while it can be seen.
 import * as vscode from "vscode";
 import type { FromPage, PerfView, ToPage } from "../../../metrics/pageMessages";
 import { messageOf } from "../../../protocol/problem";
@@ -20,7 +20,8 @@ export class StatisticsPanel {
     const assets = vscode.Uri.joinPath(this.extensionUri, "dist", "webview");
     const options = { enableScripts: true, enableForms: false, localResourceRoots: [assets] };
     const panel = vscode.window.createWebviewPanel("draftline.statistics", TITLE, vscode.ViewColumn.Active, options);
-    const { webview } = (this.panel = panel);
+    this.panel = panel;
+    const { webview } = panel;
     const addressOf = (file: string): string => webview.asWebviewUri(vscode.Uri.joinPath(assets, file)).toString();
     webview.html = pageHtml(TITLE, webview.cspSource, addressOf("main.js"), addressOf("style.css"));
 
@@ -55,7 +56,9 @@ export class StatisticsPanel {
     if (message === "reset") void vscode.commands.executeCommand("draftline.resetStatistics");
   }
 
-  /** A stuck engine or a slow disk gets one request, and does not hold the other's figures back. */
+  /**
+   * At most one request of each kind is under way, so a stuck engine or a slow disk holds back only its own figures.
+   */
   private async send(kind: ToPage["kind"], compose: () => Promise<ToPage>): Promise<void> {
     if (this.underWay.has(kind)) return;
     this.underWay.add(kind);

@@ -1,6 +1,16 @@
 // Draws Chart.js charts in the editor's colours.
-import { BarController, BarElement, CategoryScale, Chart, LinearScale, LineController } from "chart.js";
-import { LineElement, PointElement, Tooltip, type ChartConfiguration } from "chart.js";
+import {
+  BarController,
+  BarElement,
+  CategoryScale,
+  Chart,
+  LinearScale,
+  LineController,
+  LineElement,
+  PointElement,
+  Tooltip,
+  type ChartConfiguration,
+} from "chart.js";
 import { element, styled } from "./elements";
 
 Chart.register(

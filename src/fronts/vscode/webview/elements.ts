@@ -12,7 +12,7 @@ export function element(selector: string, ...children: Child[]): HTMLElement {
   return made;
 }
 
-/** For a size or a colour that comes from data. The page's policy forbids a `style` attribute, but not this. */
+/** For a size or a colour that comes from data. The page's policy forbids a `style` attribute, but not the property. */
 export function styled(selector: string, style: Partial<CSSStyleDeclaration>): HTMLElement {
   const made = element(selector);
   Object.assign(made.style, style);
@@ -35,7 +35,7 @@ export function placeholder(text: string): HTMLElement {
   return element("p.placeholder", text);
 }
 
-/** For the eye alone: its figure always stands beside it. */
+/** Screen readers need no label on the bar, since its figure always stands beside it. */
 export function bar(part: number, whole: number): HTMLElement {
   return element("div.bar", styled("span", { width: `${100 * (shareOf(part, whole) ?? 0)}%` }));
 }
@@ -44,7 +44,7 @@ interface Gauge {
   readonly label: string;
   readonly part: number;
   readonly whole: number;
-  /** The percentage, when absent. */
+  /** Defaults to the percentage. */
   readonly figure?: string;
   readonly note?: string;
 }

@@ -1,4 +1,4 @@
-// The statistics page: holds what the extension last sent, and draws it again when that or the theme changes.
+// The statistics page: holds what the extension last sent, and redraws when the figures or the theme change.
 import { lastDays, sumOfDays } from "../../../metrics/figures";
 import type { FromPage, ToPage } from "../../../metrics/pageMessages";
 import { drawCharts } from "./charts";
@@ -30,7 +30,8 @@ let range = editor.getState()?.range ?? "30 days";
 
 const rangeButtons = [...RANGES.keys()].map((label) =>
   button(label, () => {
-    editor.setState({ range: (range = label) });
+    range = label;
+    editor.setState({ range });
     draw();
   }),
 );
@@ -60,7 +61,7 @@ addEventListener("message", ({ data: message }: MessageEvent<ToPage>) => {
   statistics = message;
   draw();
 });
-// A canvas keeps its colours, and the editor sets the theme's on the root element.
+// A canvas must be redrawn when the theme changes, which the editor shows in the root element's style.
 new MutationObserver(drawCharts).observe(document.documentElement, { attributeFilter: ["style"] });
 draw();
 editor.postMessage("ready");

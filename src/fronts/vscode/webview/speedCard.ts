@@ -70,7 +70,7 @@ function lines(names: readonly string[], samples: readonly SpeedSample[], { unit
           min: first - margin,
           max: last + margin,
           grid: { display: false },
-          // The library's own are round numbers, which as dates are unevenly spaced.
+          // The library's own ticks are round numbers, which as dates are unevenly spaced.
           afterBuildTicks: (axis) => (axis.ticks = ticks.map((tick) => ({ ...tick }))),
           ticks: { maxRotation: 0, autoSkipPadding: 16, callback: timeLabel },
         },
