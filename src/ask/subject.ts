@@ -2,10 +2,10 @@
 import { CONFLICT, placementOf, type Commands, type Proposal, type SpanDestination } from "../commands/commands";
 import type { Span } from "../protocol/edits";
 import { badInput } from "../protocol/problem";
-import { tokensOf } from "../text/codeTokens";
 import { isBlank } from "../text/indentation";
 import { linesAround } from "../text/lines";
 import type { Document } from "../workspace/document";
+import { restatesLines, withoutNeighbours } from "./reach";
 import type { Topic } from "./request";
 
 /** The code's whole lines at one moment: when a question was asked, or when an answer had been applied. */
@@ -67,15 +67,22 @@ export class CodeInQuestion {
     const lines = unchanged?.lines.spanIfThere();
     if (!lines) throw badInput(`${CONFLICT} Nothing was overwritten.`, "Undo that, ask again, or copy the code.");
     review?.proposal.discard();
-    const part = this.selectedPartOf(lines);
-    const isForPart = part !== undefined && !this.restatesLines(code, part);
-    const destination = this.commands.destinationAt(this.document, isForPart ? part : lines);
-    const proposal = this.commands.offer(isForPart ? this.withoutTrail(code) : code, destination);
+    const proposal = this.offer(code, lines);
     proposal.on("applied", ({ span, text }) => {
       if (span) this.addVersion({ start: span.start, end: span.start + text.length }, true);
     });
     this.review = { code, proposal };
     return proposal;
+  }
+
+  private offer(code: string, lines: Span): Proposal {
+    const { commands, document, lead, trail } = this;
+    const part = this.selectedPartOf(lines);
+    const before = document.slice(0, lines.start);
+    const own = withoutNeighbours(code, before, document.slice(lines.start, lines.end), document.slice(lines.end));
+    if (part && !restatesLines(own, { lead, part: document.slice(part.start, part.end), trail }))
+      return commands.offer(this.withoutTrail(code), commands.destinationAt(document, part));
+    return commands.offer(own, commands.destinationAt(document, lines));
   }
 
   private addVersion(span: Span, isApplied: boolean): CodeVersion {
@@ -93,17 +100,6 @@ export class CodeInQuestion {
     return isStillAround && !isBlank(lead + trail)
       ? { start: start + lead.length, end: end - trail.length }
       : undefined;
-  }
-
-  /** A model that is asked about a part of a line may answer with that part, or with the whole line. */
-  private restatesLines(code: string, part: Span): boolean {
-    const lead = this.lead.trim();
-    const trail = this.trail.trim();
-    const firstTokenOf = (text: string): string | undefined => tokensOf(text.trim())[0];
-    if (lead === "") return code.trimEnd().endsWith(trail);
-    if (code.split("\n").some((line) => line.trimStart().startsWith(lead))) return true;
-    const first = firstTokenOf(code);
-    return first === firstTokenOf(lead) && first !== firstTokenOf(this.document.slice(part.start, part.end));
   }
 
   /** An expression is often written as a statement, whose semicolon the line has already. */

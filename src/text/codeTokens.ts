@@ -15,6 +15,11 @@ export function depthChange(token = ""): number {
   return DEPTH.get(token) ?? 0;
 }
 
+/** How many more brackets the text opens than it closes. */
+export function bracketBalance(text: string): number {
+  return tokensOf(text).reduce((depth, token) => depth + depthChange(token), 0);
+}
+
 /** Old tokens `from..to` became new tokens `newFrom..newTo`. */
 export interface Difference {
   readonly from: number;
@@ -64,6 +69,7 @@ export function likeness(a: string, b: string): number {
 
 export const isVisible = (token: string): boolean => token.trim() !== "";
 
+export const QUOTES = ['"', "'", "`"];
 const TOKEN = /[\p{L}\p{M}\p{N}_$]+|[ \t]+|\r\n|[=!<>]={1,2}|[=-]>|&&|\|\||\?\?|::|\+\+|--|\*\*|\/\/|\.\.\.|[^]/gu;
 const WORD = /^[\p{L}\p{N}_$]/u;
 const DEPTH = new Map(Object.entries({ "(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1 }));

@@ -43,6 +43,30 @@ test.each([
   ["the line in other words", "  s += «a * b»;\n", "s = s + a * b;", "  s = s + a * b;\n"],
   ["a line above it too", "  s += «a * b»;\n", "const p = a * b;\ns += p;", "  const p = a * b;\n  s += p;\n"],
   ["a selection at the line's start", "«a».go();\r\n", "(a ?? b)", "(a ?? b).go();\r\n"],
+  [
+    "a call that begins like the line",
+    "Math.max(«a * b», 0);\n",
+    "Math.round(a * b)",
+    "Math.max(Math.round(a * b), 0);\n",
+  ],
+  [
+    "a method of the same object",
+    "this.total += «a * b»;\n",
+    "this.round(a * b)",
+    "this.total += this.round(a * b);\n",
+  ],
+  ["an expression with the assigned name", "n = «10»;\n", "n + 1", "n = n + 1;\n"],
+  ["a comparison with the assigned name", "n = «10»;\n", "n >= 1", "n = n >= 1;\n"],
+  ["a call before a closing bracket", "f(x,\n  «a * b»)\n", "Math.round(a * b)", "f(x,\n  Math.round(a * b))\n"],
+  [
+    "another kind of declaration",
+    "var s = «a * b»;\n",
+    "const s = Math.round(a * b);",
+    "const s = Math.round(a * b);\n",
+  ],
+  ["the whole block", "if («a > b») {\n  go();\n}\n", "if (a >= b) {\n  go();\n}", "if (a >= b) {\n  go();\n}\n"],
+  ["the lines around it", "f(() => {\n  x = «a»;\n});\n", "f(() => {\n  x = b;\n});", "f(() => {\n  x = b;\n});\n"],
+  ["a new block before a brace", "{\n«go();»\n}\n", "if (x) {\n  go();\n}", "{\nif (x) {\n  go();\n}\n}\n"],
   ["a selection over two lines", "x = f(«a,\n  b»);\n", "b, a", "x = f(b, a);\n"],
 ])("for a part of a line, the answer may give %s", async (_name, marked, code, expected) => {
   expect(await (await asked(marked)).apply(code)).toBe(expected);
