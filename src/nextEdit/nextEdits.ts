@@ -155,7 +155,7 @@ export class NextEdits extends EventEmitter<{ change: []; count: [source: string
     this.problems.noteEdit(document);
     this.lastProblem = "";
     const [edit] = edits;
-    if (!edit || latestExamples.length === 0) return;
+    if (!edit || latestExamples.length === 0 || document !== typing.current?.document) return;
     // Once a new line has led to an offer, the offer must keep up with further keys on that line, without a pause.
     const isNewText = lastOffer?.cause !== latestPlace && latestExamples.every(({ before }) => before.trim() === "");
     const isUnfinished = !isNextEdit && (edit.text === "" || isNewText);

@@ -12,6 +12,7 @@ export class Offers extends EventEmitter<{ change: [] }> {
   readonly greyText = new GreyText();
   /** The selected item of the IntelliSense list, as the editor last reported it. */
   listItem: Replacement | undefined;
+  private lastTypedItem = "";
   private hasNextEdit = false;
   private hasAnswerAtCursor = false;
   private announced = "";
@@ -37,6 +38,12 @@ export class Offers extends EventEmitter<{ change: [] }> {
     return keystroke.document.slice(listItem.start, keystroke.offset) === listItem.text;
   }
 
+  /** The editor learns late that another item has been selected. Taking that item changes the word before the cursor. */
+  get followsTypedItem(): boolean {
+    const { document, offset = 0 } = this.keystroke() ?? {};
+    return document?.slice(Math.max(0, offset - this.lastTypedItem.length), offset) === this.lastTypedItem;
+  }
+
   /** With only blanks before the cursor, Tab indents, unless a next edit's own Tab put the cursor there. */
   get wantsIndent(): boolean {
     const keystroke = this.keystroke();
@@ -55,6 +62,7 @@ export class Offers extends EventEmitter<{ change: [] }> {
 
   /** Emits `change` if `tabOwner` or `isListItemTyped` has changed. */
   update(): void {
+    if (this.listItem && this.isListItemTyped) this.lastTypedItem = this.listItem.text;
     const state = `${this.tabOwner} ${this.isListItemTyped}`;
     if (state === this.announced) return;
     this.announced = state;

@@ -112,6 +112,58 @@ scenario(
   },
 );
 
+scenario("Tab on a typed-out item also makes the item's import", async ({ workbench }) => {
+  await useScriptedModel(workbench, { chains: [["t", " frob", "(1);", END]] });
+  await workbench.write("imports/tsconfig.json", "{}");
+  await workbench.write("imports/lib.ts", "export function frob(n: number) {}\n");
+  await workbench.open("imports/use.ts", "export {};\nawait ▮\n");
+  await workbench.type("fr");
+  // The language service knows other files only some seconds after it has started.
+  await expect
+    .poll(
+      async () => {
+        await workbench.press("Escape");
+        await workbench.press("Control+Space");
+        await workbench.glance();
+        return workbench.suggestList.getByText("./lib").count();
+      },
+      { timeout: 60_000 },
+    )
+    .toBeGreaterThan(0);
+  await workbench.type("ob");
+  await expect.poll(() => workbench.ghostText()).toBe("(1);");
+  await workbench.glance();
+  await workbench.press("Tab");
+  await expect.poll(() => workbench.text()).toMatch(/^import \{ frob \} from ".\/lib";[^]*await frob\(1\);/);
+});
+
+scenario("a quick Tab after Down takes the chosen item, and not the next edit", async ({ workbench }) => {
+  await useScriptedModel(workbench, { chains: [["a", END]] });
+  await workbench.open("down.py", "# wage wages\nprice▮ = 1\nprint(price)\n");
+  await workbench.press("ControlOrMeta+Shift+ArrowLeft");
+  await workbench.type("w");
+  await workbench.suggestList.getByText("wages").first().waitFor();
+  await workbench.type("age");
+  await expect.poll(() => workbench.drawing()).toContain("+Tab to apply");
+  await workbench.press("ArrowDown");
+  await workbench.press("Tab");
+  await expect.poll(() => workbench.drawing()).toContain("+wages");
+  expect(await workbench.text()).toContain("wages = 1\nprint(price)");
+});
+
+scenario("a far edit is still announced after the editor has hidden the grey text beside it", async ({ workbench }) => {
+  const settings = { "editor.wordBasedSuggestions": "off" };
+  await useScriptedModel(workbench, { chains: [["t", " paid", "Up", END]], settings });
+  await workbench.open("far.js", `let sum▮\n${"\n".repeat(14)}run(sum)\n`);
+  await workbench.press("ControlOrMeta+Shift+ArrowLeft");
+  await workbench.type("paid");
+  await expect.poll(() => workbench.ghostText()).toBe("Up");
+  await workbench.press("F1");
+  await workbench.glance();
+  await workbench.press("Escape");
+  await expect.poll(() => workbench.drawing()).toContain("+Next edit in line 16 ↓");
+});
+
 scenario("a user who has unbound Tab from the list keeps it so while a next edit shows", async ({ workbench }) => {
   await useScriptedModel(workbench, { chains: [["e", " zebra", " runs", END]] });
   onTestFinished(async () => {

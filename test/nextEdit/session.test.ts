@@ -304,3 +304,14 @@ test("after a change that the editor never reported, the next edits still fit th
   user.retype("let ⟦sum⟧", "total");
   expect([await user.takeAll(), document]).toEqual([`\n${CART.replaceAll("sum", "total")}`, user.here()]);
 });
+
+test("an edit that lands after the user has left its file starts no search", async () => {
+  const user = await rewritingSession();
+  const document = user.open("a.py", "count = 0\nprint(count)\nprint(count)\n");
+  user.retype("⟦count⟧ = 0", "size");
+  await user.settled();
+  const { start, end, text } = user.nextEdits.take(document);
+  user.open("b.py", "x");
+  user.apply([{ offset: start, removedLength: end - start, text }], {}, document);
+  await expect(user.nextEdits.searched).resolves.toBeUndefined();
+});

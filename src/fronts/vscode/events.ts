@@ -34,7 +34,11 @@ export function followEditor(session: Session, secrets: vscode.SecretStorage): v
         session.settingsChanged((name) => change.affectsConfiguration(`draftline.${name}`));
     }),
     vscode.workspace.onDidChangeWorkspaceFolders(() => session.settingsChanged()),
-    vscode.window.onDidChangeWindowState(() => session.focusChanged()),
+    vscode.window.onDidChangeWindowState(({ focused }) => {
+      // The editor hides its grey text when it loses the focus, and does not say so.
+      if (!focused) session.typing.offers.greyText.hide();
+      session.focusChanged();
+    }),
     secrets.onDidChange(() => session.secretsChanged()),
   );
 }

@@ -66,7 +66,7 @@ export function offerCompletions(session: Session): vscode.Disposable {
   // The editor handles Escape only once a suggestion shows, and tells nobody. So while more may come, Draftline binds
   // Escape.
   suggestions.on("awaiting", contextKey("isAwaitingSuggestion"));
-  // Tab on a list item that is typed out already would seem to do nothing, so there Tab takes Draftline's offer.
+  // Tab on a list item that is typed out already would seem to do nothing, so there Tab also takes Draftline's offer.
   typing.offers.on("change", () => setListItemTyped(typing.offers.isListItemTyped));
   return vscode.Disposable.from(
     registerCommands({ _accepted: () => suggestions.acceptedWhole(), _dismiss: () => typing.escaped(), tryHarder }),

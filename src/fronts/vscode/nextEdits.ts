@@ -105,6 +105,7 @@ export function offerNextEdits({ nextEdits, typing }: Session): vscode.Disposabl
     registerCommands({
       takeNextEdit: () => inTurn(false),
       _tab: () => inTurn(true),
+      _tabAfterListItem: () => (offers.followsTypedItem ? inTurn(false) : undefined),
       dismissNextEdit: () => nextEdits.dismiss(),
     }),
     vscode.window.onDidChangeTextEditorVisibleRanges(redraw),
@@ -127,7 +128,7 @@ function drawingOf(
     return { editor, changes: edit.changes, hint: { line: edit.line, text: hasTab ? "Tab to apply" : "" } };
   const { line } = selection.active;
   const place = document.uri.toString() === edit.uri ? (edit.line < line ? "↑" : "↓") : `of ${edit.path}`;
-  const text = hasTab ? `Tab to jump to line ${edit.line + 1} ${place}` : "";
+  const text = `${hasTab ? "Tab to jump to" : "Next edit in"} line ${edit.line + 1} ${place}`;
   return isVisible(line) ? { editor, changes: [], hint: { line, text } } : undefined;
 }
 

@@ -28,6 +28,8 @@ export class Review {
     // A screen reader does not read decorations.
     const isRead = vscode.workspace.getConfiguration("editor").get("accessibilitySupport") === "on";
     this.inPlace = document && mayBeInPlace && !isRead ? new InPlace(proposal, document) : undefined;
+    // The editor hides its grey text when a command takes the focus, and does not say so.
+    offers.greyText.hide();
     this.preview = new Preview(title, path, document?.uri, onPageChange);
     this.notice = new ReviewNotice(title, this.preview.uri, () => proposal.cancel());
   }
