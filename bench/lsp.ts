@@ -51,7 +51,8 @@ runScript(async () => {
         });
       }
     }
-    const [sessionMs, serverMs] = [times.session, times.server].map((each) => percentile(each, 0.5));
+    const sessionMs = percentile(times.session, 0.5);
+    const serverMs = percentile(times.server, 0.5);
     rows.push({ lines, keys: times.server.length, sessionMs, serverMs, addedMs: serverMs - sessionMs });
   }
   // The first row only warms the compiler up.

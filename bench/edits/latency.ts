@@ -18,7 +18,7 @@ export async function benchLatency(engine: Engine, scripts: readonly Script[], s
     const tail = filler.slice(missing / 2, missing).join("");
     return new Script(path, head + before + tail, head + after + tail);
   });
-  await using editor = await editorOn(engine, { editSources: ["example"] });
+  await using editor = await editorOn(engine, {});
   await replay(padded, editor.predictor);
   const waits = editor.waitsMs;
 

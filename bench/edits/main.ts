@@ -15,16 +15,13 @@ const RELEASES = [
   ["node-gyp@11.0.0", "node-gyp@11.1.0", "gyp/pylib", "python"],
   ["sharp@0.33.5", "sharp@0.34.0", "src", "cpp"],
 ];
-const SOURCES = { example: ["example"], model: ["model"], both: undefined } as const;
 
 runScript(async () => {
   const flags = withModelFlags(new Command("npm run bench:edits --"))
     .option("--before <directory>", "a project; by default releases of three pinned packages")
     .option("--after <directory>", "a later version of it")
-    .addOption(new Option("--only <parts...>").choices([...Object.keys(SOURCES), "latency"]))
-    .addOption(
-      new Option("--answer-from <model>", "which model judges and rewrites").choices(["auto", "draft", "target"]),
-    )
+    .addOption(new Option("--only <parts...>").choices(["replay", "latency"]))
+    .addOption(new Option("--answer-from <model>", "which model judges").choices(["auto", "draft", "target"]))
     .parse()
     .opts();
   if (!flags.before !== !flags.after) throw new Error("Give both --before and --after, or neither.");
@@ -40,12 +37,10 @@ runScript(async () => {
   const isWanted = (part: string): boolean => flags.only?.includes(part) ?? true;
   const tallies: Record<string, Tally[]> = { baseline: [] };
   for (const scripts of projects()) tallies.baseline.push(await replay(scripts, baseline));
-  for (const [side, editSources] of Object.entries(SOURCES).filter(([side]) => isWanted(side))) {
-    for (const [i, scripts] of projects().entries()) {
-      progress(`${side}, project ${i + 1} of ${versions.length}`);
-      await using editor = await editorOn(engine, { editSources, editPauseMs: 0 }, { answerFrom: flags.answerFrom });
-      (tallies[side] ??= []).push(await replay(scripts, editor.predictor));
-    }
+  for (const [i, scripts] of (isWanted("replay") ? projects() : []).entries()) {
+    progress(`project ${i + 1} of ${versions.length}`);
+    await using editor = await editorOn(engine, { editPauseMs: 0 }, { answerFrom: flags.answerFrom });
+    (tallies.draftline ??= []).push(await replay(scripts, editor.predictor));
   }
   const latency = isWanted("latency") ? await benchLatency(engine, projects().flat(), flags.seed) : undefined;
 
@@ -53,7 +48,7 @@ runScript(async () => {
     Object.fromEntries(Object.entries(tallies).map(([side, all]) => [side, sharesOf(pick(all))]));
   const sides = figuresOf((all) => all);
   const each = RELEASES.map(([, name], i) => [name, { sides: figuresOf((all) => all.slice(i, i + 1)) }]);
-  const { precision, predicted, falseAlarms } = sides.both ?? {};
+  const { precision, predicted, falseAlarms } = sides.draftline ?? {};
   const recallVsBaseline = predicted / sides.baseline.predicted;
   const parts = { ...(!flags.before && Object.fromEntries(each)), all: { sides }, latency };
   print({ machine, ...parts, precision, recallVsBaseline, falseAlarms }, flags);

@@ -1,5 +1,7 @@
 // Splits an answer into prose and code, and makes each safe to show as a Markdown document of its own.
 import { fenceFor } from "../text/fences";
+import { isBlank } from "../text/indentation";
+import { depthOf, fencedCodeAt, indentedCodeAt } from "./codeBlocks";
 
 export interface AnswerBlock {
   /** Holds no image, link or HTML. */
@@ -10,40 +12,25 @@ export interface AnswerBlock {
 
 /** Works on an unfinished answer too. */
 export function blocksOf(answer: string): AnswerBlock[] {
+  const lines = answer.split(/\r\n?|\n/);
   const blocks: AnswerBlock[] = [];
-  /** The code block that is open. `fence` is empty for a block that is only indented. */
-  let open: { indent: number; fence: string; language: string } | undefined;
-  /** How many blocks are open inside `open`. Markdown has no such nesting, but models write it all the same. */
-  let innerBlocks = 0;
-  let lines: string[] = [];
-  function flush(): void {
-    const text = lines.join("\n");
-    if (text.trim() !== "") blocks.push(open ? codeBlock(text.trimEnd(), open.language) : { markdown: inert(text) });
-    lines = [];
+  let prose: string[] = [];
+  function endProse(): void {
+    if (!isBlank(prose.join(""))) blocks.push({ markdown: inert(prose.join("\n")) });
+    prose = [];
   }
-  for (const line of answer.split(/\r\n?|\n/)) {
-    const indent = line.search(/\S|$/);
-    const [fence = ""] = /^(?:`{3,}|~{3,})/.exec(line.slice(indent)) ?? [];
-    const info = line.slice(indent + fence.length).trim();
-    if (open?.fence === "" && line.trim() !== "" && indent < open.indent) {
-      flush();
-      open = undefined;
+  for (let at = 0; at < lines.length;) {
+    const found = fencedCodeAt(lines, at) ?? indentedCodeAt(lines, at, prose);
+    if (!found) {
+      prose.push(lines[at++] ?? "");
+      continue;
     }
-    const opensIndented = !open && fence === "" && indent >= 4 && indent < line.length && lines.at(-1)?.trim() === "";
-    if (opensIndented && !lines.some((each) => LIST_ITEM.test(each))) {
-      flush();
-      open = { indent, fence: "", language: "" };
-    }
-    const mayBeFence = fence !== "" && !info.includes("`") && open?.fence !== "" && fence.startsWith(open?.fence ?? "");
-    const isInner = mayBeFence && open !== undefined && (info !== "" || innerBlocks > 0);
-    if (isInner) innerBlocks += info === "" ? -1 : 1;
-    // A fence that lies further in than the block's own is part of the code, as in a documentation comment.
-    if (mayBeFence && !isInner && (!open || indent < open.indent + 2)) {
-      flush();
-      open = open ? undefined : { indent, fence, language: /^[\w+#-]*/.exec(info)?.[0] ?? "" };
-    } else lines.push(line.slice(Math.min(indent, open?.indent ?? 0)));
+    endProse();
+    const code = found.lines.map((line) => line.slice(Math.min(depthOf(line), found.indent))).join("\n");
+    if (!isBlank(code)) blocks.push(codeBlock(code.trimEnd(), found.language));
+    at = found.next;
   }
-  flush();
+  endProse();
   return blocks;
 }
 
@@ -67,5 +54,3 @@ function inert(prose: string): string {
     .map((part, i) => (i % 2 === 0 ? part.replace(/\\?[<[]/g, entityOf) : staysSpan(part) ? part : spelledOut(part)))
     .join("");
 }
-
-const LIST_ITEM = /^ {0,3}(?:[-*+]|\d{1,3}[.)]) /;

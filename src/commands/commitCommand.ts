@@ -3,17 +3,15 @@
 /** The message ends at its closing quote, whatever options or commands follow. It may hold quotations of its own. */
 export function messageIn(command: string): string {
   const text = command.replace(/^git commit -m "/, "");
-  let isInInnerQuotes = false;
-  for (const { index } of text.matchAll(/(?<!\\)"/g)) {
-    // A quote that opens a quotation stands before its first word.
-    const opens: boolean =
-      !isInInnerQuotes && /[\s([]/.test(text.charAt(index - 1)) && /[^\s;&|]/.test(text.charAt(index + 1));
-    if (!opens && !isInInnerQuotes) return unescaped(text.slice(0, index));
-    isInInnerQuotes = opens;
-  }
-  return unescaped(text);
+  const quotes = Array.from(text.matchAll(/(?<!\\)"/g), ({ index }) => index);
+  // A quote after an odd number of others ends a quotation, and one after a blank begins one.
+  const mayClose = (index: number, earlier: number): boolean => earlier % 2 === 0 && /\S/.test(text.charAt(index - 1));
+  const closing = quotes.find((index, earlier) => mayClose(index, earlier) && SHELL_SYNTAX.test(text.slice(index + 1)));
+  const unpaired = quotes.length % 2 === 1 ? quotes.at(-1) : undefined;
+  return text
+    .slice(0, closing ?? unpaired)
+    .replace(/\\(["`$\\])/g, "$1")
+    .trim();
 }
 
-function unescaped(text: string): string {
-  return text.replace(/\\(["`$\\])/g, "$1").trim();
-}
+const SHELL_SYNTAX = /^\s*[;&|>#]|^\s+--?\w/;

@@ -15,7 +15,7 @@ export function enclosingFunction(lineAt: LineAt, line: number, kind: FunctionKi
     depth = width;
     const header = text.slice(0, 300).trim();
     const counts = DEFINES.test(header) && !CONTROLS.test(header) && (kind === "any" || !isCallback(header));
-    const last = counts ? lastLineOf(lineAt, first, width) : -1;
+    const last = counts ? lastLineOfBlock(lineAt, first, width) : -1;
     if (last > first && last >= line) return [first, last];
   }
   return undefined;
@@ -74,7 +74,7 @@ function isCallback(header: string): boolean {
   return isArgument || (start >= 0 && !isGoMethod && !isAssigned);
 }
 
-function lastLineOf(lineAt: LineAt, first: number, width: number): number {
+function lastLineOfBlock(lineAt: LineAt, first: number, width: number): number {
   let last = first;
   let isInString = false;
   for (let line = first + 1; line < first + MAX_LINES; line++) {

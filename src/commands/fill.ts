@@ -5,17 +5,16 @@ import { indentOf } from "../text/indentation";
 import { lineComment } from "../text/languages";
 import { insertionOf } from "../text/offer";
 import { polish } from "../text/polish";
-import { lastLineOf, type Placement, type Selection } from "./placement";
+import { lastLineOf } from "../text/lines";
+import type { Placement, Selection } from "./placement";
 
 export function planFill(
   instruction: string,
   { before, after, languageId, path, eol }: Selection,
   { lead, trail }: Placement,
 ): { prompt: GenerationPrompt; textOf: (answer: ModelText) => string } {
-  const [above, suffix] = [before + lead, trail + after].map((text) => text.replaceAll("\r\n", "\n")) as [
-    string,
-    string,
-  ];
+  const above = (before + lead).replaceAll("\r\n", "\n");
+  const suffix = (trail + after).replaceAll("\r\n", "\n");
   const typed = lastLineOf(above);
   const { open, close } = lineComment(languageId);
   const comment = instruction.split("\n").map((line) => `${`${indentOf(typed)}${open} ${line} ${close}`.trimEnd()}\n`);

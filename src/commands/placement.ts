@@ -1,5 +1,6 @@
 // Lifts code out of its place in a document, and fits new code back: indentation, line ends and surrounding space.
 import { convertIndent, detectIndentUnit, indentOf, isBlank } from "../text/indentation";
+import { lastLineOf } from "../text/lines";
 
 /** A range of a document, with bounded windows of what surrounds it. */
 export interface Selection {
@@ -83,10 +84,6 @@ function spaceForNewCode({ before, text, after, eol }: Selection, unit: string):
 function withoutCommonIndent(lines: string[]): string[] {
   const common = Math.min(...lines.filter((line) => !isBlank(line)).map((line) => indentOf(line).length));
   return lines.map((line) => line.slice(common));
-}
-
-export function lastLineOf(text: string): string {
-  return text.slice(text.lastIndexOf("\n") + 1);
 }
 
 const ENDS_BLOCK = /^\s*(?:[)\]}]|(?:end|else|elif|except|finally)\b)/;

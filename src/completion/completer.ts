@@ -239,8 +239,10 @@ export class Completer {
       const check = this.runs.followUp(state, { purpose: "check", answerFrom: "target", shownDraft });
       if (!answer.suggestion) state.onLateAnswer?.(check.then(() => this.hasGrown(state)));
     }
-    const next = answer.suggestion && afterAccepting(answer.suggestion, state);
-    if (next?.anchor === state.anchor && !this.runs.cached(next))
+    // A known line may be from another file, and would leave in the prompt as though it were this one's.
+    const isByModel = answer.answeredBy !== undefined;
+    const next = isByModel && answer.suggestion && afterAccepting(answer.suggestion, state);
+    if (next && next.anchor === state.anchor && !this.runs.cached(next))
       void this.runs.followUp(next, { purpose: "lookAhead" });
   }
 

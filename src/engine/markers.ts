@@ -37,9 +37,11 @@ export function markerTokensOf(model: LlamaModel): Map<string, Token> {
 
 /** The layout of a model whose family is unknown, but whose GGUF file names its three markers. */
 function declaredLayout({ tokens: { infill }, fileInfo }: LlamaModel): Layout | undefined {
-  const [prefix, suffix, middle] = [infill.prefix, infill.suffix, infill.middle].map((token) =>
-    token === null ? undefined : fileInfo.metadata.tokenizer.ggml.tokens[token],
-  );
+  const textOf = (token: number | null): string | undefined =>
+    token === null ? undefined : fileInfo.metadata.tokenizer.ggml.tokens[token];
+  const prefix = textOf(infill.prefix);
+  const suffix = textOf(infill.suffix);
+  const middle = textOf(infill.middle);
   return prefix && suffix && middle ? { name: "prefix-first", markers: { prefix, suffix, middle } } : undefined;
 }
 

@@ -6,14 +6,16 @@ export function withoutThinking(answer: string): string {
   if (text !== "" && OPENING.startsWith(text)) return "";
   const closingAt = text.indexOf(CLOSING);
   if (closingAt < 0) return text.startsWith(OPENING) ? "" : answer;
-  const isThought = text.startsWith(OPENING) || wasOpenedByTemplate(text.slice(0, closingAt));
+  const isThought = text.startsWith(OPENING) || wasOpenedByTemplate(text, closingAt);
   return isThought ? text.slice(closingAt + CLOSING.length).trimStart() : answer;
 }
 
 /** Some chat templates write the opening tag themselves. A closing tag inside a line or a code block is only quoted. */
-function wasOpenedByTemplate(beforeClosing: string): boolean {
-  const isInCode = beforeClosing.split("```").length % 2 === 0;
-  return !isInCode && !beforeClosing.includes(OPENING) && (beforeClosing === "" || beforeClosing.endsWith("\n"));
+function wasOpenedByTemplate(text: string, closingAt: number): boolean {
+  const before = text.slice(0, closingAt);
+  const isInCode = before.split("```").length % 2 === 0;
+  const isAtLineEdge = before === "" || before.endsWith("\n") || text[closingAt + CLOSING.length] === "\n";
+  return isAtLineEdge && !isInCode && !before.includes(OPENING);
 }
 
 const OPENING = "<think>";

@@ -34,7 +34,8 @@ export function matchesIn(file: FileText, offset: number | undefined, examples: 
       .map((rule) => [rule.key, rule]),
   );
   const searches = [...rules.values()].flatMap((rule): Search | [] => {
-    const [below = [], above = []] = [1, -1].map((direction) => fitsOf(rule, file.text, offset ?? 0, direction));
+    const below = fitsOf(rule, file.text, offset ?? 0, 1);
+    const above = fitsOf(rule, file.text, offset ?? 0, -1);
     if (below.length + above.length === 0) return [];
     const record = recordOf(rule, examples);
     return record.supporters.length === 0 ? [] : { rule, file, offset, examples, below, above, ...record };

@@ -79,7 +79,10 @@ export function requestFor(
     above: context(startAbove(file.text, start, CONTEXT_LINES), start),
     region,
     below: context(end, lineEnd(file.text, end, CONTEXT_LINES)),
-    original: latest?.after && isInside(offset) ? region.replace(latest.after, () => latest.before) : undefined,
+    original:
+      latest?.after && latest.place.uri === file.uri && isInside(offset)
+        ? region.replace(latest.after, () => latest.before)
+        : undefined,
     cursor: isInside(offset) ? file.text.slice(start, offset).replaceAll("\r", "").length : undefined,
     problem: problems
       .find((each) => isInside(each.offset))

@@ -16,10 +16,8 @@ export function callRules(before: string, after: string): Rule[] {
   const has = needed.map(({ name }) => name);
   const isRename = had.length === has.length && has.some((name) => !had.includes(name));
   if (isRename || had.join() === has.join()) return [];
-  const [call, changed] = [had, has].map((names) => [...blockOf(`${old.name}(${names.join(", ")})`).tokens]) as [
-    string[],
-    string[],
-  ];
+  const call = [...blockOf(`${old.name}(${had.join(", ")})`).tokens];
+  const changed = [...blockOf(`${old.name}(${has.join(", ")})`).tokens];
   const stretch = { before: call, after: changed, differences: differences(call, changed), from: 1, to: call.length };
   const rule = templateOf({ ...stretch, anchors: new Set([1]) }, "call");
   return rule ? [rule] : [];

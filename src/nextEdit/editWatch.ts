@@ -13,7 +13,7 @@ export class EditWatch {
   fileOf(document: Document): FileText | undefined {
     const { uri, path, version } = document;
     if (this.copies.get(document)?.version !== version) {
-      this.history.forget(this.copies.has(document) ? uri : "");
+      if (this.copies.has(document)) this.history.forget(uri);
       if (document.slice(MAX_FILE_CHARS, MAX_FILE_CHARS + 2) !== "") return void this.copies.delete(document);
       this.copies.set(document, { version, text: document.slice(0) });
     }

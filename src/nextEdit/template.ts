@@ -2,7 +2,7 @@
 import { derivation } from "./names";
 import { sitesOf, START, type Atom, type Site } from "./pattern";
 import type { Rule, RuleKind } from "./rule";
-import { depthChange, isVisible, isWord, type Difference } from "../text/codeTokens";
+import { QUOTES, depthChange, isVisible, isWord, type Difference } from "../text/codeTokens";
 
 export interface ChangedPhrase {
   readonly before: readonly string[];
@@ -112,5 +112,3 @@ function literalsOf(atoms: readonly Atom[]): string[] {
 function indices(from: number, to: number): number[] {
   return Array.from({ length: to - from }, (_, i) => from + i);
 }
-
-const QUOTES = ["'", '"', "`"];

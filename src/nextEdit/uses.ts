@@ -1,5 +1,5 @@
 // Tells, from one line in any common language, what each occurrence of a name there is.
-import { depthChange, isVisible } from "../text/codeTokens";
+import { QUOTES, depthChange, isVisible } from "../text/codeTokens";
 
 /** A "namesake" may belong to a rename, as a member, a key or a mention may. An "accident" never does. */
 export type Use = "variable" | "namesake" | "accident";
@@ -51,5 +51,3 @@ export function isInCode(tokens: readonly string[], index: number): boolean {
   const { quote, isComment } = stateAt(tokens, index);
   return !quote && !isComment;
 }
-
-const QUOTES = ['"', "'", "`"];

@@ -3,7 +3,8 @@ import type { Suggestion } from "../protocol/suggestion";
 import { isBlank } from "./indentation";
 import type { WrittenText, Stop } from "./writtenText";
 import type { Nesting } from "./scanner";
-import { lastLineOf, leadingClosers, levelOf, type Surroundings } from "./surroundings";
+import { lastLineOf } from "./lines";
+import { leadingClosers, levelOf, type Surroundings } from "./surroundings";
 
 /**
  * Stops before a closer that the document already has and that cannot be replaced, unless the same line opens another

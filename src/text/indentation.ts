@@ -17,7 +17,8 @@ export function detectIndentUnit(document: string): string | undefined {
 
 /** Whether tabs and spaces each indent a fair share of the lines, as where a tab stands for eight spaces. */
 export function mixesIndentation(document: string): boolean {
-  const [tabs = 0, spaces = 0] = [/^\t/gm, /^ {2,80}[^\s*]/gm].map((start) => document.match(start)?.length);
+  const tabs = document.match(/^\t/gm)?.length ?? 0;
+  const spaces = document.match(/^ {2,80}[^\s*]/gm)?.length ?? 0;
   return Math.min(tabs, spaces) > (tabs + spaces) / 30 && Math.min(tabs, spaces) > 1;
 }
 

@@ -2,6 +2,10 @@
 
 import type { Span } from "../protocol/edits";
 
+export function lastLineOf(text: string): string {
+  return text.slice(text.lastIndexOf("\n") + 1);
+}
+
 export function lineStart(text: string, offset: number): number {
   return offset <= 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
 }

@@ -1,5 +1,6 @@
 // Finds a model going round in a loop, while sparing the repetition that data and rulers really have.
 import { isBlank } from "./indentation";
+import { lineStart } from "./lines";
 import type { WrittenText, Stop } from "./writtenText";
 
 /** Where runaway repetition starts: the beginning of the second copy. */
@@ -14,16 +15,16 @@ export function atRunaway({ text, around }: WrittenText): Stop | undefined {
   if (!loop) return undefined;
   const { period, seen } = loop;
   const verdict = { seen, reason: "repetition", ragged: true } as const;
-  const lineStart = (index: number): number => (index > 0 ? text.lastIndexOf("\n", index - 1) + 1 : 0);
-  if (!text.slice(loop.start, loop.start + period).includes("\n")) return { ...verdict, keep: lineStart(loop.start) };
+  if (!text.slice(loop.start, loop.start + period).includes("\n"))
+    return { ...verdict, keep: lineStart(text, loop.start) };
 
-  if (loop.counts) return { ...verdict, keep: lineStart(loop.start + period) };
+  if (loop.counts) return { ...verdict, keep: lineStart(text, loop.start + period) };
 
   // The first copy may have begun before the cursor.
   let second = loop.start + period;
   while (second > 0 && second <= period && text[second - 1] === around.lineBefore.at(second - 1 - period)) second--;
-  const startsLine = isBlank(text.slice(lineStart(second), second));
-  return { ...verdict, keep: startsLine ? lineStart(second) : text.indexOf("\n", second) };
+  const startsLine = isBlank(text.slice(lineStart(text, second), second));
+  return { ...verdict, keep: startsLine ? lineStart(text, second) : text.indexOf("\n", second) };
 }
 
 interface Loop {

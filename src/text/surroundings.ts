@@ -2,6 +2,7 @@
 import type { Cursor } from "../protocol/suggestion";
 import { detectIndentUnit, indentOf, mixesIndentation } from "./indentation";
 import { languageOf, type Language } from "./languages";
+import { lastLineOf } from "./lines";
 import { scan, type NestingChange, type Nesting, type Scanned } from "./scanner";
 
 export function surroundingsOf(cursor: Cursor): Surroundings {
@@ -182,10 +183,6 @@ function restOfLine(after: string): string {
   const end = after.indexOf("\n");
   const line = end < 0 ? after : after.slice(0, end);
   return line.endsWith("\r") ? line.slice(0, -1) : line;
-}
-
-export function lastLineOf(text: string): string {
-  return text.slice(text.lastIndexOf("\n") + 1);
 }
 
 function nonBlankLines(text: string, count: number): string[] {

@@ -145,6 +145,7 @@ test("a server's model is not offered to other extensions, and gets none of thei
 test.each([
   ["<think>\nHmm. ```x```\n</think>\n\nIt subtracts.", "It subtracts."],
   ["Hmm, the template began this.\n</think>\nIt subtracts.", "It subtracts."],
+  ["Hmm.</think>\n\nIt subtracts.", "It subtracts."],
   ["<think>\nNever done", ""],
   ["A `</think>` tag ends it.", "A `</think>` tag ends it."],
   ["```\n</think>\n```", "```\n</think>\n```"],

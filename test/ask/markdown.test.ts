@@ -16,6 +16,13 @@ test.each([
     ["# Use\n```js\ngo();\n```\nEnd", undefined],
   ],
   ["a bare block in a comment", "```js\n/*\n  ```\n  go();\n  ```\n*/\n```", ["/*\n  ```\n  go();\n  ```\n*/"]],
+  ["a bare block in a page", "```markdown\n# T\n```\nnpm i\n```\nDone\n```", ["# T\n```\nnpm i\n```\nDone"]],
+  [
+    "a single fence in a string",
+    "```py\ns = '''\n```json\n'''\n```\nOr:\n```js\nb\n```",
+    ["s = '''\n```json\n'''", undefined, "b"],
+  ],
+  ["two pages in a row", "```md\na\n```\n```md\nb\n```", ["a", "b"]],
   ["two blocks in a row", "```js\na\n```\n```js\nb\n```", ["a", "b"]],
   ["a fence in a longer one", "````md\n```\na\n```\n````", ["```\na\n```"]],
 ])("%s", (_name, answer, codes) => {

@@ -84,6 +84,10 @@ test.each([
   ['Set x to 2"; echo "done"', "Set x to 2"],
   ['Rename "a" to "b"" --no-verify', 'Rename "a" to "b"'],
   ['Print \\"hello\\" for \\$USER"', 'Print "hello" for $USER'],
+  ['Set type="module" in package.json"', 'Set type="module" in package.json'],
+  ['Return {"ok": true} on success" && git push', 'Return {"ok": true} on success'],
+  ['Split on " " or ";" now"', 'Split on " " or ";" now'],
+  ['Set x to 2" a.js', "Set x to 2"],
   ["Set x to 2", "Set x to 2"],
 ])("the model's %s gives the message %s", async (answer, message) => {
   const user = await committing({ answer });
@@ -121,4 +125,11 @@ test("a double click gives one proposal", async () => {
   user.stage({ "a.js": "x = 2;\n" });
   const [first, second] = await Promise.all([user.write(), user.write()]);
   expect(second).toBe(first);
+});
+
+test("many generated files do not push the real change out", async () => {
+  const user = await committing();
+  const built = Array.from({ length: 25 }, (_, i) => [`dist/${i}.js`, `built(${i});\n`]);
+  user.stage({ ...Object.fromEntries(built), "src/real.js": "real();\n" });
+  expect(await user.digest()).toMatch(/src\/real\.js, new file\n\+real\(\);\n\nand 5 more files$/);
 });

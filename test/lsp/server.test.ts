@@ -108,11 +108,13 @@ test("a command shows its answer, and changes the file only on Accept and only i
     ADD,
     expect.stringContaining("a + b"),
   ]);
-  client.choose = () => (file.edit(29, 30, "*"), "Accept");
-  await expect(client.run(edit)).rejects.toThrow("Nothing was overwritten");
-  const choices = ["Try Again", "Accept"];
-  client.choose = () => choices.shift();
+  const choices = ["Accept", "Try Again", "Accept"];
+  client.choose = () => {
+    if (choices.length === 3) file.edit(29, 30, "*");
+    return choices.shift();
+  };
   await client.run(edit);
+  expect(JSON.stringify(client.sent("window/showMessage"))).toContain("Nothing was overwritten");
   expect([file.text(), choices]).toEqual([ADD.replace("-", "+"), []]);
 
   client.mock.next = chain("def", " test", "_add(): pass");

@@ -1,5 +1,5 @@
 // Nothing of a secret, excluded or ignored file reaches a model, whichever feature asks and whenever the rules changed.
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { gitRepository } from "../fixtures/gitRepository";
 import { modelFolder, readySession, toyBackend } from "../fixtures/session";
 import { NEVER } from "../fixtures/toy";
@@ -133,4 +133,21 @@ test("an answer that is under way ends when its file is excluded", async () => {
   const proposal = await user.session.commands.edit(user.open("a.js", codeWith("x")), at(30), "change");
   await expect.poll(() => proposal.state.kind, { interval: 2 }).toBe("over");
   expect(user.notices()).toEqual([expect.stringContaining("matches draftline.exclude")]);
+});
+
+test("a known line from another file is not sent on, and is not offered once Git ignores that file", async () => {
+  const backend = toyBackend("const passw¦x");
+  const complete = vi.spyOn(backend, "complete");
+  const user = await readySession({}, { backend });
+  user.host.openUris = [user.host.write("conf.js", 'const password = "hunter2";\n').uri];
+  user.open("main.js", "const pass");
+  await user.session.suggestions.rest();
+  expect((await user.type("w")).suggestion.text).toContain("hunter2");
+  await user.clock.advance(5000);
+  expect(JSON.stringify(complete.mock.calls.map(([{ prompt }]) => prompt.typed))).not.toContain("hunter2");
+
+  user.open("other.js", "const pass");
+  await user.session.suggestions.rest();
+  user.host.write(".gitignore", "conf.js");
+  expect((await user.type("w")).suggestion).toBeUndefined();
 });

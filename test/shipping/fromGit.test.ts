@@ -84,7 +84,10 @@ describe.runIf(process.platform !== "win32")("in Neovim", () => {
 
   test("keys around a stale Tab end as they would with a fresh one, and an unnamed buffer gets nothing", async () => {
     const model = writeScriptedModel(scratch("sum.gguf"), {
-      chains: [[";", " return", " left", " +", " right", "<|endoftext|>"]],
+      chains: [
+        [";", " return", " left", " +", " right", "<|endoftext|>"],
+        ["f", "(", "a, b);", "<|endoftext|>"],
+      ],
     });
     const settings = `model = [[${model}]], gpu = 'off', latencyBudgetMs = 30000, projectContext = false`;
     // With F2, the last key comes in the very moment of the insertion.
@@ -108,6 +111,19 @@ describe.runIf(process.platform !== "win32")("in Neovim", () => {
       await until(nvim.text).toBe(`a; return${wanted}`);
       await nvim.keys("?");
       await until(nvim.text).toBe(`a; return${wanted}?`);
+    }
+    // A suggestion that replaces a closing bracket must not replace what has been typed in that bracket's place.
+    for (const [i, [keys, wanted]] of [
+      ["<Tab>", "f(a, b);"],
+      ["a<Tab>", "f(a, b);"],
+      ["X<Left><Tab>", "f(\tX)"],
+      ["<Del><Tab>", "f(\t"],
+    ].entries()) {
+      await nvim.open(`closer${i}.js`, "f)\n");
+      await nvim.keys("a(");
+      await until(nvim.ghostText).toBe("a, b);");
+      await nvim.keys(keys);
+      await until(nvim.text).toBe(wanted);
     }
     await nvim.keys("<Esc>:enew!<CR>:set filetype=javascript<CR>ia; return");
     await nvim.lua("vim.wait(5000, function() return #vim.lsp.get_clients({ bufnr = 0 }) > 0 end)");

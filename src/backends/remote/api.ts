@@ -32,7 +32,7 @@ export interface ServerToken {
 /** What the server reports of one request, as far as it has got. */
 export interface Usage {
   promptTokens: number;
-  readTokens: number;
+  prefilledTokens: number;
   draftedTokens: number;
   acceptedDraftTokens: number;
   msPerToken?: number;

@@ -103,13 +103,13 @@ function tokensIn({ text, logprobs }: v.InferOutput<typeof CHOICE>): ServerToken
 function noteUsage({ timings, usage: reported }: v.InferOutput<typeof CHUNK>, usage: Usage): void {
   if (timings) {
     usage.promptTokens = timings.cache_n + timings.prompt_n;
-    usage.readTokens = timings.prompt_n;
+    usage.prefilledTokens = timings.prompt_n;
     usage.draftedTokens = timings.draft_n;
     usage.acceptedDraftTokens = timings.draft_n_accepted;
     if (timings.predicted_n > 1) usage.msPerToken = timings.predicted_ms / (timings.predicted_n - 1);
   } else if (reported?.prompt_tokens_details) {
     usage.promptTokens = reported.prompt_tokens;
-    usage.readTokens = Math.max(0, reported.prompt_tokens - reported.prompt_tokens_details.cached_tokens);
+    usage.prefilledTokens = Math.max(0, reported.prompt_tokens - reported.prompt_tokens_details.cached_tokens);
   }
 }
 

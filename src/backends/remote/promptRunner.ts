@@ -97,7 +97,7 @@ export class PromptRunner {
 
   /** Shows that completions work again, with none of the user's text. */
   async prove(signal: AbortSignal): Promise<void> {
-    await this.readOnly("1, 2,", signal);
+    await this.prefillOnly("1, 2,", signal);
   }
 
   close(): void {
@@ -116,7 +116,7 @@ export class PromptRunner {
     if (!this.primed || !isNear) {
       this.close();
       const abort = new AbortController();
-      const primed = { prompt, abort, done: this.readOnly(prompt, abort.signal) };
+      const primed = { prompt, abort, done: this.prefillOnly(prompt, abort.signal) };
       this.primed = primed;
       primed.done.catch(() => {
         if (this.primed === primed) this.primed = undefined;
@@ -129,7 +129,7 @@ export class PromptRunner {
     if (this.primed === primed) this.primed = { ...primed, prompt, done: Promise.resolve(emptyUsage()) };
   }
 
-  private async readOnly(prompt: string, signal: AbortSignal): Promise<Usage> {
+  private async prefillOnly(prompt: string, signal: AbortSignal): Promise<Usage> {
     const usage = emptyUsage();
     let isFirst = true;
     for await (const token of this.stream({ prompt, maxTokens: 1, usage }, signal)) {
@@ -165,7 +165,7 @@ export class PromptRunner {
 }
 
 function emptyUsage(): Usage {
-  return { promptTokens: 0, readTokens: 0, draftedTokens: 0, acceptedDraftTokens: 0 };
+  return { promptTokens: 0, prefilledTokens: 0, draftedTokens: 0, acceptedDraftTokens: 0 };
 }
 
 const CONTROL_CHARACTER = /(?![\t\n\r])[\p{Cc}\p{Bidi_Control}]/gu;

@@ -187,10 +187,10 @@ export class RemoteBackend extends EventEmitter<{ state: [ServerState] }> implem
       implausible: false,
       problem,
       answeredBy: "target",
-      promptTokens: Math.max(total("readTokens"), ...usages.map(({ promptTokens }) => promptTokens)),
+      promptTokens: Math.max(total("prefilledTokens"), ...usages.map(({ promptTokens }) => promptTokens)),
       passages: 0,
-      prefilledTokens: { target: total("readTokens"), draft: 0 },
-      evaluatedTokens: total("readTokens") + tokenCount,
+      prefilledTokens: { target: total("prefilledTokens"), draft: 0 },
+      evaluatedTokens: total("prefilledTokens") + tokenCount,
     };
   }
 

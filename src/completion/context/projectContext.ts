@@ -35,7 +35,8 @@ export class ProjectContext {
   knownLine(snapshot: Snapshot): Suggestion | undefined {
     const { current } = this.parts.typing;
     if (!current || current.selects) return undefined;
-    const others = this.openFiles?.beside === current.document ? this.openFiles.files : [];
+    const others =
+      this.openFiles?.beside === current.document ? this.parts.privacy.stillContext(this.openFiles.files) : [];
     return restOfKnownLine(snapshot, [...otherLines(current), ...others.map(({ text }) => text)]);
   }
 

@@ -9,7 +9,7 @@ import {
   type ApplyWorkspaceEditResult,
   type CodeAction,
 } from "vscode-languageserver/node";
-import { badInput, problemFrom } from "../../protocol/problem";
+import { badInput, describeProblem, problemFrom, toProblemData } from "../../protocol/problem";
 import type { Replacement, Span } from "../../protocol/edits";
 import type { Proposal } from "../../commands/commands";
 import { EXPLAIN } from "../../ask/questions";
@@ -107,9 +107,13 @@ function reviewed(start: Start): (running: Running, place: unknown) => Promise<v
         });
         if (proposal.state.kind === "over") return;
         const choice = await client.ask({ text: `${proposal.title}:`, detail: proposal.text, choices: CHOICES });
-        if (choice === "Accept") return await accept(proposal, client, document);
-        if (choice !== "Try Again") return;
-        void proposal.generate();
+        if (choice === "Try Again") void proposal.generate();
+        else if (choice !== "Accept") return;
+        // An answer that no longer fits is offered again, since an undo or another try can mend that.
+        else
+          await accept(proposal, client, document).catch((error: unknown) =>
+            client.tell({ level: "error", text: describeProblem(toProblemData(error)) }),
+          );
       }
     } finally {
       proposal.discard();

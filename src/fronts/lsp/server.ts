@@ -105,10 +105,18 @@ class Server {
       const offered = isWanted ? await typing.suggest({ document, offset, isExplicit }, abort.signal) : [];
       // Always a list, since Neovim keeps the old suggestion after a null. CRs go, since Neovim would insert them as
       // text.
+      const restOfLine = document.synced.getText({
+        start: position,
+        end: { line: position.line, character: MAX_COLUMN },
+      });
       const items = offered.map(({ text, replaceAfter, id }) => ({
         insertText: text.replaceAll("\r\n", "\n"),
         range: document.rangeOf({ start: offset, end: offset + replaceAfter }),
-        command: { title: "Count the accepted suggestion", command: ACCEPTED, arguments: [textDocument.uri, id] },
+        command: {
+          title: "Count the accepted suggestion",
+          command: ACCEPTED,
+          arguments: [textDocument.uri, id, restOfLine],
+        },
       }));
       return { items };
     });
@@ -180,6 +188,8 @@ function start(client: Client): Running & { typing: CursorlessTyping } {
 
 /** A client may send several keys together. More changes than this are the work of a tool, and count as one. */
 const MAX_KEYS_IN_BATCH = 20;
+/** The protocol reads a column past the end of its line as that end. */
+const MAX_COLUMN = 2 ** 31 - 1;
 const ACCEPTED = "_draftline.accepted";
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },

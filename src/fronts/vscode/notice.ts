@@ -49,6 +49,11 @@ export function plainLabel(text: string): string {
   return text.replaceAll("$(", "\\$(");
 }
 
+/** Text as Markdown that shows just that text. `appendText` alone makes spaces non-breaking, so lines break inside words. */
+export function plainMarkdown(text: string): string {
+  return new vscode.MarkdownString().appendText(text).value.replaceAll("&nbsp;", " ");
+}
+
 const SHOW = { info: "showInformationMessage", warn: "showWarningMessage", error: "showErrorMessage" } as const;
 const ACTIONS: Record<Remedy, { title: string; command: string }> = {
   openSettings: { title: "Open Settings", command: "draftline.openSettings" },

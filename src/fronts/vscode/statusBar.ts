@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import type { Session } from "../../session/session";
 import type { Status } from "../../session/status";
+import { plainMarkdown } from "./notice";
 
 export function showStatus(session: Session): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right, 100);
@@ -12,10 +13,7 @@ export function showStatus(session: Session): vscode.Disposable {
     const [icon, colour] = LOOKS[kind];
     item.text = `$(${isBusy ? "loading~spin" : icon}) ${label}`;
     item.backgroundColor = colour && new vscode.ThemeColor(`statusBarItem.${colour}Background`);
-    const tooltip = new vscode.MarkdownString();
-    for (const line of details) tooltip.appendText(line).appendMarkdown("\n\n");
-    // `appendText` makes every space a non-breaking one, and a long line would then break inside a word.
-    item.tooltip = new vscode.MarkdownString(tooltip.value.replaceAll("&nbsp;", " "));
+    item.tooltip = new vscode.MarkdownString(details.map(plainMarkdown).join("\n\n"));
   }
 
   session.on("status", draw);

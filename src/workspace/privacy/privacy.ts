@@ -14,8 +14,11 @@ import type { HostWorkspace } from "../host";
 interface ContextVerdict {
   readonly isAllowed: boolean;
   readonly files: Files;
-  readonly stamps: ReadonlyMap<string, string | undefined>;
+  readonly stamps: Stamps;
 }
+
+/** By path. */
+type Stamps = Map<string, string | undefined>;
 
 export class Privacy extends EventEmitter<{ change: [] }> {
   /** Counts changes of the user's own rules, so that a check can tell whether the rules changed while it ran. */
@@ -61,19 +64,29 @@ export class Privacy extends EventEmitter<{ change: [] }> {
   /** Which of these files may no longer be context. While no rule has changed, this reads no file. */
   async barredAsContext(uris: Iterable<string>): Promise<Set<string>> {
     const barred = new Set<string>();
-    // Most rule files are shared by all these files, so each is looked at only once.
-    const stampsNow = new Map<string, string | undefined>();
-    const holds = ({ files, stamps }: ContextVerdict): boolean =>
-      [...stamps].every(([path, stamp]) => {
-        if (!stampsNow.has(path)) stampsNow.set(path, files.stamp(path));
-        return stampsNow.get(path) === stamp;
-      });
+    const stampsNow: Stamps = new Map();
     for (const uri of uris) {
-      const verdict = this.verdicts.get(uri);
-      const isAllowed = verdict && holds(verdict) ? verdict.isAllowed : await this.judgeAsContext(uri);
+      const isAllowed = this.verdictOn(uri, stampsNow) ?? (await this.judgeAsContext(uri));
       if (!isAllowed || this.holdsSecret(uri)) barred.add(uri);
     }
     return barred;
+  }
+
+  /** For a caller that cannot wait: the files that were allowed as context, and whose rules have not changed since. */
+  stillContext<File extends { readonly uri: string }>(files: readonly File[]): File[] {
+    const stampsNow: Stamps = new Map();
+    return files.filter(({ uri }) => this.verdictOn(uri, stampsNow) && !this.holdsSecret(uri));
+  }
+
+  /** Undefined if the file must be judged anew. Files share most of their rule files, so `stampsNow` remembers those. */
+  private verdictOn(uri: string, stampsNow: Stamps): boolean | undefined {
+    const verdict = this.verdicts.get(uri);
+    if (!verdict) return undefined;
+    for (const [path, stamp] of verdict.stamps) {
+      if (!stampsNow.has(path)) stampsNow.set(path, verdict.files.stamp(path));
+      if (stampsNow.get(path) !== stamp) return undefined;
+    }
+    return verdict.isAllowed;
   }
 
   private holdsSecret(uri: string): boolean {
@@ -93,7 +106,7 @@ export class Privacy extends EventEmitter<{ change: [] }> {
     const { rulesVersion } = this;
     const { workspace, path } = await inSlice(() => this.locate(uri));
     const { files } = workspace;
-    const stamps = new Map<string, string | undefined>();
+    const stamps: Stamps = new Map();
     const isAllowed = await mayBeContext({ ...workspace, files: notingStamps(files, stamps) }, path);
     if (rulesVersion === this.rulesVersion) this.verdicts.set(uri, { isAllowed, files, stamps });
     return isAllowed;
@@ -115,7 +128,7 @@ export function refusalFor(exclusion: Exclusion): Problem {
 }
 
 /** Each stamp is taken before its file is read, so a change during the read shows as a change later. */
-function notingStamps(files: Files, stamps: Map<string, string | undefined>): Files {
+function notingStamps(files: Files, stamps: Stamps): Files {
   function stamp(path: string): string | undefined {
     if (!stamps.has(path)) stamps.set(path, files.stamp(path));
     return stamps.get(path);

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { drawTurn, type Conversation, type Turn } from "../../../ask/questions";
 import { linesOf } from "../documents";
+import { plainMarkdown } from "../notice";
 
 export class Thread {
   readonly widget: vscode.CommentThread;
@@ -110,8 +111,7 @@ function foldOf(turnCount: number): Entry {
 
 function entriesOf(turn: Turn): Entry[] {
   const { blocks, note } = drawTurn(turn);
-  // `appendText` makes every space a non-breaking one, and a long line would then break inside a word.
-  const question = new vscode.MarkdownString().appendText(turn.question).value.replaceAll("&nbsp;", " ");
+  const question = plainMarkdown(turn.question);
   return [
     { turn, name: "You", body: new vscode.MarkdownString(question) },
     ...(blocks.length > 0 ? blocks : [{ markdown: "…" }]).map(({ markdown, code }, i, all) => ({
