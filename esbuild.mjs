@@ -1,5 +1,5 @@
 // Builds the extension, the command line and the engine into dist/, in the layout that the VSIX ships.
-import { chmodSync, cpSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { backEndsFor, copyInstalledBackEnds, libraryVersion } from "./scripts/backEnds.mjs";
 import { installMissingDependencies } from "./scripts/dependencies.mjs";
@@ -111,6 +111,7 @@ const bundles = [
     plugins: [separateLateLibraries, requireVscode],
   },
   { ...common, entryPoints: LATE_LIBRARIES, outdir: "dist/lib", format: "cjs", mainFields: ["module", "main"] },
+  { ...common, entryPoints: ["src/syntax/worker.ts"], outfile: "dist/syntax/worker.js", format: "cjs" },
   { ...esm, entryPoints: ["src/backends/daemon/main.ts"], outfile: "dist/supervisor.mjs" },
   {
     bundle: true,
@@ -137,6 +138,14 @@ const bundles = [
     plugins: [separateBindingProbe, allowInstalledBackEnds, dropUnusedModules],
   },
 ];
+
+// Each query is named after its grammar, but for these.
+const GRAMMAR_OF_QUERY = { jsx: "tsx", json: "typescript" };
+const queries = readdirSync("src/syntax/queries").map((file) => path.parse(file).name);
+const grammars = new Set(queries.map((name) => GRAMMAR_OF_QUERY[name] ?? name));
+cpSync("src/syntax/queries", "dist/syntax", { recursive: true });
+for (const name of ["tree-sitter", ...[...grammars].map((grammar) => `tree-sitter-${grammar}`)])
+  cpSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${name}.wasm`, `dist/syntax/${name}.wasm`);
 
 // The library finds both of these relative to its own code, which is now dist/engine/dist/.
 cpSync(`${LIBRARY}/llama/binariesGithubRelease.json`, "dist/engine/llama/binariesGithubRelease.json");

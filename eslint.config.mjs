@@ -11,7 +11,7 @@ import tseslint from "typescript-eslint";
 const BASE = ["protocol", "metrics", "text", "time"];
 const ENTRY_POINTS = ["extension", "launch"];
 const FEATURES = ["completion", "nextEdit", "commands", "ask"];
-const FEATURE = [...BASE, "workspace", "models", "node"];
+const FEATURE = [...BASE, "syntax", "workspace", "models", "node"];
 const FRONT = ["session", ...FEATURES, "workspace", "models", "protocol", "metrics", "node"];
 
 // Besides itself, each part may import these folders, Node's own modules ("node") and the two guarded packages.
@@ -26,13 +26,14 @@ const MAY_IMPORT = {
   storage: ["protocol", "metrics", "node"],
   engine: [...BASE, "prompt", "decoding", "node", "node-llama-cpp"],
   backends: [...BASE, "prompt", "storage", "node"],
+  syntax: ["protocol", "text", "node"],
   workspace: [...BASE, "storage", "node"],
   models: [...BASE, "prompt", "workspace", "backends", "storage", "node"],
   completion: FEATURE,
   nextEdit: FEATURE,
   commands: FEATURE,
   ask: [...FEATURE, "commands"],
-  session: [...BASE, ...FEATURES, "workspace", "models", "backends", "storage", "node"],
+  session: [...BASE, ...FEATURES, "syntax", "workspace", "models", "backends", "storage", "node"],
   "fronts/lsp": FRONT,
   "fronts/cli": [...FRONT, "fronts/lsp"],
   "fronts/vscode": [...FRONT, "vscode"],
@@ -45,6 +46,7 @@ const MAY_IMPORT = {
 function waysInto(folder, part) {
   const feature = { completion: "suggestions", nextEdit: "nextEdits", commands: "commands", ask: "questions" }[folder];
   if (feature) return [feature];
+  if (folder === "syntax") return ["syntax"];
   if (folder !== "models" || part === "session") return undefined;
   // Neither list has the router, so no request reaches a model without passing the exit.
   return FEATURES.includes(part)

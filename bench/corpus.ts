@@ -43,7 +43,7 @@ function readSources(directory: string): SourceFile[] {
     }));
 }
 
-function unpacked(spec: string): string {
+export function unpacked(spec: string): string {
   const root = path.join(DEV_CACHE, "corpus");
   const directory = path.join(root, spec.replaceAll("/", "-"));
   if (existsSync(directory)) return directory;

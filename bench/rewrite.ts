@@ -1,10 +1,12 @@
 // Rewrites of real functions by an instruction: our speculation beside our plain decoding and the server's modes.
-import { enclosingFunction } from "../src/commands/enclosingBlock";
 import { planCommand } from "../src/commands/plan";
 import { TASKS } from "../src/commands/tasks";
 import { seededRandom } from "../src/decoding/random";
 import type { Speculation } from "../src/protocol/backend";
+import { syntaxIn } from "../src/syntax/syntax";
 import { lineComment } from "../src/text/languages";
+import { linesAround } from "../src/text/lines";
+import { MemoryHost } from "../test/fixtures/memoryHost";
 import type { SourceFile } from "./corpus";
 import { Speed } from "./decode";
 import { startEngine } from "./draftlineSide";
@@ -70,7 +72,7 @@ export async function benchRewrite(setup: Setup) {
   const edits = { made: 0, madeWithMuchChange: 0, failed: 0, sameText: 0, nearTies: 0, otherSplits: 0 };
 
   const wanted = setup.quick ? 1 : 10;
-  for (const [i, { file, text }] of pickFunctions(setup.corpus, 48, setup.seed).entries()) {
+  for (const [i, { file, text }] of (await pickFunctions(setup.corpus, 48, setup.seed)).entries()) {
     if (edits.made >= wanted) break;
     const edit = EDITS[i % EDITS.length];
     const selection = { path: file.path, languageId: file.languageId, before: "", text, after: "", eol: "\n" };
@@ -149,22 +151,29 @@ async function promptText(server: LlamaServer, prompt): Promise<string> {
 }
 
 /** Functions of 8 to 22 lines, the languages in turn. */
-function pickFunctions(
+async function pickFunctions(
   corpus: readonly SourceFile[],
   count: number,
   seed: number,
-): { file: SourceFile; text: string }[] {
+): Promise<{ file: SourceFile; text: string }[]> {
   const random = seededRandom(seed);
+  const syntax = syntaxIn(new MemoryHost().distFolder);
   const languages = [...new Set(corpus.map(({ languageId }) => languageId))];
   const found = new Map<string, SourceFile>();
   for (let tries = 0; found.size < count && tries < 20_000; tries++) {
     const languageId = languages[(tries < 10_000 ? found.size : tries) % languages.length];
     const files = corpus.filter((file) => file.languageId === languageId);
     const file = files[Math.floor(random() * files.length)];
-    const lines = file.text.split("\n");
-    const [first, last] = enclosingFunction((line) => lines[line], Math.floor(random() * lines.length)) ?? [0, 0];
-    const text = lines.slice(first, last + 1).join("\n");
-    if (last - first >= 7 && last - first < 22 && text.length < 800 && /^[^=\n]*\w(<.*>)?\(/.test(text))
+    const at = Math.floor(random() * file.text.length);
+    const [place] =
+      (await syntax.ask("functionsAround", [
+        { ...file, uri: file.path },
+        { start: at, end: at },
+      ])) ?? [];
+    const { start, end } = linesAround(file.text, place ?? { start: at, end: at });
+    const text = file.text.slice(start, end);
+    const lineCount = text.split("\n").length;
+    if (lineCount > 7 && lineCount <= 22 && text.length < 800 && /^[^=\n]*\w(<.*>)?\(/.test(text))
       found.set(text, file);
   }
   return [...found].map(([text, file]) => ({ file, text }));

@@ -1,5 +1,5 @@
 // A user who makes the replay's edits in a session, with the tabs beside each file open.
-import { textAfter } from "../../test/fixtures/rewriting";
+import { textWith } from "../../src/protocol/edits";
 import type { SessionOptions } from "../../src/session/session";
 import { sessionOn, type Engine } from "../draftlineSide";
 import type { Predictor } from "./replay";
@@ -10,12 +10,13 @@ export async function editorOn(engine: Engine, tuning: SessionOptions["tuning"],
   /** From each edit to the prediction that followed it. */
   const waitsMs: number[] = [];
 
-  const predictor: Predictor = async (script, step, tabs) => {
+  const predictor: Predictor = async (script, step, tabs, project = []) => {
     const open = ({ path, text }) => {
       const document = host.documents.get(`/project/${path}`);
       return document?.text === text ? document : host.write(path, text);
     };
-    host.openUris = tabs.map((tab) => open(tab).uri);
+    project.forEach(open);
+    host.openUris = [script, ...tabs].map((tab) => open(tab).uri);
     const edit = script.editFor(step);
     const selects = edit.removedLength > 0 ? "selection" : undefined;
     session.typing.moved({ document: open(script), offset: edit.offset + edit.removedLength, selects });
@@ -29,7 +30,9 @@ export async function editorOn(engine: Engine, tuning: SessionOptions["tuning"],
     await nextEdits.settled;
     const { current } = nextEdits;
     if (current) waitsMs.push(performance.now() - startedAt);
-    return current && { path: current.path, text: textAfter(host.documents.get(current.uri).text, current) };
+    // A jump proposes no text, so there is nothing to judge.
+    if (!current || current.manner === "jump") return undefined;
+    return current.files.map(({ file, changes }) => ({ path: file.path, text: textWith(file.text, changes) }));
   };
   return { predictor, waitsMs, [Symbol.asyncDispose]: () => session.close() };
 }

@@ -52,7 +52,7 @@ export function* lessons(): Generator<Lesson> {
               (match) => {
                 const { file, start, end, after } = match;
                 const result = file.text.slice(0, start) + after + file.text.slice(end);
-                return { ...match, isRight: each.stepGiving(result) !== undefined };
+                return { ...match, isRight: each.stepsGiving(result) !== undefined };
               },
             ),
           );

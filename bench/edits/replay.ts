@@ -2,12 +2,13 @@
 import { changesBetween } from "../../src/text/codeTokens";
 import { tabsBeside, type Script, type Step } from "./script";
 
-/** Gives the text that a file would have after the prediction. */
+/** Gives the text that each file would have after the prediction. */
 export type Predictor = (
   script: Script,
   step: Step,
   tabs: Script[],
-) => Promise<{ path: string; text: string } | undefined>;
+  project?: readonly Script[],
+) => Promise<{ path: string; text: string }[] | undefined>;
 
 export interface Tally {
   edits: number;
@@ -27,10 +28,11 @@ export async function replay(scripts: readonly Script[], predictor: Predictor): 
   for (const script of scripts) {
     const steps = script.steps.filter(({ isDone }) => !isDone);
     for (const step of steps) {
-      const prediction = await predictor(script, step, tabsBeside(script, scripts));
-      const match = prediction && scripts.find(({ path }) => path === prediction.path).stepGiving(prediction.text);
+      const prediction = await predictor(script, step, tabsBeside(script, scripts), scripts);
+      const made = prediction?.map(({ path, text }) => scripts.find((each) => each.path === path).stepsGiving(text));
+      const match = made?.every(Boolean) ? made.flat() : undefined;
       const isLast = step === steps.at(-1);
-      if (match) predicted.add(match);
+      for (const each of match ?? []) predicted.add(each);
       tally.edits++;
       tally.files += Number(isLast);
       tally.shown += Number(!!prediction);
@@ -65,5 +67,5 @@ export const baseline: Predictor = async (script, step) => {
   if (at < 0) return undefined;
   const stop = rest.indexOf("\n", at + old.length - 1) + 1;
   const text = script.text.slice(0, lineEnd) + rest.slice(0, stop).replace(pattern, () => fresh) + rest.slice(stop);
-  return { path: script.path, text };
+  return [{ path: script.path, text }];
 };

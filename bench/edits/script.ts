@@ -23,12 +23,12 @@ export class Script {
   ) {
     this.pieces = piecesOf(linesOf(tidy(before)), linesOf(tidy(after)));
     this.steps = this.pieces.filter((piece) => typeof piece !== "string");
-    this.text = this.textWith();
+    this.text = this.joined();
   }
 
   finish(step: Step): void {
     step.isDone = true;
-    this.text = this.textWith();
+    this.text = this.joined();
   }
 
   /** The step as one edit of the present text, which leaves alone what its two sides begin and end with. */
@@ -43,21 +43,28 @@ export class Script {
     return { offset: this.offsetOf(step) + head, removedLength, text: after.slice(head, after.length - tail) };
   }
 
-  /** The step still to come that gives exactly this text. */
-  stepGiving(text: string): Step | undefined {
-    const growth = text.length - this.text.length;
-    const fitting = this.steps.filter(
-      ({ isDone, before, after }) => !isDone && after.length - before.length === growth,
-    );
-    return fitting.find((step) => this.textWith(step) === text);
+  /** The steps still to come that together give exactly this text. */
+  stepsGiving(text: string): Step[] | undefined {
+    // Each way through the pieces so far, by where in the text it has got to.
+    let ways = new Map<number, Step[]>([[0, []]]);
+    for (const piece of this.pieces) {
+      const next = new Map<number, Step[]>();
+      for (const [at, steps] of ways) {
+        if (typeof piece !== "string" && !piece.isDone && text.startsWith(piece.after, at))
+          next.set(at + piece.after.length, [...steps, piece]);
+        if (text.startsWith(textOf(piece), at)) next.set(at + textOf(piece).length, steps);
+      }
+      ways = next;
+    }
+    return ways.get(text.length)?.length > 0 ? ways.get(text.length) : undefined;
   }
 
   offsetOf(step: Step): number {
     return this.pieces.slice(0, this.pieces.indexOf(step)).reduce((sum, piece) => sum + textOf(piece).length, 0);
   }
 
-  private textWith(step?: Step): string {
-    return this.pieces.map((piece) => (piece === step ? step.after : textOf(piece))).join("");
+  private joined(): string {
+    return this.pieces.map(textOf).join("");
   }
 }
 

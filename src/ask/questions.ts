@@ -36,10 +36,8 @@ export class Questions {
    * document.
    */
   async about(document: Document, selected: Span): Promise<Conversation> {
-    const isEmpty = document.slice(selected.start, selected.end).trim() === "";
-    const found = await this.commands.finder.find(document, selected, isEmpty ? "any" : undefined);
-    const span = isEmpty ? (found.function ?? paragraphAround(document.slice(0), found.selected)) : found.selected;
-    return this.begin(document, span);
+    const found = await this.commands.finder.codeIfAny(document, selected);
+    return this.begin(document, found.code ?? paragraphAround(document.slice(0), found.selected));
   }
 
   async aboutLines(document: Document, span: Span): Promise<Conversation> {

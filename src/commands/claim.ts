@@ -4,7 +4,6 @@ import { indentOf, isBlank } from "../text/indentation";
 import { linesAround } from "../text/lines";
 import type { Document } from "../workspace/document";
 import type { TrackedRange, TrackedRanges } from "../workspace/trackedRange";
-import { headersAbove } from "./enclosingBlock";
 
 /** An answer is written for whole lines and for the block that they are in, however little of them is selected. */
 export class Claim {
@@ -38,9 +37,9 @@ export class Claim {
     const linesText = text.slice(lines.start, lines.end);
     // The editor trims the indentation off a blank line that the cursor has left.
     if (linesText !== askedText && !isBlank(linesText + askedText)) return undefined;
-    const headerAbove = (source: string, { start }: Span): string | undefined =>
-      headersAbove(source.slice(0, start), indentOf(askedText).length).at(-1);
-    if (headerAbove(text, lines) !== headerAbove(original, askedLines)) return undefined;
+    const { length: width } = indentOf(askedText);
+    if (lineFurtherOut(text, lines.start, width) !== lineFurtherOut(original, askedLines.start, width))
+      return undefined;
     const lead = original.slice(askedLines.start, asked.start);
     const trail = original.slice(asked.end, askedLines.end);
     return { ...lines, text: lead + answer + trail };
@@ -59,7 +58,10 @@ export class Claim {
     const { original, asked, askedLines } = this;
     const text = this.document.slice(0);
     const lines = this.linesIn(text);
-    if (asked.start === asked.end) return { start: this.selected.span.end, end: this.selected.span.end };
+    if (isBlank(original.slice(asked.start, asked.end))) {
+      const { start, end } = this.selected.span;
+      return { start: isBlank(text.slice(start, end)) ? start : end, end };
+    }
     if (!lines) return undefined;
     const start = isBlank(original.slice(askedLines.start, asked.start)) ? lines.start : this.selected.span.start;
     const end = isBlank(original.slice(asked.end, askedLines.end)) ? lines.end : this.selected.span.end;
@@ -88,6 +90,12 @@ export class Claim {
     this.lines = ranges.track(document, { start: askedLines.start + shift, end: askedLines.end + shift });
     return true;
   }
+}
+
+/** The nearest line above that is indented by less than `width`, comments and lone brackets aside. */
+function lineFurtherOut(text: string, offset: number, width: number): string | undefined {
+  const isFurtherOut = (line: string): boolean => indentOf(line).length < width && /^\s*[^\s#/*)\]{}]/.test(line);
+  return text.slice(0, offset).split("\n").findLast(isFurtherOut)?.trimEnd();
 }
 
 /** The end of the lines after the span that lie further in than the span's first line. */

@@ -2,57 +2,74 @@
 // asked.
 import type { Span } from "../protocol/edits";
 import { badInput } from "../protocol/problem";
-import { isBlank } from "../text/indentation";
+import type { FunctionPlace } from "../protocol/outline";
+import { syntaxLanguageOf, type Syntax } from "../syntax/syntax";
 import { within, type Clock } from "../time/clock";
-import type { Document } from "../workspace/document";
+import { textOf, type Document } from "../workspace/document";
 import { REFUSALS } from "../workspace/gate";
 import type { Host } from "../workspace/host";
 import { refusalFor, type Privacy } from "../workspace/privacy/privacy";
 import type { Typing } from "../workspace/typing";
-import type { FunctionKind } from "./enclosingBlock";
-import { functionAround } from "./scope";
+import { innermost, symbolsAround, type FunctionKind } from "./scope";
 
 export interface FinderParts {
   readonly host: Host;
   readonly privacy: Privacy;
   readonly typing: Typing;
+  readonly syntax: Syntax;
   readonly clock: Clock;
 }
 
 export interface FoundCode {
   /** The span that was given, as the document is now. */
   readonly selected: Span;
-  readonly function?: Span;
+  /** The functions around it, the innermost first. */
+  readonly functions: readonly FunctionPlace[];
 }
 
 export class CodeFinder {
   constructor(private readonly parts: FinderParts) {}
 
-  /**
-   * The selection, or else the function around the cursor. Rejects if there is neither, or if no model may see the
-   * document.
-   */
+  /** Rejects if there is no code to work on, or if no model may see the document. */
   async codeAt(document: Document, span: Span, kind: FunctionKind = "any"): Promise<Span> {
-    const isEmpty = isBlank(document.slice(span.start, span.end));
-    const found = await this.find(document, span, isEmpty ? kind : undefined);
-    const code = isEmpty ? found.function : found.selected;
+    const { code } = await this.codeIfAny(document, span, kind);
     if (code) return code;
     const wanted = kind === "named" ? "named function" : "function";
     throw badInput(`Nothing is selected, and the cursor is in no ${wanted}.`, "Select the code first.");
   }
 
-  /** With a `kind`, also looks for the function around the span. Rejects if no model may see the document. */
-  async find(document: Document, span: Span, kind?: FunctionKind): Promise<FoundCode> {
-    const { host, typing, clock } = this.parts;
-    const range = typing.ranges.track(document, span);
+  /** The selection, or else the function around the cursor. A function's name, as a double click selects it, stands for the function. */
+  async codeIfAny(
+    document: Document,
+    span: Span,
+    kind: FunctionKind = "any",
+  ): Promise<{ selected: Span; code?: Span }> {
+    const word = document.slice(span.start, span.end).trim();
+    const { selected, functions } = await this.find(document, span, !/\s/.test(word));
+    const isSelected = (name: Span): boolean =>
+      selected.start <= name.start && name.end <= selected.end && name.end - name.start === word.length;
+    const meant = functions.filter(({ name }) => word === "" || (name && isSelected(name)));
+    return { selected, code: innermost(document.slice(0), meant, kind) ?? (word === "" ? undefined : selected) };
+  }
+
+  /** Rejects if no model may see the document. */
+  async find(document: Document, span: Span, withFunctions = false): Promise<FoundCode> {
+    const range = this.parts.typing.ranges.track(document, span);
     await this.refuseIfBarred(document);
-    if (!kind) return { selected: range.span };
-    const { version } = document;
+    for (;;) {
+      const { version } = document;
+      const functions = withFunctions ? await this.functionsAround(document, range.span) : [];
+      // Offsets hold only for the text that was asked about.
+      if (document.version === version) return { selected: range.span, functions };
+    }
+  }
+
+  private async functionsAround(document: Document, span: Span): Promise<FunctionPlace[]> {
+    const { host, syntax, clock } = this.parts;
+    const file = textOf(document);
+    if (syntaxLanguageOf(file.languageId)) return (await syntax.ask("functionsAround", [file, span])) ?? [];
     const asked = host.workspace.functionsIn?.(document).catch(() => []);
-    const symbols = asked && (await within(clock, SYMBOLS_MS, asked));
-    // A language server's offsets hold only for the text that it was asked about.
-    const known = document.version === version ? symbols : undefined;
-    return { selected: range.span, function: functionAround(document.slice(0), range.span, kind, known ?? []) };
+    return symbolsAround(file.text, span, (asked && (await within(clock, SYMBOLS_MS, asked))) ?? []);
   }
 
   /**

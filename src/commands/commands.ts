@@ -2,7 +2,7 @@
 import type { InstructModel } from "../models/instructModel";
 import type { Span } from "../protocol/edits";
 import { isBlank } from "../text/indentation";
-import { linesAround, linesBetween } from "../text/lines";
+import { linesAround, linesBetween, lineStart } from "../text/lines";
 import { sourcesOf, type Document } from "../workspace/document";
 import { CodeFinder, type FinderParts } from "./codeFinder";
 import { CommitMessages, type Repository } from "./commitMessages";
@@ -13,10 +13,10 @@ import {
   type Destination,
   type SpanDestination,
 } from "./destinations";
-import { placementOf } from "./placement";
+import { placementOf, type Selection } from "./placement";
 import { refuseIfHuge } from "./plan";
 import { Proposal, type RunAttempt } from "./proposal";
-import { withDecorators } from "./scope";
+import { innermost } from "./scope";
 import { TASKS, type Task } from "./tasks";
 import { write, type Written } from "./writer";
 
@@ -39,7 +39,10 @@ export class Commands {
 
   async generate(document: Document, offset: number, instruction: string): Promise<Proposal> {
     const { selected } = await this.finder.find(document, { start: offset, end: offset });
-    return this.propose(TASKS.generate, instruction, this.destinationAt(document, selected));
+    // The indentation of a blank line belongs to the answer, since a method lies further out than the last one's body.
+    const line = linesAround(document.slice(0), selected);
+    const place = isBlank(document.slice(line.start, line.end)) ? { ...selected, start: line.start } : selected;
+    return this.propose(TASKS.generate, instruction, this.destinationAt(document, place));
   }
 
   async edit(document: Document, selected: Span, instruction: string): Promise<Proposal> {
@@ -48,21 +51,26 @@ export class Commands {
   }
 
   async fix(document: Document, problem: Span, message: string): Promise<Proposal> {
-    const found = await this.finder.find(document, problem, "any");
+    const found = await this.finder.find(document, problem, true);
     const text = document.slice(0);
     const lines = linesAround(text, found.selected);
-    const isShort = found.function && linesBetween(text, found.function.start, found.function.end) < MAX_FIX_LINES;
+    const around = innermost(text, found.functions, "any");
+    const isShort = around && linesBetween(text, around.start, around.end) < MAX_FIX_LINES;
     const [firstLine = ""] = text
       .slice(lines.start, lines.end)
       .trim()
       .split(/[\r\n]/);
     const input = `${message} (at: ${firstLine.slice(0, 200)})`;
-    return this.propose(TASKS.fix, input, this.destinationAt(document, (isShort && found.function) || lines));
+    return this.propose(TASKS.fix, input, this.destinationAt(document, (isShort && around) || lines));
   }
 
   async document(document: Document, selected: Span): Promise<Proposal> {
     const code = await this.finder.codeAt(document, selected, "named");
-    return this.propose(TASKS.document, "", this.destinationAt(document, withDecorators(document.slice(0), code)));
+    const { selected: now, functions } = await this.finder.find(document, code, true);
+    // A comment goes above the decorators, also where the selection leaves them out.
+    const own = functions.find(({ name }) => name && now.start <= name.start && name.end <= now.end);
+    const start = lineStart(document.slice(0), Math.min(now.start, own?.start ?? Infinity));
+    return this.propose(TASKS.document, "", this.destinationAt(document, { ...now, start }));
   }
 
   async tests(document: Document, selected: Span): Promise<Proposal> {
@@ -100,11 +108,23 @@ export class Commands {
     return write(this.parts.instructModel, order, signal);
   }
 
-  private propose(task: Task, input: string, first: Destination): Proposal {
-    task.check?.(first.selection);
-    return this.start(task.title, first, ({ destination: { selection, sources }, repeats }, signal, onText) =>
-      write(this.parts.instructModel, { task, input, selection, sources, repeats }, signal, onText),
-    );
+  private async propose(task: Task, input: string, first: Destination): Promise<Proposal> {
+    const selectionOf = async ({ selection, origin }: Destination): Promise<Selection> => {
+      const outline =
+        task.needsOutline && origin ? await this.parts.syntax.ask("outlineOf", [origin.file, origin.span]) : undefined;
+      return task.prepare?.({ ...selection, outline }) ?? { ...selection, outline };
+    };
+    const firstSelection = await selectionOf(first);
+    task.check?.(firstSelection);
+    return this.start(task.title, first, async ({ destination, repeats }, signal, onText) => {
+      const selection = destination === first ? firstSelection : await selectionOf(destination);
+      return write(
+        this.parts.instructModel,
+        { task, input, selection, sources: destination.sources, repeats },
+        signal,
+        onText,
+      );
+    });
   }
 
   /** The proposal has begun its first attempt, but has emitted no text yet. */

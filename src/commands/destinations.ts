@@ -1,13 +1,14 @@
 // Where a command's answer goes once it is accepted: a span of a document, a new file or the commit message.
 import { Claim } from "./claim";
-import { withHeaders } from "./enclosingBlock";
-import { placementOf, type Selection } from "./placement";
+import type { Selection } from "./placement";
 import { smallChanges } from "./smallChanges";
-import { sourcesOf, type Document } from "../workspace/document";
+import { sourcesOf, textOf, type Document } from "../workspace/document";
 import type { TrackedRanges } from "../workspace/trackedRange";
-import type { Replacement, Span } from "../protocol/edits";
+import type { FileText, Replacement, Span } from "../protocol/edits";
 import { badInput } from "../protocol/problem";
 import type { TextSource } from "../protocol/sources";
+import { indentOf } from "../text/indentation";
+import { lastLineOf } from "../text/lines";
 
 /**
  * What the front is to do with an accepted answer. Without a span, the text goes into a new file or the commit message.
@@ -24,6 +25,8 @@ export interface Result {
 export interface Destination {
   /** What the model is to work on. */
   readonly selection: Selection;
+  /** The selection's place in its whole file, as that was when the selection was taken. */
+  readonly origin?: { readonly file: FileText; readonly span: Span };
   /** The files that the selection's text came from. */
   readonly sources: readonly TextSource[];
   /** The whole text with the answer in it, for a preview. */
@@ -55,6 +58,7 @@ export function spanDestination(ranges: TrackedRanges, document: Document, span:
   }
   return {
     selection: selectionIn(document, span),
+    origin: { file: textOf(document), span },
     sources: sourcesOf(document),
     withAnswer(answer) {
       const whole = document.slice(0);
@@ -82,12 +86,13 @@ export function spanDestination(ranges: TrackedRanges, document: Document, span:
 }
 
 export function newFileDestination(ranges: TrackedRanges, document: Document, span: Span): Destination {
-  // The answer does not go where the code is, so it takes none of that place's indentation.
-  const alone = { ...selectionIn(document, span), before: "", after: "" };
-  const text = placementOf({ ...alone, text: withHeaders(alone.text, document.slice(0, span.start)) }).code;
   const source = spanDestination(ranges, document, span);
+  const { before, text } = source.selection;
+  const indent = indentOf(lastLineOf(before + text.slice(0, text.search(/\S|$/))));
   return {
-    selection: { ...alone, text },
+    // The answer does not go where the code is, so it takes none of that place's surroundings.
+    selection: { ...source.selection, text: indent + text.trim(), before: "", after: "" },
+    origin: source.origin,
     sources: source.sources,
     withAnswer: (answer) => answer,
     resultOf: (answer) => ({ text: answer + document.eol }),

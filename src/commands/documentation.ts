@@ -1,8 +1,9 @@
 // Puts a model's description into the code as the language's documentation comment. The code itself is never rewritten.
+import type { Outline } from "../protocol/outline";
 import { badInput } from "../protocol/problem";
 import { detectIndentUnit, indentOf } from "../text/indentation";
-import { languageOf, lineComment } from "../text/languages";
-import { scan, type Nesting } from "../text/scanner";
+import { lineComment } from "../text/languages";
+import { lastLineOf } from "../text/lines";
 import type { Selection } from "./placement";
 import type { Subject } from "./tasks";
 
@@ -15,11 +16,13 @@ export function documentationStyle(languageId: string): { start: string; stop: s
 }
 
 /** What a person wrote is not replaced by a model's words, nor buried under a second comment. */
-export function refuseIfDocumented({ before, text, languageId }: Selection): void {
-  const code = text.replaceAll("\r\n", "\n");
+export function refuseIfDocumented({ before, text, languageId, outline }: Selection): void {
+  const code = text.replaceAll("\r\n", "\n").replace(/^\s*\n/, "");
   const isDocumented =
     languageId === "python"
-      ? /^(?:\s|#.*\n)*[ru]?(?:"""|'''|(?:"[^"\n]*"|'[^'\n]*')[ \t]*(?:\n|$))/i.test(code.slice(headerOf(code).length))
+      ? /^(?:\s|#.*\n)*[ru]?(?:"""|'''|(?:"[^"\n]*"|'[^'\n]*')[ \t]*(?:\n|$))/i.test(
+          code.slice(headerOf(code, outline).length),
+        )
       : hasCommentAbove(before, code, commentSign(languageId));
   if (isDocumented)
     throw badInput(
@@ -28,13 +31,13 @@ export function refuseIfDocumented({ before, text, languageId }: Selection): voi
     );
 }
 
-export function addDocumentation(answer: string, { code, languageId }: Subject): string {
+export function addDocumentation(answer: string, { code, languageId, outline }: Subject): string {
   const text = answer.replace(/^\s*(?:"""|\/\*\*)/, "");
   const lines = (languageId === "python" ? dedentLaterLines(text) : text.replace(/^[ \t]*\* ?/gm, ""))
     .trim()
     .split("\n");
   if (lines.join("") === "") return "";
-  if (languageId === "python") return withDocstring(code, lines);
+  if (languageId === "python") return withDocstring(code, headerOf(code, outline), lines);
   const sign = commentSign(languageId);
   const comment =
     sign === undefined
@@ -72,10 +75,9 @@ function dedentLaterLines(text: string): string {
 }
 
 /** Puts the docstring after the header of the definition, or at the top if the code has no definition. */
-function withDocstring(code: string, lines: readonly string[]): string {
-  const header = headerOf(code);
+function withDocstring(code: string, header: string, lines: readonly string[]): string {
   const rest = code.slice(header.length);
-  const level = `${DEFINITION.exec(code)?.[1] ?? ""}${detectIndentUnit(code) ?? "    "}`;
+  const level = `${indentOf(lastLineOf(header))}${detectIndentUnit(code) ?? "    "}`;
   const isOneLine = /^[^\n]/.test(rest);
   const indent = header === "" ? indentOf(code) : rest.startsWith("\n") ? indentOf(rest.replace(/^\n+/, "")) : level;
   // A body on the header's own line has to move below the docstring.
@@ -87,25 +89,12 @@ function withDocstring(code: string, lines: readonly string[]): string {
 }
 
 /** Up to the colon of the first definition and any comment after it, or "" if there is none. */
-function headerOf(code: string): string {
-  const definition = DEFINITION.exec(code);
-  const colon = definition ? colonAfter(code, definition.index) : -1;
-  const comment = /^[ \t]*(?:#.*)?(?=\n|$)/.exec(code.slice(colon + 1))?.[0] ?? "";
-  return colon < 0 ? "" : code.slice(0, colon + 1) + comment;
+function headerOf(code: string, outline: Outline | undefined): string {
+  const { headerLines = [] } = outline ?? {};
+  const lines = code.split("\n").slice(0, headerLines.length);
+  return lines.map((line, i) => (i < lines.length - 1 ? line : indentOf(line) + (headerLines[i] ?? ""))).join("\n");
 }
 
-/** The first colon outside brackets, strings and comments, or -1. */
-function colonAfter(code: string, from: number): number {
-  const python = languageOf("python");
-  let { open, next } = { open: undefined as Nesting | undefined, next: from };
-  for (let colon = code.indexOf(":", from); colon >= 0; colon = code.indexOf(":", colon + 1)) {
-    ({ open, next } = scan(code, python, { from: next, until: colon, open, origin: 0 }));
-    if (!open) return colon;
-  }
-  return -1;
-}
-
-const DEFINITION = /^([ \t]*)(?:async def|def|class) /m;
 const DIRECTIVE = /^(?:#!|\/\/[a-z]+(?::|$)|\/\/\/ <reference|# ?(?:[\w-]+:\S|frozen_string_literal|shellcheck|-\*-))/;
 const LINE_SIGNS: Partial<Record<string, string>> = {
   rust: "///",

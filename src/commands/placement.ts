@@ -1,4 +1,5 @@
 // Lifts code out of its place in a document, and fits new code back: indentation, line ends and surrounding space.
+import type { Outline } from "../protocol/outline";
 import { convertIndent, detectIndentUnit, indentOf, isBlank } from "../text/indentation";
 import { lastLineOf } from "../text/lines";
 
@@ -10,6 +11,7 @@ export interface Selection {
   readonly text: string;
   readonly after: string;
   readonly eol: string;
+  readonly outline?: Outline;
 }
 
 export interface Placement {
@@ -21,13 +23,14 @@ export interface Placement {
   fit(code: string): string;
 }
 
-export function placementOf(selection: Selection): Placement {
+/** `isMethod` puts new code among the members of the class that it follows. */
+export function placementOf(selection: Selection, isMethod = false): Placement {
   const { before, text, after, eol } = selection;
   const unit = detectIndentUnit(`${before.slice(-3000)}${text}${after.slice(0, 1000)}`.replaceAll("\r", ""));
   const body = text.trim();
   const { lead, trail } =
     body === ""
-      ? spaceForNewCode(selection, unit ?? "    ")
+      ? ((isMethod ? spaceForMethod(selection) : undefined) ?? spaceForNewCode(selection, unit ?? "    "))
       : { lead: text.slice(0, text.search(/\S/)), trail: text.slice(text.trimEnd().length) };
   const [first = "", ...later] = body.split(/\r?\n/);
   const firstIndent = indentOf(lastLineOf(before + lead));
@@ -78,6 +81,14 @@ function spaceForNewCode({ before, text, after, eol }: Selection, unit: string):
     return { lead: /[ =+*,.&|(-]$/.test(lineBefore) && !opensBlock ? text : eol + inner, trail: "" };
   if (lineBefore !== "") return { lead: text, trail: "" };
   return { lead: text + (opensBlock || ENDS_BLOCK.test(below) ? inner : indentOf(below)), trail: "" };
+}
+
+/** Undefined unless the cursor is behind a class's member. A blank line stands between the two. */
+function spaceForMethod({ before, after, eol, outline }: Selection): { lead: string; trail: string } | undefined {
+  if (outline?.memberIndent === undefined || /^[ \t]*\S/.test(after)) return undefined;
+  const lineBreaks = before.slice(before.trimEnd().length).split("\n").length - 1;
+  const isIndented = lineBreaks > 0 && lastLineOf(before) !== "";
+  return { lead: eol.repeat(Math.max(Number(isIndented), 2 - lineBreaks)) + outline.memberIndent, trail: "" };
 }
 
 /** A model may indent its whole answer to suit the place in the document. */

@@ -20,8 +20,8 @@ export interface CommandPlan {
 export function planCommand(task: Task, input: string, selection: Selection, options: GenerationOptions): CommandPlan {
   refuseIfHuge(selection.text, input);
   task.check?.(selection);
-  const placement = placementOf(selection);
   const isInsertion = task.writes === "insertion";
+  const placement = placementOf(selection, isInsertion && ASKS_FOR_METHOD.test(input));
   const common = {
     ...options,
     subject: placement.code,
@@ -53,7 +53,8 @@ export function planCommand(task: Task, input: string, selection: Selection, opt
     textOf(answer) {
       const code = codeIn(start + answer.text, fence);
       const finished = isBlank(code.slice(start.length)) ? "" : (task.finish?.(code, subject, input) ?? code);
-      return isBlank(finished) ? "" : placement.fit(finished);
+      if (isBlank(finished)) return "";
+      return (isInsertion && TAKES_SELF.test(finished) ? placementOf(selection, true) : placement).fit(finished);
     },
   };
 }
@@ -97,6 +98,9 @@ export function refuseIfHuge(code: string, input: string): void {
   if (problem) throw problem;
 }
 
+const ASKS_FOR_METHOD = /^(?:\S+ ){0,4}(?:method|constructor|property)\b/i;
+/** The answer may be unfinished, so this reads only its first line after any decorators. */
+const TAKES_SELF = /^\s*(?:@.*\n\s*)?(?:async )?def \w+\(\s*(?:self|cls)\b/;
 const CONTEXT_CHARS = 1000;
 const MAX_CHARS = 20_000;
 const SYSTEM = "You are a careful programmer. You do exactly what is asked, and answer with one code block.";

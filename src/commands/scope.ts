@@ -1,26 +1,34 @@
 // Decides which code a command works on when the user has selected none.
 import type { Span } from "../protocol/edits";
+import type { FunctionPlace } from "../protocol/outline";
 import { linesAround, linesBetween } from "../text/lines";
-import { enclosingFunction, firstDecoratorLine, type FunctionKind } from "./enclosingBlock";
 
-/**
- * The whole lines of the innermost function around the span. `known` are the functions that a language server found.
- */
-export function functionAround(
+/** A callback can be edited, but only a function with a name can be documented or tested. */
+export type FunctionKind = "any" | "named";
+
+/** The whole lines of the innermost function of this kind. `functions` are those around the span, the innermost first. */
+export function innermost(text: string, functions: readonly FunctionPlace[], kind: FunctionKind): Span | undefined {
+  const found = functions.find(({ name }) => kind === "any" || name);
+  return found && linesAround(text, found);
+}
+
+/** The same list from a language service's symbols, for a language with no syntax trees. */
+export function symbolsAround(
   text: string,
   span: Span,
-  kind: FunctionKind,
-  known: readonly (Span & { name: string })[],
-): Span | undefined {
-  const [innermost] = known
-    .filter(({ name }) => kind === "any" || !MADE_UP_NAME.test(name))
-    .map((each) => linesAround(text, each))
+  symbols: readonly (Span & { name: string })[],
+): FunctionPlace[] {
+  const placeOf = ({ start, end, name }: Span & { name: string }): FunctionPlace => {
+    const nameAt = MADE_UP_NAME.test(name) ? undefined : Math.max(start, text.indexOf(name, start));
+    return {
+      ...linesAround(text, { start, end }),
+      name: nameAt === undefined ? undefined : { start: nameAt, end: nameAt + name.length },
+    };
+  };
+  return symbols
+    .map(placeOf)
     .filter(({ start, end }) => start <= span.start && span.end <= end)
     .sort((a, b) => a.end - a.start - (b.end - b.start));
-  if (innermost) return innermost;
-  const lines = text.split("\n");
-  const found = enclosingFunction((line) => lines[line], linesBetween(text, 0, span.start), kind);
-  return found && linesAround(text, { start: startOf(lines, found[0]), end: startOf(lines, found[1]) + 1 });
 }
 
 /**
@@ -39,18 +47,6 @@ export function paragraphAround(text: string, span: Span): Span {
     return startOf(lines, at);
   };
   return { start: reach(-1), end: linesAround(text, { start: reach(1), end: reach(1) }).end };
-}
-
-/** Extends the span back to the start of its line, and over any decorators above. */
-export function withDecorators(text: string, { start, end }: Span): Span {
-  const lines = text.split("\n");
-  return {
-    start: startOf(
-      lines,
-      firstDecoratorLine((line) => lines[line], linesBetween(text, 0, start)),
-    ),
-    end,
-  };
 }
 
 function startOf(lines: readonly string[], line: number): number {

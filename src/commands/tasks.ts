@@ -1,20 +1,26 @@
 // What each palette command asks of a model, and what becomes of the answer. The commands share everything else.
+import type { Outline } from "../protocol/outline";
 import { messageIn } from "./commitCommand";
 import { inStyleOf } from "./commitStyle";
 import { addDocumentation, documentationStyle, refuseIfDocumented } from "./documentation";
-import type { Selection } from "./placement";
+import { placementOf, type Selection } from "./placement";
 
 /** The code that a task works on, without its common indentation and with LF line ends. */
 export interface Subject {
   readonly code: string;
   readonly languageId: string;
   readonly path: string;
+  readonly outline?: Outline;
 }
 
 export interface Task {
   readonly title: string;
   /** What the answer is to the subject: its new form, something to put in it or beside it, or code at the cursor. */
   readonly writes: "rewrite" | "addition" | "insertion";
+  /** Whether the selection is to come with what the syntax tree says of its place. */
+  readonly needsOutline?: boolean;
+  /** Gives the selection that the model is to see. */
+  prepare?(selection: Selection): Selection;
   /** Throws if the task makes no sense on this selection. */
   check?(selection: Selection): void;
   /** `input` is the user's instruction, or the problem to be fixed. */
@@ -41,6 +47,7 @@ export const TASKS = {
   generate: {
     title: "Generate Code",
     writes: "insertion",
+    needsOutline: true,
     request: (input, { code, languageId }) =>
       code === "" ? `Write ${languageId} code: ${input}` : `Write only the new code that comes next: ${input}`,
     maxTokens: 512,
@@ -75,6 +82,7 @@ export const TASKS = {
     writes: "addition",
     request: () => "Write a short documentation comment that says what the code does.",
     answer: ({ languageId }) => documentationStyle(languageId),
+    needsOutline: true,
     check: refuseIfDocumented,
     finish: addDocumentation,
     maxTokens: 200,
@@ -89,6 +97,8 @@ export const TASKS = {
     title: "Write Tests",
     writes: "addition",
     request: (_input, { path }) => `Write a few unit tests for this code from ${path}. Import it; do not repeat it.`,
+    needsOutline: true,
+    prepare: withHeaders,
     answer: (subject) => ({ start: openingOfTests(subject) }),
     maxTokens: 640,
     example: {
@@ -117,9 +127,8 @@ export const TASKS = {
 } satisfies Record<string, Task>;
 
 /** A model that is started inside the first test cannot stop at the imports, or write the code out again. */
-function openingOfTests({ code, languageId, path }: Subject): string {
-  // Only what is defined at the left edge can be imported, and a method comes with the header of its class.
-  const [, isDefault, name] = TOP_DEFINITION.exec(code) ?? [];
+function openingOfTests({ outline, languageId, path }: Subject): string {
+  const { name, isDefault } = outline?.topLevel ?? {};
   const file = path.slice(path.lastIndexOf("/") + 1);
   const module = file.slice(0, Math.max(0, file.lastIndexOf(".")));
   if (languageId === "python")
@@ -128,5 +137,8 @@ function openingOfTests({ code, languageId, path }: Subject): string {
   return `${name && module ? `import ${isDefault ? name : `{ ${name} }`} from "./${module}";\n\n` : ""}test(`;
 }
 
-const TOP_DEFINITION =
-  /^(?:export (default )?)?(?:async |abstract )?(?:def|class|function\*?|const|let|namespace) (?!extends\b)([\w$]+)/m;
+/** Puts the headers of the enclosing classes and functions above the code, since a method is reached only through them. */
+function withHeaders(selection: Selection): Selection {
+  const text = [...(selection.outline?.headers ?? []), selection.text].join("\n");
+  return { ...selection, text: placementOf({ ...selection, text }).code };
+}

@@ -2,12 +2,12 @@
 import { indentOf } from "../text/indentation";
 import { evidenceFor, type Evidence } from "./evidence";
 import { framingsOf, rulesOf } from "./generalise";
-import type { Example, FileText } from "./history";
+import type { FileText } from "../protocol/edits";
+import type { Example } from "./history";
 import { lineEnd, linesOf, lineStart, startAbove, tidy } from "../text/lines";
 import { blockOf, rewrite, type Rule } from "./rule";
-import { nameFactsOf } from "./scope";
 import type { Fit, Search, Supporter } from "./search";
-import { depthChange, tokensOf } from "../text/codeTokens";
+import { bracketBalance } from "../text/codeTokens";
 
 /** A possible edit: the whole lines `start..end` of a file, whose tidy text is `before`, would become `after`. */
 export interface CandidateEdit {
@@ -25,8 +25,21 @@ export interface Match extends CandidateEdit {
   readonly evidence: Evidence;
 }
 
+/** A skipped line counts as no fit at all, so that the run goes on with the one after it. */
+export interface SkippedLine {
+  readonly uri: string;
+  readonly line: number;
+}
+
 /** `offset` is the user's place in the file, or undefined if they are in another. */
-export function matchesIn(file: FileText, offset: number | undefined, examples: readonly Example[]): Match[] {
+export function matchesIn(
+  file: FileText,
+  offset: number | undefined,
+  examples: readonly Example[],
+  skipped: readonly SkippedLine[] = [],
+): Match[] {
+  const skippedStarts = skipped.filter(({ uri }) => uri === file.uri).map(({ line }) => lineEnd(file.text, 0, line));
+  const isOpen = ({ start, end }: Fit): boolean => !skippedStarts.some((each) => start <= each && each < end);
   const recent = examples.slice(0, RULE_EXAMPLES).flatMap(rulesOf);
   const rules = new Map(
     recent
@@ -34,8 +47,8 @@ export function matchesIn(file: FileText, offset: number | undefined, examples: 
       .map((rule) => [rule.key, rule]),
   );
   const searches = [...rules.values()].flatMap((rule): Search | [] => {
-    const below = fitsOf(rule, file.text, offset ?? 0, 1);
-    const above = fitsOf(rule, file.text, offset ?? 0, -1);
+    const below = fitsOf(rule, file.text, offset ?? 0, 1).filter(isOpen);
+    const above = fitsOf(rule, file.text, offset ?? 0, -1).filter(isOpen);
     if (below.length + above.length === 0) return [];
     const record = recordOf(rule, examples);
     return record.supporters.length === 0 ? [] : { rule, file, offset, examples, below, above, ...record };
@@ -57,16 +70,13 @@ export function matchesIn(file: FileText, offset: number | undefined, examples: 
   );
 }
 
-function nearestFits(search: Search): Fit[] {
-  const { below, above } = search;
-  const orphans = [below, above].flatMap((fits) => fits.find((fit) => nameFactsOf(fit, search).isOrphan) ?? []);
-  return [...new Set([...below.slice(0, 2), ...above.slice(0, 1), ...orphans])];
+function nearestFits({ below, above }: Search): Fit[] {
+  return [...new Set([...below.slice(0, 2), ...above.slice(0, 1)])];
 }
 
 /** An edit that leaves a bracket open is half of a larger one. */
 export function keepsBrackets(before: string, after: string): boolean {
-  const depthOf = (text: string): number => tokensOf(text).reduce((sum, token) => sum + depthChange(token), 0);
-  return depthOf(before) === depthOf(after);
+  return bracketBalance(before) === bracketBalance(after);
 }
 
 /** The places where the rule fits in one direction, the nearest first. Going down, the user's own line counts. */
@@ -76,7 +86,7 @@ function fitsOf(rule: Rule, text: string, offset: number, direction: number): Fi
   const seek = (needle = ""): number =>
     direction > 0 ? text.indexOf(needle, from) : from > 0 ? text.lastIndexOf(needle, from - 1) : -1;
   let hits = rule.needles.map(seek);
-  for (let tries = 0; tries < MAX_TRIES && fits.length < (rule.kind === "rename" ? MAX_TRIES : MAX_FITS); tries++) {
+  for (let tries = 0; tries < MAX_TRIES && fits.length < MAX_FITS; tries++) {
     const [hit] = hits.filter((at) => at >= 0).sort((a, b) => direction * (a - b));
     if (hit === undefined) break;
     for (let shift = 0; shift < rule.lineCount; shift++) {
@@ -94,7 +104,7 @@ function fitAt(rule: Rule, text: string, start: number): Fit | undefined {
   const end = lineEnd(text, start, rule.lineCount);
   if (end - start > MAX_BLOCK_CHARS) return undefined;
   const before = tidy(text.slice(start, end));
-  const rewritten = rewrite(rule, blockOf(before));
+  const rewritten = before.trim() === "" ? undefined : rewrite(rule, blockOf(before));
   if (rewritten === undefined || !keepsBrackets(before, rewritten)) return undefined;
   if (rewritten === "" && isOnlyBody(text, start, end)) return undefined;
   const added = linesOf(rewritten).length - rule.lineCount;
@@ -122,9 +132,7 @@ function recordOf(rule: Rule, examples: readonly Example[]): Pick<Search, "suppo
       return typeof rewritten === "string" ? { example, before, isWhole: rewritten === after } : [];
     });
     const isOwn = rulesOf(example).some(({ key }) => key === rule.key);
-    const definition = { example, before: example.before, isWhole: true };
-    const own = rule.kind === "call" ? definition : outcomes[0];
-    const supporter = outcomes.find(({ isWhole }) => isWhole) ?? (isOwn ? own : undefined);
+    const supporter = outcomes.find(({ isWhole }) => isWhole) ?? (isOwn ? outcomes[0] : undefined);
     if (supporter) supporters.push(supporter);
     else if (outcomes.length > 0 && example.before !== "") objections++;
   }

@@ -3,15 +3,12 @@ import { diffArrays } from "diff";
 import type { RevisionRequest } from "../protocol/revision";
 import type { SourcedRevision, TextSource } from "../protocol/sources";
 import { MARKER } from "../text/markers";
+import type { Diagnostic } from "../workspace/host";
 import { keepsBrackets, type CandidateEdit } from "./byExample";
-import type { Example, FileText } from "./history";
+import type { FileText } from "../protocol/edits";
+import type { Example } from "./history";
 import { lineEnd, linesOf, startAbove, tidy } from "../text/lines";
 import { isWord, likeness, tokensOf } from "../text/codeTokens";
-
-export interface Diagnostic {
-  readonly offset: number;
-  readonly message: string;
-}
 
 interface Setting {
   readonly here: FileText;
@@ -35,7 +32,7 @@ export function windowAround({ here, offset, examples, problems, model }: Settin
   const isTrained = model.model !== undefined;
   const isRewriting = latest !== undefined && latest.before.trim() !== "" && !isGrowthOf(latest.before, latest.after);
   if (!problem && !(isTrained && isRewriting)) return undefined;
-  const centre = problem?.offset ?? offset;
+  const centre = problem?.start ?? offset;
   const reach = isTrained ? TRAINED_LINES : 0;
   const start = startAbove(text, centre, reach);
   const end = lineEnd(text, centre, reach + 1);
@@ -85,7 +82,7 @@ export function requestFor(
         : undefined,
     cursor: isInside(offset) ? file.text.slice(start, offset).replaceAll("\r", "").length : undefined,
     problem: problems
-      .find((each) => isInside(each.offset))
+      .find((each) => isInside(each.start))
       ?.message.split("\n")[0]
       ?.slice(0, 200),
   };

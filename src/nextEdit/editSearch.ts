@@ -1,30 +1,33 @@
-// One search for the next edit: which files it may read, and when it may ask a model.
+// One search for the next edit: which source is asked first, which files it may read, and when it may ask a model.
 import type { ModelExit } from "../models/exit";
 import type { NextEditModel } from "../models/nextEditModel";
+import type { FileText } from "../protocol/edits";
 import { describeProblem, toProblemData } from "../protocol/problem";
+import { syntaxLanguageOf, type Syntax } from "../syntax/syntax";
 import { sleep, type Clock } from "../time/clock";
-import { inSlice } from "../time/slices";
 import type { Caret, Document } from "../workspace/document";
-import type { Gate, Refusal } from "../workspace/gate";
-import type { Host } from "../workspace/host";
-import type { Privacy } from "../workspace/privacy/privacy";
-import type { Settings } from "../workspace/settings";
+import type { Refusal } from "../workspace/gate";
+import type { Keystroke } from "../workspace/keystroke";
+import type { Typing } from "../workspace/typing";
 import type { EditWatch } from "./editWatch";
 import type { FreshProblems } from "./freshProblems";
-import type { FileText } from "./history";
-import type { Prediction, PredictionSource, Situation } from "./predictor";
+import { NewArguments } from "./newArguments";
+import type { Prediction } from "./offer";
+import type { Situation } from "./predictor";
+import { ProjectFiles, type ProjectParts } from "./projectFiles";
+import { Renames } from "./renames";
+import { ServiceFixes } from "./serviceFixes";
+import { ServiceRenames } from "./serviceRenames";
 import type { NextEditSilence } from "./silences";
 
-export interface SearchParts {
-  readonly host: Host;
-  readonly settings: Settings;
-  readonly gate: Gate;
-  readonly privacy: Privacy;
+export interface SearchParts extends ProjectParts {
+  readonly typing: Typing;
+  readonly syntax: Syntax;
   readonly exit: ModelExit;
   readonly nextEditModel: NextEditModel;
   readonly clock: Clock;
   /** For the benchmark. */
-  readonly tuning?: { readonly editSources?: readonly PredictionSource[]; readonly editPauseMs?: number };
+  readonly tuning?: { readonly editPauseMs?: number };
 }
 
 /** Where the user's last edit ended. */
@@ -39,7 +42,7 @@ export interface Origin extends Caret {
   readonly isNextEdit: boolean;
 }
 
-export interface SearchCall extends Pick<Situation, "isDismissed"> {
+export interface SearchCall extends Pick<Situation, "isDismissed" | "skipped"> {
   /** The keystroke's signal. */
   readonly signal: AbortSignal;
   /** Called when no edit is sure, and the rest of the search will take a while. */
@@ -51,34 +54,51 @@ export type Silence = NextEditSilence | Refusal;
 export class EditSearch {
   /** The URIs of documents whose edits may be examples in others. */
   private readonly shareable = new Set<string>();
+  private readonly project: ProjectFiles;
+  private readonly serviceRenames: ServiceRenames;
+  private readonly renames: Renames;
+  private readonly newArguments: NewArguments;
+  private readonly fixes: ServiceFixes;
 
   constructor(
     private readonly parts: SearchParts,
     private readonly watch: EditWatch,
     private readonly problems: FreshProblems,
-  ) {}
+  ) {
+    const { host, typing, syntax, clock } = parts;
+    this.project = new ProjectFiles(parts);
+    this.serviceRenames = new ServiceRenames(host.workspace, syntax, clock);
+    this.renames = new Renames(syntax, this.project, this.serviceRenames);
+    this.newArguments = new NewArguments(syntax, this.project, this.serviceRenames, typing.ranges);
+    this.fixes = new ServiceFixes(host.workspace, syntax, clock);
+  }
 
   /**
    * Why there can be no next edit in the document. If a setting or rule forbids them, the document's edits are
    * forgotten.
    */
   async refusal(document: Document): Promise<Silence | undefined> {
-    const refusal = await this.ruleAgainst(document);
-    if (refusal) this.watch.history.forget(document.uri);
+    const { settings, gate } = this.parts;
+    // Examples need no model, so only the user's own choices and the privacy rules stand in the way.
+    const refusal = settings.of(document).nextEdits ? await gate.refusal(document, false) : "off";
+    if (refusal) this.watch.forget(document.uri);
     return refusal ?? (this.watch.fileOf(document) ? undefined : "too-large");
   }
 
+  /** The cursor has come to rest, perhaps on a name that is about to be typed over. */
+  lookAhead(keystroke: Keystroke): void {
+    const { document, offset } = keystroke;
+    if (this.watch.retypings.isTypingAt(document.uri, offset) && !keystroke.selects) return;
+    const mayRead = async (): Promise<FileText | undefined> =>
+      (await this.refusal(document)) ? undefined : this.watch.fileOf(document);
+    this.serviceRenames.lookAhead(keystroke, mayRead).catch(() => undefined);
+  }
+
   /** Rejects only if the signal fires. */
-  async run(origin: Origin, { signal, onPause, isDismissed }: SearchCall): Promise<Prediction | Silence> {
-    const { host, settings, exit, nextEditModel, clock, tuning } = this.parts;
-    const { document, offset } = origin;
-    const { history } = this.watch;
-    const pause = async (): Promise<void> => {
-      onPause();
-      const leftMs = origin.isNextEdit ? 0 : origin.editedAt + (tuning?.editPauseMs ?? PAUSE_MS) - clock.now();
-      if (leftMs > 0) await sleep(clock, leftMs, signal);
-      signal.throwIfAborted();
-    };
+  async run(origin: Origin, call: SearchCall): Promise<Prediction | Silence> {
+    const { host, clock } = this.parts;
+    const { document } = origin;
+    const { signal } = call;
     // Checked before any wait that the signal can end, or an edit that is ruled out would stay in the history.
     const refusal = await this.refusal(document);
     if (refusal) return refusal;
@@ -86,43 +106,19 @@ export class EditSearch {
     if (!document.isDirty) await sleep(clock, DIRTY_MS, signal);
     signal.throwIfAborted();
     if (!document.isDirty) {
-      history.forget(document.uri);
+      this.watch.forget(document.uri);
       return "not-yours";
     }
-    if (origin.isUnfinished) await pause();
-    // Loaded on demand, to keep activation short.
-    predictor ??= import("./predictor");
-    const { predict, PREDICTION_SOURCES } = await predictor;
+    if (origin.isUnfinished) await this.pause(origin, call);
     await this.dropUnshareable(document);
     signal.throwIfAborted();
     const here = this.watch.fileOf(document);
     if (!here) return "too-large";
-
-    const values = settings.of(document);
-    const { saveBattery, projectContext } = values;
-    const mayShare = (uri: string): boolean => uri === here.uri || (projectContext && this.shareable.has(uri));
-    const situation: Situation = {
-      here,
-      offset,
-      examples: history.examples.filter(({ place }) => mayShare(place.uri)),
-      sources: tuning?.editSources ?? (saveBattery ? ["example"] : PREDICTION_SOURCES),
-      model: saveBattery
-        ? { answerFrom: "draft" }
-        : { answerFrom: values.answerFrom, model: nextEditModel.fileFor(values.nextEditModel) },
-      problems: this.problems.around(origin, here.text),
-      otherFiles: async () => (projectContext && (await this.review(document)) ? this.filesBeside(document) : []),
-      isDismissed,
-      pause,
-    };
-    try {
-      return await predict(situation, exit, signal);
-    } catch (error) {
+    return this.search(origin, here, call).catch((error: unknown) => {
       signal.throwIfAborted();
-      const problem = toProblemData(error);
-      if (situation.model.model && problem.code !== "engine-stopped") nextEditModel.setAside(error);
-      host.log("error", `Next edit: ${describeProblem(problem)}`);
+      host.log("error", `Next edit: ${describeProblem(toProblemData(error))}`);
       return "failed";
-    }
+    });
   }
 
   /** Notes whether the document's edits may be examples elsewhere. */
@@ -134,6 +130,87 @@ export class EditSearch {
     return isShareable;
   }
 
+  /** Drops what was read of other files, since the rules for them have changed. */
+  forget(): void {
+    this.renames.forget();
+    this.newArguments.forget();
+  }
+
+  /** What the code dictates comes before what is only likely, and all but the surest waits until the user pauses. */
+  private async search(origin: Origin, here: FileText, call: SearchCall): Promise<Prediction | Silence> {
+    const { document, offset, isNextEdit } = origin;
+    const { signal, isDismissed } = call;
+    const hasTrees = syntaxLanguageOf(document.languageId) !== undefined;
+    const change = hasTrees && !isNextEdit ? this.watch.retypings.changeIn(here) : undefined;
+    const name = change && (await this.renames.nameOf(document, change, signal));
+    const rename = async (): Promise<Prediction | Silence | undefined> => {
+      const found = name && (await this.renames.offerFor(name, here, signal));
+      return typeof found === "object" && isDismissed(found) ? "escaped" : found;
+    };
+    const nextCall = async (): Promise<Prediction | Silence | undefined> => {
+      const calls = await this.newArguments.offersAfter({ here, offset }, signal);
+      return calls && (calls.find((each) => !isDismissed(each)) ?? "no-match");
+    };
+
+    const dictated = name?.isAtDefinition ? await rename() : isNextEdit ? await nextCall() : undefined;
+    if (dictated) return dictated;
+    // Loaded on demand, to keep activation short.
+    const { Predictor } = await (predictorModule ??= import("./predictor"));
+    const situation = this.situationAt(origin, here, call);
+    const predictor = new Predictor(situation, this.parts.exit, this.parts.syntax, signal);
+    const sure = this.newArguments.isUnderWay && !isNextEdit ? undefined : await predictor.sure();
+    if (sure) return sure;
+
+    await this.pause(origin, call);
+    for await (const fix of this.fixes.offersFor(document, here, situation.examples, signal))
+      if (!isDismissed(fix)) return fix;
+    const fromUse = name?.isAtDefinition === false ? await rename() : undefined;
+    if (typeof fromUse === "object") return fromUse;
+    const textBefore = hasTrees && !isNextEdit ? this.watch.history.textBeforeLatest(here) : undefined;
+    if (textBefore !== undefined) await this.newArguments.notice(document, { here, offset }, textBefore, signal);
+    const lackingCall = isNextEdit ? undefined : await nextCall();
+    return lackingCall ?? predictor.likely().catch((error: unknown) => this.blameModel(situation, error, signal));
+  }
+
+  private situationAt(origin: Origin, here: FileText, { isDismissed, skipped }: SearchCall): Situation {
+    const { host, settings, nextEditModel } = this.parts;
+    const { document, offset } = origin;
+    const values = settings.of(document);
+    const { saveBattery, projectContext } = values;
+    const openUris = (): string[] => [...new Set(host.workspace.openUris?.())].filter((uri) => uri !== here.uri);
+    const mayShare = (uri: string): boolean => projectContext && this.shareable.has(uri) && openUris().includes(uri);
+    return {
+      here,
+      offset,
+      examples: this.watch.history.examples.filter(({ place }) => place.uri === here.uri || mayShare(place.uri)),
+      mayRewrite: !saveBattery,
+      model: saveBattery
+        ? { answerFrom: "draft" }
+        : { answerFrom: values.answerFrom, model: nextEditModel.fileFor(values.nextEditModel) },
+      problems: this.problems.around(origin, here.text),
+      otherFiles: async () =>
+        projectContext && (await this.review(document))
+          ? this.project.readAll(openUris().slice(0, MAX_OTHER_FILES), MAX_OTHER_CHARS)
+          : [],
+      isDismissed,
+      skipped,
+    };
+  }
+
+  private async pause({ isNextEdit, editedAt }: Origin, { signal, onPause }: SearchCall): Promise<void> {
+    const { clock, tuning } = this.parts;
+    onPause();
+    const leftMs = isNextEdit ? 0 : editedAt + (tuning?.editPauseMs ?? PAUSE_MS) - clock.now();
+    if (leftMs > 0) await sleep(clock, leftMs, signal);
+    signal.throwIfAborted();
+  }
+
+  private blameModel({ model }: Situation, error: unknown, signal: AbortSignal): never {
+    if (!signal.aborted && model.model && toProblemData(error).code !== "engine-stopped")
+      this.parts.nextEditModel.setAside(error);
+    throw error;
+  }
+
   /** A file may have lost its last example, or have come to be ignored by Git, since the user left it. */
   private async dropUnshareable(current: Document): Promise<void> {
     const withExamples = new Set(this.watch.history.examples.map(({ place }) => place.uri));
@@ -141,26 +218,9 @@ export class EditSearch {
     const barred = await this.parts.privacy.barredAsContext(others.filter((uri) => withExamples.has(uri)));
     for (const uri of others) if (!withExamples.has(uri) || barred.has(uri)) this.shareable.delete(uri);
   }
-
-  /** Examples need no model, so only the user's own choices and the privacy rules stand in the way. */
-  private async ruleAgainst(document: Document): Promise<Silence | undefined> {
-    const { settings, gate } = this.parts;
-    return settings.of(document).nextEdits ? gate.refusal(document, false) : "off";
-  }
-
-  private async filesBeside(document: Document): Promise<FileText[]> {
-    const { host, privacy } = this.parts;
-    const read = async (uri: string): Promise<FileText | []> => {
-      const other = await host.workspace.document?.(uri, MAX_OTHER_CHARS);
-      if (!other || !(await privacy.mayBeContext(other)) || (await inSlice(() => this.ruleAgainst(other)))) return [];
-      return inSlice(() => ({ uri, path: other.path, languageId: other.languageId, text: other.slice(0) }));
-    };
-    const uris = [...new Set(host.workspace.openUris?.())].filter((uri) => uri !== document.uri);
-    return (await Promise.all(uris.slice(0, MAX_OTHER_FILES).map(read))).flat();
-  }
 }
 
-let predictor: Promise<typeof import("./predictor")> | undefined;
+let predictorModule: Promise<typeof import("./predictor")> | undefined;
 
 const PAUSE_MS = 350;
 const DIRTY_MS = 50;

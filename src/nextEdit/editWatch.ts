@@ -1,11 +1,13 @@
 // Feeds the edit history from what the editor reports, and tells the user's own edits from all others.
-import type { Edit } from "../protocol/edits";
+import type { Edit, FileText } from "../protocol/edits";
 import type { Document } from "../workspace/document";
 import type { DocumentChange } from "../workspace/typing";
-import { EditHistory, type Author, type FileText } from "./history";
+import { EditHistory, type Author } from "./history";
+import { Retypings } from "./retyping";
 
 export class EditWatch {
   readonly history = new EditHistory();
+  readonly retypings = new Retypings();
   /** The editor does not say what an edit removed, so each document's text from before the edit is kept here. */
   private readonly copies = new WeakMap<Document, { readonly version: number; readonly text: string }>();
 
@@ -13,30 +15,42 @@ export class EditWatch {
   fileOf(document: Document): FileText | undefined {
     const { uri, path, version } = document;
     if (this.copies.get(document)?.version !== version) {
-      if (this.copies.has(document)) this.history.forget(uri);
+      if (this.copies.has(document)) this.forget(uri);
       if (document.slice(MAX_FILE_CHARS, MAX_FILE_CHARS + 2) !== "") return void this.copies.delete(document);
       this.copies.set(document, { version, text: document.slice(0) });
     }
     return { uri, path, languageId: document.languageId, text: this.copies.get(document)?.text ?? "" };
   }
 
-  note(change: DocumentChange): Author {
+  /** `isOurs` is for the changes of a rename or a fix, which are no examples. */
+  note(change: DocumentChange, isOurs: boolean): Author {
     const { document, edits } = change;
     const { uri, path, version } = document;
     const copy = this.copies.get(document);
     if (!copy) return "other";
-    const author = authorOf(change, copy.text);
+    const author = isOurs ? "other" : authorOf(change, copy.text);
     this.copies.delete(document);
     // A copy that has missed a version no longer matches the offsets of these edits.
     if (copy.version !== version - 1 || edits.length > MAX_EDITS) {
-      this.history.forget(uri);
+      this.forget(uri);
       return "other";
     }
-    const text = edits.reduce((old, edit) => this.history.note({ uri, path, text: old }, edit, author), copy.text);
-    const isReload = author === "other" && !document.isDirty;
+    let { text } = copy;
+    for (const edit of edits) {
+      const file = { uri, path, languageId: document.languageId, text };
+      this.retypings.note(file, edit, author);
+      text = this.history.note(file, edit, author);
+    }
+    const isReload = author === "other" && !isOurs && !document.isDirty;
     if (text.length <= MAX_FILE_CHARS) this.copies.set(document, { version, text });
-    if (text.length > MAX_FILE_CHARS || isReload) this.history.forget(uri);
+    if (text.length > MAX_FILE_CHARS || isReload) this.forget(uri);
     return author;
+  }
+
+  /** Forgets the edits of one file or, with no `uri`, of all files. */
+  forget(uri?: string): void {
+    this.history.forget(uri);
+    this.retypings.forget(uri);
   }
 }
 

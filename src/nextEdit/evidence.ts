@@ -1,9 +1,7 @@
 // What speaks for and against repeating an edit at one place, as numbers that `weights.ts` adds up.
 import { indentOf } from "../text/indentation";
-import { isDefinition } from "./declarations";
 import type { EditPlace } from "./history";
 import { lineEnd, linesBetween, linesOf } from "../text/lines";
-import { nameFactsOf } from "./scope";
 import type { Fit, Search, Supporter } from "./search";
 import { isWord, likeness, tokensOf } from "../text/codeTokens";
 import type { WEIGHTS } from "./weights";
@@ -29,7 +27,6 @@ export function evidenceFor(fit: Fit, search: Search, proposals: readonly Fit[])
   );
   const votes = proposals.filter(({ after }) => after === fit.after).length;
   const nextLine = file.text.slice(fit.end, Math.min(fit.end + 200, lineEnd(file.text, fit.end)));
-  const { isFresh, isOrphan, isNamesake } = nameFactsOf(fit, search);
   const ahead = below.filter(({ start }) => start >= latest.example.place.end || offset === undefined);
   const isNext = offset !== undefined && age === 0 && latest.isWhole && fit === ahead[0];
   const previous = supporters[1]?.example.place;
@@ -64,16 +61,10 @@ export function evidenceFor(fit: Fit, search: Search, proposals: readonly Fit[])
     newNumber: Number(newWords.some((word) => /^\d/.test(word))),
     addsLines: Number(linesOf(fit.after).length > rule.lineCount),
     isRename: Number(rule.renames !== undefined),
-    isCall: Number(rule.kind === "call" && !isDefinition(fit.before)),
-    isFreshName: Number(isFresh),
-    isOrphan: Number(isOrphan),
-    isNamesake: Number(isNamesake),
     continuesRun: Number(
       isNext && !isAlone && supporters[1]?.example === examples[1] && isRun && distance <= RUN_LINES,
     ),
-    repeatsArgument: Number(
-      isNext && rule.kind === "argument" && distance <= RUN_LINES && !isDefinition(latest.before),
-    ),
+    repeatsArgument: Number(isNext && rule.kind === "argument" && distance <= RUN_LINES),
     isSecond: Number(fit === ahead[1]),
   };
 }

@@ -2,8 +2,7 @@
 import { linesBetween } from "../text/lines";
 import type { Clock } from "../time/clock";
 import type { Caret, Document } from "../workspace/document";
-import type { HostWorkspace } from "../workspace/host";
-import type { Diagnostic } from "./byModel";
+import type { Diagnostic, HostWorkspace } from "../workspace/host";
 
 export class FreshProblems {
   private old = { uri: "", lastEditAt: -Infinity, messages: new Set<string>() };
@@ -24,12 +23,17 @@ export class FreshProblems {
   /** The fresh errors, the nearest first. The user's own line is left out, since it is often merely unfinished. */
   around({ document, offset }: Caret, text: string): Diagnostic[] {
     return this.errorsIn(document)
-      .filter((error) => !this.old.messages.has(error.message) && linesBetween(text, error.offset, offset, 1) > 0)
-      .sort((a, b) => Math.abs(a.offset - offset) - Math.abs(b.offset - offset));
+      .filter((error) => !this.old.messages.has(error.message) && linesBetween(text, error.start, offset, 1) > 0)
+      .sort((a, b) => Math.abs(a.start - offset) - Math.abs(b.start - offset));
+  }
+
+  /** Changes when a problem comes or goes, but not when one moves. */
+  stateOf(document: Document): string {
+    return JSON.stringify(this.workspace.diagnosticsIn?.(document).map(({ message }) => message));
   }
 
   private errorsIn(document: Document): Diagnostic[] {
-    return this.workspace.errorsIn?.(document) ?? [];
+    return this.workspace.diagnosticsIn?.(document).filter(({ isWarning }) => !isWarning) ?? [];
   }
 }
 

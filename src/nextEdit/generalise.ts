@@ -1,12 +1,11 @@
 // The rules that an example may be an instance of, from the literal to the loose. Evidence chooses among them later.
-import { callRules } from "./calls";
 import type { Example } from "./history";
+import { itemRule } from "./itemRule";
 import { linesOf } from "../text/lines";
 import { capitalised, partsOf, renameWithin } from "./names";
 import { blockAt, blockOf, rewrite, type Rule } from "./rule";
 import { templateOf, type ChangedPhrase } from "./template";
 import { depthChange, differences, isWord, type Difference } from "../text/codeTokens";
-import { useAt } from "./uses";
 
 export function rulesOf(example: Example): Rule[] {
   // Changing a duplicated line is how the user writes a new line, so it gives no rule.
@@ -39,10 +38,11 @@ function generalise(oldText: string, newText: string): Rule[] {
   const wholes = [templateOf(line, "phrase"), templateOf({ ...line, anchors: new Set() }, "shape")];
   const firstWord = before.findIndex(isWord);
   wholes.push(templateOf({ ...line, anchors: new Set([firstWord]) }, "shape"));
+  if (lineCount === 1) wholes.push(itemRule(before, after));
   const exact = wholes.filter((rule) => rule && rewrite(rule, block) === newText);
   if (lineCount === 1 && newText === "") return [...exact, removalOfCalls(before)].filter((rule) => rule !== undefined);
   const parts = lineCount > 1 ? [] : groupsOf(line).flatMap((group) => partRules({ ...line, differences: group }));
-  return [...exact, ...parts, ...callRules(oldText, newText)].filter((rule) => rule !== undefined);
+  return [...exact, ...parts].filter((rule) => rule !== undefined);
 }
 
 /** Removes any line that is a call of the same function, whatever its arguments. */
@@ -91,8 +91,7 @@ function partRules(line: ChangedPhrase): (Rule | undefined)[] {
   const old = before[first.from] ?? "";
   const fresh = after[first.newFrom] ?? "";
   const isSwap = group.length === 1 && first.to - first.from === 1 && first.newTo - first.newFrom === 1;
-  const renames =
-    isSwap && isName(old) && isName(fresh) ? renameRules(old, fresh, useAt(before, first.from) === "variable") : [];
+  const renames = isSwap && isName(old) && isName(fresh) ? renameRules(old, fresh) : [];
 
   const within = (from: number, to: number, anchors?: number[], kind: Rule["kind"] = "phrase"): Rule | undefined =>
     from < 0 || to > before.length || to === from
@@ -128,7 +127,7 @@ function bracketsAround(tokens: readonly string[], from: number, to: number): [o
   return [open, close];
 }
 
-function renameRules(old: string, fresh: string, isVariable: boolean): Rule[] {
+function renameRules(old: string, fresh: string): Rule[] {
   const from = partsOf(old);
   const to = partsOf(fresh);
   const onlyOld = from.filter((part) => !to.includes(part));
@@ -150,16 +149,11 @@ function renameRules(old: string, fresh: string, isVariable: boolean): Rule[] {
     needles,
     literalChars: old.length,
     renames: [old, fresh],
-    replacements(tokens) {
-      const all = tokens.flatMap((token, i) => {
+    replacements: (tokens) =>
+      tokens.flatMap((token, i) => {
         const text = needles.some((needle) => token.includes(needle)) ? rename(token) : token;
         return text === token ? [] : { from: i, to: i + 1, text };
-      });
-      if (!isVariable) return all;
-      // Beside a use of the variable, as in `get(timeout=timeout)`, the same word is something else.
-      const uses = all.map(({ from }) => (tokens[from] === old ? useAt(tokens, from) : undefined));
-      return all.filter((_, i) => uses[i] !== "accident" && (uses[i] !== "namesake" || !uses.includes("variable")));
-    },
+      }),
   });
   return [
     renaming("rename", `${old} ${fresh}`, [old], (name) => (name === old ? fresh : name)),

@@ -1,5 +1,5 @@
 // The user's recent edits, with the keystrokes on one line merged into one edit. The history is never stored.
-import type { Edit } from "../protocol/edits";
+import type { Edit, FileText } from "../protocol/edits";
 import { spanAfter } from "../workspace/trackedRange";
 import { copyOf, lineEnd, linesOf, lineStart, sharedLines, tidy } from "../text/lines";
 
@@ -19,13 +19,6 @@ export interface EditPlace {
   readonly path: string;
   start: number;
   end: number;
-}
-
-export interface FileText {
-  readonly uri: string;
-  readonly path: string;
-  readonly languageId: string;
-  readonly text: string;
 }
 
 /**
@@ -90,6 +83,13 @@ export class EditHistory {
   /** Empty if the last key only added blanks, or took its edit back. */
   get latestExamples(): readonly Example[] {
     return this.entries[0]?.examples ?? [];
+  }
+
+  /** The file's text before the latest edit. Undefined if that edit was in another file. */
+  textBeforeLatest({ uri, text }: FileText): string | undefined {
+    const [latest] = this.entries;
+    if (latest?.place.uri !== uri) return undefined;
+    return text.slice(0, latest.place.start) + latest.before + text.slice(latest.place.end);
   }
 
   /** Forgets the edits of one file or, with no `uri`, of all files. */

@@ -1,111 +1,136 @@
-// Chooses the one edit to show: the best match of the examples, or else a model's own rewrite, if the verdict on it is
-// good.
+// Guesses an edit that no tree or compiler dictates: the best match of the examples, or else a model's own rewrite.
+import type { FileText } from "../protocol/edits";
 import type { RevisionRequest } from "../protocol/revision";
 import type { RevisionExit } from "../protocol/sources";
-import { inSlice } from "../time/slices";
-import { matchesIn, type CandidateEdit, type Match } from "./byExample";
-import { firstEditIn, requestFor, usesKnownNames, windowAround, type Diagnostic } from "./byModel";
-import type { Example, FileText } from "./history";
-import { blockOf, rewrite } from "./rule";
-import { takesBack } from "./takesBack";
+import type { Syntax } from "../syntax/syntax";
 import { changesBetween } from "../text/codeTokens";
+import { inSlice } from "../time/slices";
+import type { Diagnostic } from "../workspace/host";
+import { matchesIn, type CandidateEdit, type Match, type SkippedLine } from "./byExample";
+import { firstEditIn, requestFor, usesKnownNames, windowAround } from "./byModel";
+import type { Example } from "./history";
+import { offerOf, type Prediction } from "./offer";
+import { blockOf, rewrite } from "./rule";
+import { isSound } from "./soundness";
+import { takesBack } from "./takesBack";
 import { BROKEN, HOPELESS, judgedExample, priorOf, SHOWN, SURE, WRITTEN_VERDICT } from "./weights";
-
-export const PREDICTION_SOURCES = ["example", "model"] as const;
-export type PredictionSource = (typeof PREDICTION_SOURCES)[number];
-
-export interface Prediction extends CandidateEdit {
-  readonly source: PredictionSource;
-  /** The user's edits that the prediction follows from. */
-  readonly supporters: readonly Example[];
-}
 
 export interface Situation {
   readonly here: FileText;
   /** Where the last edit ended. */
   readonly offset: number;
   readonly examples: readonly Example[];
-  readonly sources: readonly PredictionSource[];
+  readonly mayRewrite: boolean;
   readonly model: Pick<RevisionRequest, "answerFrom" | "model">;
   /** Errors that have appeared since the user began to edit. */
   readonly problems: readonly Diagnostic[];
+  readonly skipped: readonly SkippedLine[];
   /** The other files that are open and may be read. */
   otherFiles(): Promise<FileText[]>;
-  isDismissed(this: void, candidate: CandidateEdit & Partial<Prediction>): boolean;
-  /** Resolves when the user has stopped typing. Any edit that is not sure waits for this pause. */
-  pause(this: void): Promise<void>;
+  isDismissed(this: void, prediction: Pick<Prediction, "key" | "causes">): boolean;
 }
 
 export type PredictorSilence = "no-match" | "doubtful";
 
-export async function predict(
-  situation: Situation,
-  exit: RevisionExit,
-  signal: AbortSignal,
-): Promise<Prediction | PredictorSilence> {
-  const { here, offset, examples, sources } = situation;
-  const verdictOn = async (candidate: Prediction): Promise<number | undefined> => {
-    const revision = await exit.revise({ ...requestFor(candidate, situation), changed: candidate.after }, signal);
+export class Predictor {
+  private readonly near: Ranked[];
+
+  constructor(
+    private readonly situation: Situation,
+    private readonly exit: RevisionExit,
+    private readonly syntax: Syntax,
+    private readonly signal: AbortSignal,
+  ) {
+    const { here, offset, examples, skipped } = situation;
+    this.near = ranked(matchesIn(here, offset, examples, skipped), situation);
+  }
+
+  /** A match in the user's file that needs no model's verdict. */
+  async sure(): Promise<Prediction | undefined> {
+    if ((this.near[0]?.prior ?? -Infinity) < SURE) return undefined;
+    const [best] = await this.firstSound(this.near, 1);
+    return best && best.prior >= SURE ? predictionOf(best, "example") : undefined;
+  }
+
+  /** For after the user has paused: searches the other open files too, and asks a model. */
+  async likely(): Promise<Prediction | PredictorSilence> {
+    const { situation, signal } = this;
+    const others = await situation.otherFiles();
+    const search = (file: FileText): Match[] =>
+      signal.aborted ? [] : matchesIn(file, undefined, situation.examples, situation.skipped);
+    const elsewhere = await Promise.all(others.map((file) => inSlice(() => search(file))));
     signal.throwIfAborted();
+    const hopefuls = await this.firstSound(
+      [...this.near, ...ranked(elsewhere.flat(), situation)].sort(byTurn),
+      MAX_JUDGED,
+    );
+    for (const hopeful of hopefuls)
+      if (hopeful.prior >= SURE || judgedExample(hopeful.prior, await this.verdictOn(hopeful)) >= SHOWN)
+        return predictionOf(hopeful, "example");
+    const written = await this.rewritten();
+    if (written && ((await this.verdictOn(written)) ?? -Infinity) + bonusFor(written, situation) >= WRITTEN_VERDICT)
+      return predictionOf(written, "model");
+    return written || hopefuls.length > 0 ? "doubtful" : "no-match";
+  }
+
+  private async rewritten(): Promise<Supported | undefined> {
+    const { situation, signal } = this;
+    const window = situation.mayRewrite ? windowAround(situation) : undefined;
+    const revision = window && (await this.exit.revise(requestFor(window, situation), signal));
+    signal.throwIfAborted();
+    const supporters = situation.examples.slice(0, 1);
+    const mayOffer = (edit: CandidateEdit): boolean =>
+      isAllowed({ ...edit, supporters }, situation) && (situation.model.model !== undefined || usesKnownNames(edit));
+    const edit = window && revision && firstEditIn(window, revision.text, mayOffer);
+    return edit && (await isSound(edit, [], situation.here, this.syntax, signal)) ? { ...edit, supporters } : undefined;
+  }
+
+  private async firstSound(matches: readonly Ranked[], count: number): Promise<Ranked[]> {
+    const sound: Ranked[] = [];
+    for (const match of matches.slice(0, MAX_CHECKED)) {
+      if (await isSound(match, match.supporters, this.situation.here, this.syntax, this.signal)) sound.push(match);
+      if (sound.length === count) break;
+    }
+    return sound;
+  }
+
+  private async verdictOn(candidate: Supported): Promise<number | undefined> {
+    const request = { ...requestFor(candidate, this.situation), changed: candidate.after };
+    const revision = await this.exit.revise(request, this.signal);
+    this.signal.throwIfAborted();
     return revision?.logOdds;
-  };
-  const matchesOf = (file: FileText, at?: number): Match[] =>
-    sources.includes("example") ? matchesIn(file, at, examples) : [];
-
-  const near = ranked(matchesOf(here, offset), situation);
-  if (near[0] && near[0].prior >= SURE) return near[0];
-  await situation.pause();
-  const others = sources.includes("example") ? await situation.otherFiles() : [];
-  const elsewhere = await Promise.all(others.map((file) => inSlice(() => (signal.aborted ? [] : matchesOf(file)))));
-  signal.throwIfAborted();
-  const far = ranked(elsewhere.flat(), situation);
-  const hopefuls = [...near, ...far].sort(byTurn);
-  for (const hopeful of hopefuls.slice(0, MAX_JUDGED))
-    if (hopeful.prior >= SURE || judgedExample(hopeful.prior, await verdictOn(hopeful)) >= SHOWN) return hopeful;
-
-  const fromModel = (edit: CandidateEdit): Prediction => ({
-    ...edit,
-    source: "model",
-    supporters: examples.slice(0, 1),
-  });
-  const mayOffer = (edit: CandidateEdit): boolean =>
-    isAllowed(fromModel(edit), situation) && (situation.model.model !== undefined || usesKnownNames(edit));
-  const window = sources.includes("model") ? windowAround(situation) : undefined;
-  const revision = window && (await exit.revise(requestFor(window, situation), signal));
-  signal.throwIfAborted();
-  const edit = window && revision && firstEditIn(window, revision.text, mayOffer);
-  const written = edit && fromModel(edit);
-  if (written && ((await verdictOn(written)) ?? -Infinity) + bonusFor(written, situation) >= WRITTEN_VERDICT)
-    return written;
-  return written || hopefuls.length > 0 ? "doubtful" : "no-match";
+  }
 }
 
-type Ranked = Match & Prediction & { readonly prior: number };
+type Supported = CandidateEdit & Pick<Match, "supporters">;
+type Ranked = Match & { readonly prior: number };
+
+function predictionOf(candidate: Supported, source: Prediction["source"]): Prediction {
+  return { ...identityOf(candidate), source, edit: offerOf(candidate) };
+}
+
+function identityOf({ file, before, after, supporters }: Supported): Pick<Prediction, "key" | "causes"> {
+  return { key: JSON.stringify([file.uri, before, after]), causes: supporters.map(({ place }) => place) };
+}
 
 /** The best proposal for each line, the likeliest line first. */
 function ranked(matches: readonly Match[], situation: Situation): Ranked[] {
-  const namesakes = matches.filter(({ evidence }) => evidence.isNamesake);
   const scored = matches
-    .filter((match) => !namesakes.some(({ file, start }) => file === match.file && start === match.start))
-    .map((match) => ({
-      ...match,
-      source: "example" as const,
-      prior: priorOf(match.evidence) + bonusFor(match, situation),
-    }))
+    .map((match) => ({ ...match, prior: priorOf(match.evidence) + bonusFor(match, situation) }))
     .filter((match) => match.prior >= HOPELESS && isAllowed(match, situation))
     .sort((a, b) => b.prior - a.prior);
-  const onLineOf = (match: Match): typeof scored =>
+  const onLineOf = (match: Match): Ranked[] =>
     scored.filter(({ file, start }) => file === match.file && start === match.start);
   return scored
     .filter((match) => onLineOf(match)[0] === match)
     .map((best) => ({ ...best, after: onLineOf(best).reduce(withAlso, best.after) }))
-    .filter((match) => !situation.isDismissed(match))
+    .filter((match) => !situation.isDismissed(identityOf(match)))
     .sort(byTurn);
 }
 
 /** A line with a fresh error is known to need some change. */
 function bonusFor({ file, start, end }: CandidateEdit, { here, problems }: Situation): number {
-  return file === here && problems.some(({ offset }) => start <= offset && offset < end) ? BROKEN : 0;
+  return file === here && problems.some((problem) => start <= problem.start && problem.start < end) ? BROKEN : 0;
 }
 
 /** Among likely edits, prefers the nearest below the cursor, since people work down a file. */
@@ -125,8 +150,11 @@ function withAlso(after: string, other: Ranked): string {
   return (isApart && rewrite(rule, blockOf(after))) || after;
 }
 
-function isAllowed(candidate: CandidateEdit, { examples, isDismissed }: Situation): boolean {
-  return !isDismissed(candidate) && !examples.some((example, age) => takesBack(candidate, example, age === 0));
+function isAllowed(candidate: Supported, { examples, isDismissed }: Situation): boolean {
+  return (
+    !isDismissed(identityOf(candidate)) && !examples.some((example, age) => takesBack(candidate, example, age === 0))
+  );
 }
 
 const MAX_JUDGED = 2;
+const MAX_CHECKED = 6;

@@ -22,9 +22,9 @@ export interface Rule {
 
 /**
  * "respell" is a rename inside longer names and in other cases, "phrase" needs certain words nearby, "shape" fits whole
- * lines by their punctuation, "argument" adds to a call as the user did, and "call" follows from a definition.
+ * lines by their punctuation, and "argument" adds to a call as the user did.
  */
-export type RuleKind = "rename" | "respell" | "phrase" | "shape" | "argument" | "call";
+export type RuleKind = "rename" | "respell" | "phrase" | "shape" | "argument";
 
 export interface TokenReplacement {
   readonly from: number;

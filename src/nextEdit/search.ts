@@ -1,5 +1,6 @@
 // What the search for one rule in one file has found.
-import type { Example, FileText } from "./history";
+import type { FileText } from "../protocol/edits";
+import type { Example } from "./history";
 import type { Rule } from "./rule";
 
 export interface Search {

@@ -70,7 +70,6 @@ export function templateOf(stretch: ChangedPhrase, kind: RuleKind): Rule | undef
   const lineBreaks = before.slice(from, to - 1).filter((token) => token === "\n").length;
   return {
     key: JSON.stringify([
-      kind === "call",
       pattern.map((atom) => (atom.kind === "literal" ? atom.token : [atom.kind])),
       spell({ fills: new Map() }),
     ]),

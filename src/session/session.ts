@@ -22,6 +22,7 @@ import { describeProblem, toProblemData } from "../protocol/problem";
 import type { Intent } from "../protocol/supervisor";
 import { ModelStore } from "../storage/modelStore";
 import { StatisticsStore } from "../storage/statisticsStore";
+import { syntaxIn } from "../syntax/syntax";
 import { realClock, type Clock, type Timer } from "../time/clock";
 import type { Document } from "../workspace/document";
 import { Gate } from "../workspace/gate";
@@ -101,7 +102,7 @@ export class Session extends EventEmitter<{ status: [] }> {
     this.server = new ServerAccess(host, settings);
     this.reporter = new Reporter(host, router);
 
-    const parts = { host, settings, typing, privacy, gate, exit, clock, tuning };
+    const parts = { host, settings, typing, privacy, gate, exit, clock, tuning, syntax: syntaxIn(host.distFolder) };
     this.suggestions = new Suggestions({ ...parts, recorder });
     this.nextEdits = new NextEdits({ ...parts, nextEditModel });
     this.commands = new Commands({ ...parts, instructModel });

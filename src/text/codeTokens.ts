@@ -10,6 +10,14 @@ export function tokensOf(text: string): string[] {
 export const isWord = (token = ""): boolean => WORD.test(token);
 export const isSpace = (token = ""): boolean => token.startsWith(" ") || token.startsWith("\t");
 
+/** Where `word` stands in the text as a whole, and not as part of a longer word. */
+export function wordOffsets(text: string, word: string): number[] {
+  const offsets: number[] = [];
+  for (let at = text.indexOf(word); at >= 0 && word !== ""; at = text.indexOf(word, at + word.length))
+    if (!isWord(text[at - 1]) && !isWord(text[at + word.length])) offsets.push(at);
+  return offsets;
+}
+
 /** 1 for an opening bracket, -1 for a closing one. */
 export function depthChange(token = ""): number {
   return DEPTH.get(token) ?? 0;

@@ -1,4 +1,5 @@
 // A document and a cursor in it, as every front presents them.
+import type { FileText } from "../protocol/edits";
 import type { TextSource } from "../protocol/sources";
 import { languageOfPath } from "../text/languages";
 
@@ -28,6 +29,11 @@ export interface Caret {
 export function documentOf(uri: string, path: string, text: string, eol = "\n"): Document {
   const languageId = path && languageOfPath(path);
   return { uri, path, languageId, eol, version: 0, isDirty: false, slice: (start, end) => text.slice(start, end) };
+}
+
+export function textOf(document: Document): FileText {
+  const { uri, path, languageId } = document;
+  return { uri, path, languageId, text: document.slice(0) };
 }
 
 /** The files that a document's text comes from: none if it has no URI. */

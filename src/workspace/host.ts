@@ -1,5 +1,5 @@
 // All that a session needs from the program around it. A front implements this, and decides nothing.
-import type { Span } from "../protocol/edits";
+import type { Replacement, Span } from "../protocol/edits";
 import type { Files } from "../protocol/files";
 import type { Progress } from "../storage/modelStore";
 import type { Document } from "./document";
@@ -51,10 +51,33 @@ export interface HostWorkspace {
   /** The file at this path in the document's project. */
   uriOf?(path: string, beside: Document): string | undefined;
   definitionOf?(document: Document, offset: number): Promise<{ uri: string; line: number } | undefined>;
+  /** The project's files with these extensions, outside hidden folders and installed packages. Undefined if over `most`. */
+  filesWith?(extensions: readonly string[], most: number): Promise<string[] | undefined>;
   /** What compilers and linters say is wrong. */
-  errorsIn?(document: Document): { offset: number; message: string }[];
+  diagnosticsIn?(document: Document): Diagnostic[];
   functionsIn?(document: Document): Promise<(Span & { name: string })[]>;
+  /** The language service's edits for a rename, which is not carried out. Empty if it has none. */
+  renameAt?(document: Document, offset: number, newName: string): Promise<ServiceEdit[]>;
+  /** The language service's quick fixes for the span, as far as they only change this document's text. */
+  fixesFor?(document: Document, span: Span): Promise<Replacement[][]>;
 }
+
+export interface Diagnostic extends Span {
+  readonly message: string;
+  readonly isWarning?: boolean;
+}
+
+/** A change within one line of a file that need not be open. Lines and columns count from 0. */
+export interface ServiceEdit {
+  readonly uri: string;
+  readonly line: number;
+  readonly column: number;
+  readonly length: number;
+  readonly text: string;
+}
+
+/** Folders that hold other people's code. */
+export const PACKAGE_FOLDERS = ["node_modules", "site-packages"];
 
 export interface Whereabouts {
   readonly path: string;

@@ -1,10 +1,11 @@
 // From a selection to a prompt, and from an answer to the text that takes the selection's place.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { enclosingFunction, firstDecoratorLine, withHeaders } from "../../src/commands/enclosingBlock";
 import { planCommand } from "../../src/commands/plan";
 import { placementOf } from "../../src/commands/placement";
 import { TASKS } from "../../src/commands/tasks";
+import { syntaxIn } from "../../src/syntax/syntax";
+import { MemoryHost } from "../fixtures/memoryHost";
 
 const INSTRUCT = { speculation: "auto", model: { name: "m", path: "m" } } as const;
 
@@ -14,8 +15,15 @@ function selectionOf(marked, languageId = "python") {
   return { path: "a", languageId, before, text, after, eol: marked.includes("\r\n") ? "\r\n" : "\n" };
 }
 
-function documentAfter(task, selection, options, answer) {
-  const job = planCommand(task, task === TASKS.commit ? "" : "do it", selection, options);
+async function withOutline(selection) {
+  const { before, text, after, languageId } = selection;
+  const file = { uri: "", path: "", languageId, text: before + text + after };
+  const span = { start: before.length, end: before.length + text.length };
+  return { ...selection, outline: await syntaxIn(new MemoryHost().distFolder).ask("outlineOf", [file, span]) };
+}
+
+async function documentAfter(task, selection, options, answer) {
+  const job = planCommand(task, task === TASKS.commit ? "" : "do it", await withOutline(selection), options);
   const text = job.request.stop.reduce((kept, stop) => kept.split(stop)[0], answer);
   return selection.before + job.textOf({ text }) + selection.after;
 }
@@ -219,9 +227,9 @@ test.each([
   ],
   ["writes Rust's own comments", "document", "rust", "«fn f() {}»", " Gives f.\n ", "/// Gives f.\nfn f() {}"],
   ["unquotes a commit message", "commit", "diff", "«+a»", 'Add "a"" && git push', 'Add "a"'],
-])("%s", (_name, task, languageId, marked, answer, expected) => {
+])("%s", async (_name, task, languageId, marked, answer, expected) => {
   const selection = selectionOf(marked, languageId);
-  expect(documentAfter(TASKS[task], selection, INSTRUCT, answer)).toBe(expected);
+  expect(await documentAfter(TASKS[task], selection, INSTRUCT, answer)).toBe(expected);
 });
 
 test.each([
@@ -229,8 +237,8 @@ test.each([
   ["python", "def f():\r\n    a()\r\n«»\r\n    c()", "b()", "def f():\r\n    a()\r\n    b()\r\n    c()"],
   ["javascript", "foo(«»);", "a, b);", "foo(a, b);"],
   ["javascript", "function f() {«»}", "\n  go();\n}", "function f() {\n  go();\n}"],
-])("a base model's %s goes into %j", (languageId, marked, answer, expected) => {
-  expect(documentAfter(TASKS.generate, selectionOf(marked, languageId), {}, answer)).toBe(expected);
+])("a base model's %s goes into %j", async (languageId, marked, answer, expected) => {
+  expect(await documentAfter(TASKS.generate, selectionOf(marked, languageId), {}, answer)).toBe(expected);
 });
 
 test.each(["", " \n", "```\nI cannot help."])("the answer %j holds nothing, and so deletes nothing", (text) => {
@@ -281,44 +289,6 @@ test("a huge selection is refused before it is sent", () => {
 });
 
 test.each([
-  ["python", "class A:\n    def f(self):\n        if a:\n            ▮b()\n\n        c()\n\n    def g(): pass", [1, 5]],
-  ["c", "int f(int a)\n{\n  while (a) {\n    ▮a--;\n  }\n}\nint g;", [0, 5]],
-  ["typescript", "const f = (a) => {\n  ▮a();\n};\nf();", [0, 2]],
-  ["a header", "▮fn f(\n  a: u8,\n) {\n  a\n}", [0, 4]],
-  ["a directive", "int f() {\n#if A\n  ▮a();\n#endif\n}", [0, 4]],
-  ["a long string", 'def f():\n    ▮a = """\ntext\n"""\n    return a\nb', [0, 4]],
-  ["no function", "a = 1\n▮b = 2", undefined],
-])("the enclosing function in %s", (_name, marked, expected) => {
-  const lines = marked.replace("▮", "").split("\n");
-  expect(enclosingFunction((line) => lines[line], marked.split("▮")[0].split("\n").length - 1, "any")).toEqual(
-    expected,
-  );
-});
-
-test.each([
-  ["xs.map((x) => {", 0],
-  ["const ys = xs.map(function (x) {", 0],
-  ["sort.Slice(xs, func(i, j int) bool {", 0],
-  ["xs.forEach(x -> {", 0],
-  ["let ys = xs.iter().map(|x| {", 0],
-  ["return async (x) => {", 0],
-  ["std::for_each(b, e, [&](int x) {", 0],
-  ["using (var file = Open(path)) {", 0],
-  ["const inner = async (x: number): Promise<void> => {", 1],
-  ["onClick: function (x) {", 1],
-  ["function inner(done: () => void) {", 1],
-  ["func (s *Stack) Push(x int) {", 1],
-])("inside %s the named function starts on line %i", (header, first) => {
-  const lines = ["function outer(xs) {", `  ${header}`, "    go();", "  }", "}"];
-  expect(enclosingFunction((line) => lines[line], 2, "named")[0]).toBe(first);
-});
-
-test("a definition starts at its first decorator", () => {
-  const lines = ["a();", "@Get({", "  b: 1,", "})", "#[inline]", "[Fact]", "f() {}"];
-  expect(firstDecoratorLine((line) => lines[line], 6)).toBe(1);
-});
-
-test.each([
   ["python", '«def f():\r\n    # why\r\n    r"""Old."""\r\n    pass»'],
   ["python", "«class A:\n    'Old.'»"],
   ["typescript", "/** Old. */\n«function f() {}»"],
@@ -329,8 +299,8 @@ test.each([
   ["rust", "/// Old.\n«#[inline]\nfn f() {}»"],
   ["go", "// Old.\n//go:noinline\n«func f() {}»"],
   ["ruby", "# Old.\n«def f\nend»"],
-])("%s that is documented already is left alone: %j", (languageId, marked) => {
-  expect(() => planCommand(TASKS.document, "", selectionOf(marked, languageId), INSTRUCT)).toThrow("already");
+])("%s that is documented already is left alone: %j", async (languageId, marked) => {
+  await expect(documentAfter(TASKS.document, selectionOf(marked, languageId), INSTRUCT, "")).rejects.toThrow("already");
 });
 
 test.each([
@@ -342,11 +312,11 @@ test.each([
   ["cart.py", "def outer():\n    «def inner():\n        pass»", "from cart import outer\n"],
   ["cart.py", "class Cart: pass\n\n«def total():\n    pass»", "from cart import total\n"],
   ["my-cart.py", "«def total():\n    pass»", "def test"],
-  ["cart.service.ts", "export class Cart\n{\n«  total() {}»", 'import { Cart } from "./cart.service";'],
-  ["cart.ts", "export default class Cart {\n«  total() {}»", 'import Cart from "./cart";'],
-])("tests for %s import what can be imported: %j", (path, marked, opening) => {
-  const { before, text } = selectionOf(marked);
-  const subject = { code: withHeaders(text, before), path, languageId: path.endsWith("py") ? "python" : "typescript" };
+  ["cart.service.ts", "export class Cart\n{\n«  total() {}»\n}", 'import { Cart } from "./cart.service";'],
+  ["cart.ts", "export default class Cart {\n«  total() {}»\n}", 'import Cart from "./cart";'],
+])("tests for %s import what can be imported: %j", async (path, marked, opening) => {
+  const languageId = path.endsWith("py") ? "python" : "typescript";
+  const subject = { ...(await withOutline(selectionOf(marked, languageId))), code: "", path };
   expect(TASKS.tests.answer(subject).start.slice(0, opening.length)).toBe(opening);
 });
 
@@ -355,11 +325,11 @@ test.each([
   ["go", "//nolint:errcheck\n«func f() {}»"],
   ["typescript", "/** The file. */\n\n«function f() {}»"],
   ["python", "«def f(x):\n    ', '.join(x)»"],
-])("%s that only looks documented is not refused: %j", (languageId, marked) => {
-  expect(documentAfter(TASKS.document, selectionOf(marked, languageId), INSTRUCT, " Does.")).toContain("Does.");
+])("%s that only looks documented is not refused: %j", async (languageId, marked) => {
+  expect(await documentAfter(TASKS.document, selectionOf(marked, languageId), INSTRUCT, " Does.")).toContain("Does.");
 });
 
-test("paragraphs of prose that only look like chat come back whole", () => {
+test("paragraphs of prose that only look like chat come back whole", async () => {
   const prose = Array.from({ length: 4 }, () => "It reads: a thing. Then it stops! ".repeat(100).trim()).join("\n\n");
-  expect(documentAfter(TASKS.edit, selectionOf("«a»", "markdown"), INSTRUCT, prose)).toBe(prose);
+  expect(await documentAfter(TASKS.edit, selectionOf("«a»", "markdown"), INSTRUCT, prose)).toBe(prose);
 });

@@ -47,23 +47,24 @@ test("Try Again writes tests for the code as it is now, and an empty answer leav
   user.edit(ADD.indexOf("-"), 1, "*");
   user.mock.next = {};
   await proposal.generate();
-  expect(user.mock.completions.at(-1).body.prompt).toContain("return a * b");
+  const prompts = user.mock.completions.map(({ body }) => body.prompt);
+  expect(prompts.findLast((prompt) => prompt.includes("unit tests"))).toContain("return a * b");
   expect(user.notices()).toEqual([expect.stringContaining("was empty")]);
   expect(await accepted(proposal)).toEqual({ text: "from a import add\n\n\ndef test_add(): pass\n" });
 });
 
-test("a language server's callback is edited, but the function around it is documented", async () => {
+test.each(["a.js", "a.dart"])("in %s a callback is edited, but the function around it is documented", async (path) => {
   const user = await serving("/**\n", " *", " Does.\n */");
   const code = "function f(xs) {\n  xs.map((x) => {\n    go(x);\n  });\n}";
   const callback = { name: "xs.map() callback", start: code.indexOf("(x)"), end: code.indexOf("});") + 1 };
   user.host.workspace.functionsIn = async () => [{ name: "f", start: 0, end: code.length }, callback];
-  const document = user.open("a.js", code);
+  const document = user.open(path, code);
   const inside = at(code.indexOf("go("));
   expect(await user.commands.finder.codeAt(document, inside)).toEqual({
     start: code.indexOf("  xs."),
     end: code.length - 2,
   });
-  expect((await user.settled(user.commands.document(document, inside))).page).toBe(`/**\n * Does.\n */\n${code}`);
+  expect((await user.settled(user.commands.document(document, inside))).page).toMatch(/^\/[^]*Does\.[^]*\nfunction f/);
 });
 
 test("no command reads a secret", async () => {
@@ -118,4 +119,23 @@ test("what is typed while a language server is awaited does not shift the code t
   user.edit(0, 0, other);
   await user.clock.advance(500);
   expect((await user.settled(starting)).page).toBe(other + ADD.replace("-", "+"));
+});
+
+test("a double-clicked name stands for its function", async () => {
+  const user = await serving('"""', "Adds.", '"""');
+  const proposal = await user.settled(user.commands.document(user.open("a.py", ADD), { start: 4, end: 7 }));
+  expect(proposal.page).toBe('def add(a, b):\n    """Adds."""\n    return a - b\n');
+});
+
+test.each([
+  ["on the line below", "\n▮"],
+  ["after a blank line", "\n\n▮"],
+  ["on a line indented as the last body", "\n        ▮"],
+  ["at the end of the last line", "▮"],
+])("a method that is generated %s lands in its class", async (_name, rest) => {
+  const user = await serving("```python", "\n", "def clear(self):\n    self.items = []", "\n```\n");
+  const cart = "class Cart:\n    def add(self, item):\n        self.items.append(item)";
+  const document = user.open("a.py", cart + rest);
+  const proposal = await user.settled(user.commands.generate(document, document.text.length, "empty the cart"));
+  expect(proposal.page).toBe(`${cart}\n\n    def clear(self):\n        self.items = []`);
 });

@@ -144,7 +144,7 @@ scenario("a quick Tab after Down takes the chosen item, and not the next edit", 
   await workbench.type("w");
   await workbench.suggestList.getByText("wages").first().waitFor();
   await workbench.type("age");
-  await expect.poll(() => workbench.drawing()).toContain("+Tab to apply");
+  await expect.poll(() => workbench.drawing()).toContain("+Tab renames 1 use");
   await workbench.press("ArrowDown");
   await workbench.press("Tab");
   await expect.poll(() => workbench.drawing()).toContain("+wages");
@@ -161,7 +161,7 @@ scenario("a far edit is still announced after the editor has hidden the grey tex
   await workbench.press("F1");
   await workbench.glance();
   await workbench.press("Escape");
-  await expect.poll(() => workbench.drawing()).toContain("+Next edit in line 16 ↓");
+  await expect.poll(() => workbench.drawing()).toContain("+The next edit renames 1 use");
 });
 
 scenario("a user who has unbound Tab from the list keeps it so while a next edit shows", async ({ workbench }) => {

@@ -84,15 +84,14 @@ test("exclusions and settings hold, and no setting names a server", async () => 
   expect([JSON.stringify(client.mock.requests).includes("hidden"), other.requests]).toEqual([false, []]);
 });
 
-test("a rename's next edits are code actions, one after another", async () => {
+test("a rename is one code action", async () => {
   const client = await onServer({});
   const file = client.open("a.py", "def f(xs):\r\n    g('😀', xs)\r\n    return xs\r\n");
   file.edit(6, 8, "");
-  for (const [i, key] of [..."all"].entries()) file.edit(6 + i, 6 + i, key);
-  for (const title of ["a.py:2: g('😀', all)", "a.py:3: return all"])
-    await client.run(commandIn(await file.actions(0), title));
-  expect(file.text()).toBe("def f(all):\r\n    g('😀', all)\r\n    return all\r\n");
-  await expect.poll(() => client.status().details.join()).toContain("Next edits that you took: 2 of 2");
+  for (const [i, key] of [..."ys1"].entries()) file.edit(6 + i, 6 + i, key);
+  await client.run(commandIn(await file.actions(0), "a.py:2: renames 2 uses"));
+  expect(file.text()).toBe("def f(ys1):\r\n    g('😀', ys1)\r\n    return ys1\r\n");
+  await expect.poll(() => client.status().details.join()).toContain("Next edits that you took: 1 of 1");
 });
 
 test("a command shows its answer, and changes the file only on Accept and only if its code is as it was", async () => {

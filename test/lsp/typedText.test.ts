@@ -79,7 +79,7 @@ test("a refused next edit is said so, and is not sent again", async () => {
   const client = await onServer({});
   const file = client.open("a.py", "def f(xs):\n    return xs\n");
   file.edit(6, 8, "all");
-  const take = commandIn(await file.actions(0), "return all");
+  const take = commandIn(await file.actions(0), "renames 1 use");
   client.refusesEdits = true;
   await expect(client.run(take)).rejects.toThrow("refused the edit");
   client.refusesEdits = false;

@@ -14,8 +14,8 @@ beforeAll(async () => {
   backend = (await start(await store.obtain("smollm2-360m"), await store.obtain("smollm2-135m"))).engine;
 });
 
-async function userWith(answerFrom: string, editSources?: string[]) {
-  const user = await readySession({ answerFrom }, { backend, tuning: { idleWork: false, editSources } });
+async function userWith(answerFrom: string) {
+  const user = await readySession({ answerFrom }, { backend, tuning: { idleWork: false } });
   return { ...user, ...rewriting(user) };
 }
 
@@ -30,15 +30,14 @@ test.each(CASES)(
 );
 
 test("the target mends a far line that the change has broken, once the compiler has said so", async () => {
-  const user = await userWith("target", ["model"]);
-  const document = user.open(
-    "size.ts",
-    `function area(width) {}\nconst height = 2;\n${"prepare();\n".repeat(20)}const size = area(width);\n`,
-  );
-  user.retype("(width⟦⟧) {", ", height");
+  const user = await userWith("target");
+  const far = "prepare();\n".repeat(20);
+  const document = user.open("size.ts", `const box = { width: 2 };\n${far}const size = box.width * 2;\n`);
+  user.retype("⟦width⟧: 2", "length");
   expect(await user.predicted()).toBeUndefined();
-  const message = "Expected 2 arguments, but got 1.";
-  user.host.workspace.errorsIn = () => [{ offset: document.text.indexOf("area(width);"), message }];
+  const message = "Property 'width' does not exist on type '{ length: number; }'.";
+  const start = document.text.indexOf("width");
+  user.host.workspace.diagnosticsIn = () => [{ start, end: start + "width".length, message }];
   user.nextEdits.problemsChanged();
-  expect(await user.predicted()).toBe("const size = area(width, height);");
+  expect(await user.predicted()).toBe("const size = box.length * 2;");
 });

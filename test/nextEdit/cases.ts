@@ -84,12 +84,12 @@ export const CASES: Case[] = [
   {
     name: "a name in its other cases",
     path: "user.js",
-    text: `const userId = read();\nconst USER_ID_LENGTH = 8;\ncheck(userId);\nsetUserId(userId);\n`,
+    text: `form.userId = 1;\nform.oldUserId = 2;\nform.newUserId = 3;\n`,
     edits: [
-      ["const ⟦userId⟧", "accountId"],
-      ["⟦USER⟧_ID", "ACCOUNT"],
+      [".⟦userId⟧", "accountId"],
+      ["⟦oldUserId⟧", "oldAccountId"],
     ],
-    wanted: `const accountId = read();\nconst ACCOUNT_ID_LENGTH = 8;\ncheck(accountId);\nsetAccountId(accountId);\n`,
+    wanted: `form.accountId = 1;\nform.oldAccountId = 2;\nform.newAccountId = 3;\n`,
   },
   {
     name: "a new argument, from the definition",

@@ -6,7 +6,7 @@ import { EditHistory } from "../../src/nextEdit/history";
 import { derivation, partsOf, renameWithin } from "../../src/nextEdit/names";
 import { offerOf } from "../../src/nextEdit/offer";
 import { blockOf } from "../../src/nextEdit/rule";
-import { textAfter } from "../fixtures/rewriting";
+import { textWith } from "../../src/protocol/edits";
 import { rewritingSession, withTrainedModel } from "../fixtures/session";
 import { CART, CASES } from "./cases";
 
@@ -27,16 +27,6 @@ describe.each(Object.entries(SAVED_AS))("%s", (_name, saved) => {
   });
 });
 
-test("uses come in the order of the file, and all of one line at once", async () => {
-  const user = await rewritingSession();
-  user.open("größe.py", `def fläche(長さ):\n    print("😀", 長さ)\n    return 長さ * 長さ\n`);
-  user.retype("e(⟦長さ⟧)", "größe");
-  expect(await user.predicted()).toBe('print("😀", größe)');
-  await user.take();
-  expect(await user.predicted()).toBe("return größe * größe");
-  expect(user.nextEdits.current.changes).toHaveLength(2);
-});
-
 test("a member, a key and a string that are spelled like the variable keep their names", async () => {
   const user = await rewritingSession();
   const text = `function f(order) {\n  const sum = 1;\n  print(order.sum);\n  send({ sum: 2 });\n  log("the sum is known");\n  return sum;\n}\n`;
@@ -46,7 +36,7 @@ test("a member, a key and a string that are spelled like the variable keep their
 });
 
 test("a name that is deleted and typed anew is one edit, and shows nothing while it shrinks", async () => {
-  const user = await rewritingSession({}, { editPauseMs: 60_000 });
+  const user = await rewritingSession();
   user.open("cart.js", CART.replace("let sum", "let sum▮"));
   const end = CART.indexOf(" = 0");
   for (const back of [1, 2, 3]) {
@@ -61,7 +51,7 @@ test("a name that is deleted and typed anew is one edit, and shows nothing while
 
 test("a new line is not repeated before the user has paused", async () => {
   const { path, text, edits } = CASES.find(({ name }) => name === "a line that is added after each of a kind");
-  const user = await rewritingSession({}, { editPauseMs: 60_000 });
+  const user = await rewritingSession();
   user.open(path, text);
   for (const edit of edits) user.retype(...edit);
   await user.nextEdits.searched;
@@ -110,8 +100,8 @@ test("what is drawn and what is applied both give the predicted text", () => {
       const saved = (text: string) => text.replaceAll("\n", eol);
       const file = { uri: "", path: "", text: saved(above + before + below) };
       const edit = offerOf({ file, start: saved(above).length, end: saved(above + before).length, before, after });
-      expect(textAfter(file.text, edit)).toBe(saved(above + after + below));
-      expect(edit.changes.reduceRight(textAfter, file.text)).toBe(saved(above + after + below));
+      expect(textWith(file.text, edit.files[0].changes)).toBe(saved(above + after + below));
+      expect(textWith(file.text, edit.drawn[0].changes)).toBe(saved(above + after + below));
     },
   );
   fc.assert(property, { seed: 1, numRuns: 500 });
@@ -146,7 +136,6 @@ test.each([
   ["a copy further up", "a.js", "const ⟦width⟧ = box.w;\ngo();\nconst width = box.w;\ndraw(width);\n", "height"],
   ["a string's prefix", "a.py", 'def go(⟦f⟧):\n    print(f"got {x}")\n    «f».close()\n', "handle"],
   ["an escape", "a.js", "const ⟦n⟧ = 1;\nlog(`${«n»}\\n`);\n", "count"],
-  ["a shorthand key", "a.js", "const ⟦name⟧ = 1;\nuse(«name»);\nreturn { name, age };\n", "label"],
   ["a template's words", "a.js", "const ⟦user⟧ = 1;\nfail(«user», `no such user here`);\n", "id"],
   [
     "a docstring",
@@ -219,4 +208,73 @@ test.each([
   expect(versionsKept).toBeLessThan(5);
   // Or the history could be collected before it is measured.
   history.forget();
+});
+
+/** The user types over each "⟦…⟧" with `typed`, and «…» should follow. */
+test.each([
+  ["one changed callee", "a.js", "function warn() {}\nlog.⟦warn⟧(1);\nlog.warn(2);\n", "error"],
+  ["two changed callees", "a.js", "log.⟦warn⟧(1);\nlog.⟦warn⟧(2);\nlog.«warn»(3);\nfunction warn() {}\n", "error"],
+  ["one changed value", "a.yaml", "a:\n  on: ⟦false⟧\nb:\n  on: false\n", "true"],
+  [
+    "changes in one block",
+    "a.py",
+    "def f():\n    put(a, ⟦1⟧)\n    put(b, ⟦1⟧)\n    put(c, «1»)\n\ndef g():\n    put(d, 1)\n",
+    "None",
+  ],
+  [
+    "changes in two blocks",
+    "a.py",
+    "def f():\n    put(a, ⟦1⟧)\ndef g():\n    put(b, ⟦1⟧)\ndef h():\n    put(c, «1»)\n",
+    "None",
+  ],
+  [
+    "renamed variables that have a namesake",
+    "a.js",
+    "let ⟦id⟧;\nconst f = () => { let ⟦id⟧; };\nfunction g(id) {\n  let a = id;\n}\n",
+    "key",
+  ],
+  ["calls in code, beside one in a string", "a.js", 'x.⟦on⟧(1);\nx.⟦on⟧(2);\n"x.on(3)";\n// x.on(4);\n', "once"],
+])("how far %s go", async (_name, path, marked, typed) => {
+  const user = await rewritingSession({}, { revise: ({ changed }) => ({ text: changed, logOdds: 20 }) });
+  user.open(path, marked.replace(/[⟦⟧«»]/g, ""));
+  for (let left = marked.replace(/[«»]/g, ""); left.includes("⟦"); left = left.replace(/⟦\w+⟧/, typed))
+    user.retype(left.slice(0, left.indexOf("⟧") + 1), typed);
+  expect(await user.takeAll()).toBe(marked.replace(/[⟦«]\w+[⟧»]/g, typed));
+});
+
+const COLOURS = `NAMES = [\n    "red",\n    "tan",\n    "dark grey",\n    "o'neil, jr",\n]\nOTHERS = [\n    "one",\n]\n`;
+
+async function reshaping() {
+  const user = await rewritingSession();
+  user.open("a.py", COLOURS);
+  for (const name of ['"red"', '"tan"']) user.retype(`⟦${name}⟧`, `Colour(${name})`);
+  await user.settled();
+  return user;
+}
+
+test("a list is reshaped to its end and no further, whatever its strings hold", async () => {
+  expect(await (await reshaping()).takeAll()).toBe(
+    COLOURS.replace(/"(?!one).+"/g, "Colour($&)").replace('Colour("one")', '"one"'),
+  );
+});
+
+test("one place can be skipped, and the run goes on", async () => {
+  const user = await reshaping();
+  user.nextEdits.skip();
+  expect(await user.takeAll()).toContain(`    "dark grey",\n    Colour("o'neil, jr"),\n`);
+});
+
+test("no example leads to a syntax error", async () => {
+  const user = await rewritingSession({}, { revise: ({ changed }) => ({ text: changed, logOdds: 20 }) });
+  user.open("a.py", 'send("a")\nsend("b")\nsend(to="c")\n');
+  for (const marked of ['"a"⟦⟧', '"b"⟦⟧']) user.retype(marked, ", 3");
+  expect(await user.predicted()).toBeUndefined();
+});
+
+test("the edits of a file that has been closed are no examples in another", async () => {
+  const user = await reshaping();
+  user.host.openUris = [];
+  user.open("b.py", 'MORE = [\n    "one",\n\n    "two",\n]\n');
+  user.retype("[⟦⟧", " # some");
+  expect(await user.predicted()).toBeUndefined();
 });

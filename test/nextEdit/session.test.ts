@@ -6,7 +6,7 @@ import { CART } from "./cases";
 const FIRST_USE = "total += item.price * item.count;";
 const LIBRARY = "export function fetchUser(id) {\n  return users[id];\n}\n";
 const CALLER = 'import { fetchUser } from "./users";\n\nshow(fetchUser(7));\n';
-const IDIOMS = `if (names.indexOf(name) !== -1) a();\nif (ids.indexOf(user.id) !== -1) b();\n`;
+const CALLS = "async function go() {\n  const a = load(1);\n  const b = load(2);\n}\n";
 
 async function renamed(...all: Parameters<typeof rewritingSession>) {
   const user = await rewritingSession(...all);
@@ -21,13 +21,14 @@ test("a sure edit asks no model, and counts as shown once however many keys led 
   expect(await user.predicted()).toBe(FIRST_USE);
   user.retype("total⟦⟧", "Due");
   await user.take();
+  user.retype("(⟦items⟧) {", "lines");
   await user.predicted();
   user.nextEdits.dismiss();
   expect(user.asked).toEqual([]);
   expect(user.details()).toContain("Next edits that you took: 1 of 2 (50%); 1 dismissed");
   expect(user.details()).toContain("Suggestions that you accepted: 0 of 0;");
   const [{ nextEdits }] = await user.session.statistics.days();
-  expect(nextEdits).toEqual([{ name: "example", shown: 2, accepted: 1, dismissed: 1 }]);
+  expect(nextEdits).toEqual([{ name: "rename", shown: 2, accepted: 1, dismissed: 1 }]);
 });
 
 test("Escape is for good: typing on at the name brings nothing back", async () => {
@@ -47,8 +48,11 @@ test("one that is passed over does not follow the user to their next edit", asyn
 test("undo withdraws it, and an edit that was taken and undone is not offered again", async () => {
   const user = await renamed();
   await user.take();
-  const offset = user.here().text.indexOf("total +=");
-  user.apply([{ offset, removedLength: 5, text: "sum" }], { isUndoOrRedo: true });
+  const uses = [...user.here().text.matchAll(/(?<!let )total/g)].reverse();
+  user.apply(
+    uses.map(({ index }) => ({ offset: index, removedLength: 5, text: "sum" })),
+    { isUndoOrRedo: true },
+  );
   expect(await user.predicted()).toBeUndefined();
   user.retype('"paid", ⟦sum⟧', "total");
   expect(await user.takeAll()).toContain("sum += item.price");
@@ -76,7 +80,7 @@ test.each([
 test("it is applied only to the very text that it was made for", async () => {
   const user = await renamed();
   const document = user.host.write("cart.js", user.here().text.replace("paid", "owed"));
-  expect(user.nextEdits.take(document)).toBeUndefined();
+  expect(user.nextEdits.take([document])).toBeUndefined();
   expect(user.nextEdits.current).toBeUndefined();
 });
 
@@ -173,16 +177,16 @@ test("a file of over a million characters gets none, and says so", async () => {
 });
 
 test.each([
-  [8, "if (ids.includes(user.id)) b();"],
+  [8, "const b = await load(2);"],
   [-20, undefined],
 ])("where the examples leave doubt, a verdict of %d decides", async (logOdds, wanted) => {
   const user = await rewritingSession({}, { revise: ({ changed, region }) => ({ text: changed ?? region, logOdds }) });
-  user.open("has.js", IDIOMS);
-  user.retype("names.⟦indexOf(name) !== -1⟧", "includes(name)");
+  user.open("go.js", CALLS);
+  user.retype("a = ⟦⟧", "await ");
   expect(await user.predicted()).toBe(wanted);
   expect(user.asked[0]).toMatchObject({
-    region: "if (ids.indexOf(user.id) !== -1) b();\n",
-    edits: [{ path: "has.js" }],
+    region: "  const b = load(2);\n",
+    edits: [{ path: "go.js" }],
   });
 });
 
@@ -224,12 +228,16 @@ test.each([
   expect(user.asked).toEqual([]);
 });
 
+function errorAt({ text }, place: string, message: string) {
+  return { start: text.indexOf(place), end: text.indexOf(place) + place.length, message };
+}
+
 /** Changes the first line, after which the compiler finds fault with the second. */
 async function breaking(user) {
   user.open("point.js", SHAPE);
   user.retype("= ⟦[1, 2]⟧", "{ x: 1, y: 2 }");
   await user.settled();
-  user.host.workspace.errorsIn = (document) => [{ offset: document.text.indexOf("show("), message: "No index." }];
+  user.host.workspace.diagnosticsIn = (document) => [errorAt(document, "show(", "No index.")];
   user.nextEdits.problemsChanged();
   return user.predicted();
 }
@@ -245,8 +253,7 @@ test("an error that the edit has caused is put to the model, and an older one is
   );
   const text = `const point = [1, 2];\n${"other();\n".repeat(20)}show(point[0]);\nold(error[0]);\n`;
   const errors = [["old(", "It was always wrong."]];
-  user.host.workspace.errorsIn = (document) =>
-    errors.map(([at, message]) => ({ offset: document.slice(0).indexOf(at), message }));
+  user.host.workspace.diagnosticsIn = (document) => errors.map(([at, message]) => errorAt(document, at, message));
   user.open("point.js", text);
   user.retype("= ⟦[1, 2]⟧", "{ x: 1 }");
   expect(await user.predicted()).toBeUndefined();
@@ -293,7 +300,7 @@ test("once a new line has led to an edit, its further keys need no pause", async
   // As the IntelliSense list writes an item that is typed out already.
   user.key(user.here().text.lastIndexOf("done"), 4, "done");
   await user.nextEdits.searched;
-  expect(user.nextEdits.current.text).toContain("c.state = done");
+  expect(user.nextEdits.current.summary).toContain("c.state = done");
 });
 
 test("after a change that the editor never reported, the next edits still fit the text", async () => {
@@ -307,10 +314,10 @@ test("after a change that the editor never reported, the next edits still fit th
 
 test("an edit that lands after the user has left its file starts no search", async () => {
   const user = await rewritingSession();
-  const document = user.open("a.py", "count = 0\nprint(count)\nprint(count)\n");
+  const document = user.open("a.py", "count = 0\nprint(count)\n");
   user.retype("⟦count⟧ = 0", "size");
   await user.settled();
-  const { start, end, text } = user.nextEdits.take(document);
+  const [{ start, end, text }] = user.nextEdits.take([document]).files[0].changes;
   user.open("b.py", "x");
   user.apply([{ offset: start, removedLength: end - start, text }], {}, document);
   await expect(user.nextEdits.searched).resolves.toBeUndefined();

@@ -24,14 +24,15 @@ test("with only blanks before the cursor Tab is the editor's, even where the edi
 });
 
 test("unless the edit's own Tab put the cursor there", async () => {
-  const user = await renaming(`money = 0\n${"pass\n".repeat(20)}money += 1\n`, "⟦money⟧ = 0", "cash");
+  const text = `def f(a):\n    pass\nsize = 1\n${"pass\n".repeat(20)}f(\n    2\n)\n`;
+  const user = await renaming(text, "f(⟦⟧a)", "size, ");
   user.typing.moved({ document: user.here(), offset: user.nextEdits.jump().start });
   expect(user.tabOwner()).toBe("nextEdit");
 });
 
 test("after a next edit's Tab no grey text comes until the user types", async () => {
-  const text = "count = 0\ncount += 1\nprint(count)\n";
-  const user = await renaming(text, "⟦count⟧ = 0", "size", "\nsize = len(values)");
+  const text = "def f(a):\n    pass\ndef g(size):\n    f(1)\n    f(2)\n";
+  const user = await renaming(text, "f(a⟦⟧)", ", size", "\nsize = len(values)");
   await user.take();
   await user.settled();
   expect([await user.ask(), user.tabOwner()]).toEqual([{ reason: "next-edit" }, "nextEdit"]);
@@ -39,9 +40,9 @@ test("after a next edit's Tab no grey text comes until the user types", async ()
 });
 
 test("grey text and the list come before a next edit, which has Tab again once they have gone", async () => {
-  const user = await renaming("count\nprint(count)\n", "⟦count⟧\n", "size", "size = len(values)");
-  expect([(await user.ask()).suggestion.text, user.tabOwner()]).toEqual([" = len(values)", "greyText"]);
-  await user.ask({ listItem: { start: 0, end: 4, text: "sizeof" } });
+  const user = await renaming("import os as count\nprint(count)\n", "⟦count⟧\n", "size", "as size, sys");
+  expect([(await user.ask()).suggestion.text, user.tabOwner()]).toEqual([", sys", "greyText"]);
+  await user.ask({ listItem: { start: 13, end: 17, text: "sizeof" } });
   expect(user.tabOwner()).toBe("list");
   user.typing.escaped();
   expect(user.tabOwner()).toBe("nextEdit");
@@ -60,7 +61,7 @@ test("a list item counts as typed out from the key that completes it", async () 
 
 test("a key that gets in before a next edit lands is not counted as that edit", async () => {
   const user = await renaming("count = 0\nprint(count)\n", "⟦count⟧ = 0", "size");
-  user.nextEdits.take(user.here());
+  user.nextEdits.take([user.here()]);
   user.key(4, 0, "s");
   expect([await user.predicted(), user.nextEdits.counts.accepted]).toEqual(["print(sizes)", 0]);
 });

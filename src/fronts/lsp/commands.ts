@@ -9,12 +9,13 @@ import {
   type ApplyWorkspaceEditResult,
   type CodeAction,
 } from "vscode-languageserver/node";
+import type { TextDocument } from "vscode-languageserver-textdocument";
 import { badInput, describeProblem, problemFrom, toProblemData } from "../../protocol/problem";
-import type { Replacement, Span } from "../../protocol/edits";
+import type { FileChanges, Replacement, Span } from "../../protocol/edits";
 import type { Proposal } from "../../commands/commands";
 import { EXPLAIN } from "../../ask/questions";
 import type { Session } from "../../session/session";
-import type { OpenDocument } from "./documents";
+import { ON_DISK, type OpenDocument } from "./documents";
 import type { Client } from "./host";
 import { checked, PLACE, type ACTIONS } from "./params";
 
@@ -41,6 +42,7 @@ export async function actionsFor(
   const [problem] = diagnostics;
   return [
     ...(next ? [action("takeNextEdit", `Next Edit, ${next.path}:${next.line + 1}: ${next.summary}`, QuickFix)] : []),
+    ...(next && next.manner !== "atOnce" ? [action("skipNextEdit", "Skip This Next Edit", QuickFix)] : []),
     ...(problem
       ? [action("fixProblem", "Fix This Problem", QuickFix, { range: problem.range, instruction: problem.message })]
       : []),
@@ -52,16 +54,27 @@ export async function actionsFor(
 
 export const COMMANDS = {
   async takeNextEdit({ session: { nextEdits }, client }: Running) {
-    const document = nextEdits.current && client.workspace.at(nextEdits.current.uri);
-    const edit = document && nextEdits.take(document);
+    const offered = nextEdits.current?.files ?? [];
+    const read = await Promise.all(offered.map(({ file }) => client.workspace.document(file.uri, Infinity)));
+    const documents = read.filter((document) => document !== undefined);
+    const edit = nextEdits.current?.manner === "jump" ? nextEdits.jump() : nextEdits.take(documents);
     if (!edit) return client.tell({ level: "info", text: (await nextEdits.explain()) ?? "There is no next edit." });
-    const selection = document.rangeOf({ start: edit.start, end: edit.start });
-    if (!(await replaceIn(client, document, edit))) {
+    const syncedOf = ({ file }: FileChanges): TextDocument => client.workspace.syncedOf(file);
+    const [first] = edit.files.map(syncedOf) as [TextDocument];
+    const position = first.positionAt(edit.start);
+    if (
+      edit.manner !== "jump" &&
+      !(await replaceIn(
+        client,
+        edit.files.map((each) => [syncedOf(each), each.changes]),
+      ))
+    ) {
       nextEdits.forget();
       throw badInput(REFUSED, REFUSED_REMEDY);
     }
-    await client.show(document.synced.uri, selection);
+    if (edit.manner !== "atOnce") await client.show(first.uri, { start: position, end: position });
   },
+  skipNextEdit: ({ session }: Running) => session.nextEdits.skip(),
   editSelection: reviewed((commands, document, span, words) => commands.edit(document, span, required(words))),
   generateCode: reviewed((commands, document, { end }, words) => commands.generate(document, end, required(words))),
   fixProblem: reviewed((commands, document, span, words) => commands.fix(document, span, required(words))),
@@ -78,12 +91,17 @@ export const COMMANDS = {
 /**
  * False if the client refuses. The version keeps the client from applying the edit to text that has changed meanwhile.
  */
-async function replaceIn({ connection }: Client, document: OpenDocument, replacement: Replacement): Promise<boolean> {
-  const { uri, version } = document.synced;
-  const change = TextDocumentEdit.create({ uri, version }, [
-    { range: document.rangeOf(replacement), newText: replacement.text },
-  ]);
-  return isApplied(connection.workspace.applyEdit({ documentChanges: [change] }));
+function replaceIn({ connection }: Client, files: readonly [TextDocument, readonly Replacement[]][]): Promise<boolean> {
+  const documentChanges = files.map(([synced, changes]) =>
+    TextDocumentEdit.create(
+      { uri: synced.uri, version: synced.version === ON_DISK ? null : synced.version },
+      changes.map(({ start, end, text }) => ({
+        range: { start: synced.positionAt(start), end: synced.positionAt(end) },
+        newText: text,
+      })),
+    ),
+  );
+  return isApplied(connection.workspace.applyEdit({ documentChanges }));
 }
 
 /** A client refuses with `applied: false`, or with an error. */
@@ -137,7 +155,7 @@ async function write(
 ): Promise<boolean> {
   if (client.workspace.at(document.uri) !== document)
     throw badInput("The file has been reloaded.", "Run the command again.");
-  if (span) return replaceIn(client, document, { ...span, text });
+  if (span) return replaceIn(client, [[document.synced, [{ ...span, text }]]]);
   // The protocol has no untitled files, so a test file is created. If it exists, the answer goes above its text.
   const [folder, name] = document.synced.uri.split(/\/(?=[^/]*$)/) as [string, string];
   const uri = `${folder}/${document.languageId === "python" ? `test_${name}` : name.replace(/(\.\w+)?$/, ".test$1")}`;

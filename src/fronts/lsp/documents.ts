@@ -1,13 +1,16 @@
 // The client's open documents, and the files beside them, as the session sees them.
 import { readFile, stat } from "node:fs/promises";
-import { basename, join, relative, sep } from "node:path";
+import { basename, extname, join, relative, sep } from "node:path";
 import { unescape } from "node:querystring";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { fdir } from "fdir";
 import { TextDocument, type Range } from "vscode-languageserver-textdocument";
 import { ErrorCodes, ResponseError } from "vscode-languageserver/node";
 import { documentOf, type Document } from "../../workspace/document";
-import type { HostWorkspace } from "../../workspace/host";
-import type { Span } from "../../protocol/edits";
+import { PACKAGE_FOLDERS, type HostWorkspace } from "../../workspace/host";
+import type { FileText, Span } from "../../protocol/edits";
+
+export const ON_DISK = -1;
 
 export class OpenDocument implements Document {
   /** Counts each change, where the client's version counts a batch of changes. */
@@ -94,6 +97,11 @@ export class Documents implements HostWorkspace {
     throw new ResponseError(ErrorCodes.InvalidParams, "The document is not open.");
   }
 
+  /** The client's document or, for a file that is not open, one with the version `ON_DISK`. */
+  syncedOf({ uri, languageId, text }: FileText): TextDocument {
+    return this.open.get(uri)?.synced ?? TextDocument.create(uri, languageId, ON_DISK, text);
+  }
+
   whereabouts: HostWorkspace["whereabouts"] = (uri) => ({
     path: pathOf(uri),
     folders: this.folders.length > 0 ? this.folders : undefined,
@@ -114,6 +122,18 @@ export class Documents implements HostWorkspace {
 
   openUris(): string[] {
     return [...this.open.keys()];
+  }
+
+  async filesWith(extensions: readonly string[], most: number): Promise<string[] | undefined> {
+    const signal = AbortSignal.timeout(LISTING_MS);
+    const crawler = new fdir()
+      .withFullPaths()
+      .withAbortSignal(signal)
+      .withMaxFiles(most + 1)
+      .exclude((name) => name.startsWith(".") || PACKAGE_FOLDERS.includes(name))
+      .filter((path) => extensions.includes(extname(path).slice(1)));
+    const paths = (await Promise.all(this.folders.map((folder) => crawler.crawl(folder).withPromise()))).flat();
+    return signal.aborted || paths.length > most ? undefined : paths.map((path) => pathToFileURL(path).href);
   }
 
   uriOf(path: string, { uri }: Document): string | undefined {
@@ -141,3 +161,6 @@ function pathOf(uri: string): string {
 function keyOf(uri: string): string {
   return uri.startsWith("file:///") ? pathToFileURL(pathOf(uri)).href : uri;
 }
+
+/** A client may name a folder as large as the home folder. */
+const LISTING_MS = 3000;

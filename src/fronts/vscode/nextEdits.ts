@@ -4,9 +4,9 @@ import * as vscode from "vscode";
 import type { NextEdit } from "../../nextEdit/nextEdits";
 import type { Session } from "../../session/session";
 import { contextKey } from "./contextKey";
-import { columnOf, rangeOf, viewOf } from "./documents";
+import { columnOf, openDocument, rangeOf, viewOf } from "./documents";
 import { EditDrawing, type Drawing } from "./editDrawing";
-import { registerCommands } from "./notice";
+import { registerCommands, tell } from "./notice";
 
 export function offerNextEdits({ nextEdits, typing }: Session): vscode.Disposable {
   const { offers } = typing;
@@ -18,7 +18,7 @@ export function offerNextEdits({ nextEdits, typing }: Session): vscode.Disposabl
   /** A taken edit is on offer until it lands, and must not be drawn again meanwhile. */
   let isTaking = false;
 
-  function currentDrawing(): Drawing | undefined {
+  function currentDrawing(): EditShown | undefined {
     const edit = nextEdits.current;
     const editor = vscode.window.activeTextEditor;
     return edit && editor && !isTaking ? drawingOf(edit, editor, offers.tabOwner === "nextEdit") : undefined;
@@ -58,23 +58,24 @@ export function offerNextEdits({ nextEdits, typing }: Session): vscode.Disposabl
     await searchHasPaused();
     const current = currentDrawing();
     if (!current || (isByTab && offers.wantsIndent)) return false;
-    if (current.changes.length > 0) await take(current.editor);
-    else await jumpTo(nextEdits.jump());
+    if (current.isJump) await jumpTo(nextEdits.jump());
+    else await take(current.editor);
     return true;
   }
 
   async function take(editor: vscode.TextEditor): Promise<void> {
-    const { document } = editor;
-    const { version } = document;
-    const edit = nextEdits.take(viewOf(document));
-    if (!edit) return;
+    const offered = nextEdits.current?.files ?? [];
+    const open = async (uri: string): Promise<vscode.TextDocument> =>
+      openDocument(uri) ?? vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
+    const opened = await Promise.allSettled(offered.map(({ file }) => open(file.uri)));
+    const documents = opened.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
+    if (nextEdits.current?.files !== offered) return;
+    const edit = nextEdits.take(documents.map(viewOf));
+    if (!edit) return tell({ level: "info", text: (await nextEdits.explain()) ?? "There is no next edit." });
     isTaking = true;
     drawing.draw();
-    const isApplied = await editor.edit((change) => change.replace(rangeOf(document, edit), edit.text));
-    if (!isApplied) return nextEdits.forget();
-    const end = document.positionAt(edit.start + edit.text.length);
-    // Someone who has typed on meanwhile keeps their cursor.
-    if (document.version === version + 1) editor.selection = new vscode.Selection(end, end);
+    if (!(await (edit.manner === "atOnce" ? applyAtOnce(edit, documents) : applyInPlace(edit, editor))))
+      return nextEdits.forget();
     // The following edit may take a while to find, if it lies in another file or needs a model's verdict.
     await Promise.race([nextEdits.settled, sleep(NEXT_MS)]);
   }
@@ -106,6 +107,7 @@ export function offerNextEdits({ nextEdits, typing }: Session): vscode.Disposabl
       takeNextEdit: () => inTurn(false),
       _tab: () => inTurn(true),
       _tabAfterListItem: () => (offers.followsTypedItem ? inTurn(false) : undefined),
+      skipNextEdit: () => nextEdits.skip(),
       dismissNextEdit: () => nextEdits.dismiss(),
     }),
     vscode.window.onDidChangeTextEditorVisibleRanges(redraw),
@@ -114,22 +116,65 @@ export function offerNextEdits({ nextEdits, typing }: Session): vscode.Disposabl
   );
 }
 
+interface EditShown extends Drawing {
+  /** Whether Tab only moves the cursor to the edit. */
+  readonly isJump: boolean;
+}
+
 /** Undefined if neither the edit nor the cursor is on the screen. The hint names Tab only if the edit has that key. */
 function drawingOf(
   edit: NextEdit & { isNear: boolean },
   editor: vscode.TextEditor,
   hasTab: boolean,
-): Drawing | undefined {
+): EditShown | undefined {
   const { document, selection, visibleRanges } = editor;
   const isVisible = (line: number): boolean =>
     visibleRanges.some(({ start, end }) => start.line <= line && line <= end.line);
   if (!selection.isEmpty) return undefined;
-  if (edit.isNear && isVisible(edit.line))
-    return { editor, changes: edit.changes, hint: { line: edit.line, text: hasTab ? "Tab to apply" : "" } };
+  const uri = document.uri.toString();
   const { line } = selection.active;
-  const place = document.uri.toString() === edit.uri ? (edit.line < line ? "↑" : "↓") : `of ${edit.path}`;
+  const changes = edit.drawn.find(({ file }) => file.uri === uri)?.changes ?? [];
+  if (edit.manner === "inPlace" && edit.isNear && isVisible(edit.line))
+    return {
+      editor,
+      changes,
+      hint: { line: edit.line, text: hasTab ? `Tab to apply${SKIP_HINT}` : "" },
+      isJump: false,
+    };
+  if (!isVisible(line)) return undefined;
+  if (edit.manner === "atOnce") {
+    const visible = changes.filter(({ start }) => isVisible(document.positionAt(start).line));
+    const text = `${hasTab ? "Tab" : "The next edit"} ${edit.summary}`;
+    return { editor, changes: visible, hint: { line, text }, isJump: false };
+  }
+  const place = uri === edit.uri ? (edit.line < line ? "↑" : "↓") : `of ${edit.path}`;
   const text = `${hasTab ? "Tab to jump to" : "Next edit in"} line ${edit.line + 1} ${place}`;
-  return isVisible(line) ? { editor, changes: [], hint: { line, text } } : undefined;
+  return {
+    editor,
+    changes: [],
+    hint: { line, text: edit.manner === "jump" ? `${text} and ${edit.summary}` : text },
+    isJump: true,
+  };
+}
+
+/** One workspace edit, so that all files change or none does, and one undo takes it back. */
+function applyAtOnce({ files }: NextEdit, documents: readonly vscode.TextDocument[]): Thenable<boolean> {
+  const all = new vscode.WorkspaceEdit();
+  for (const document of documents)
+    for (const change of files.find(({ file }) => file.uri === document.uri.toString())?.changes ?? [])
+      all.replace(document.uri, rangeOf(document, change), change.text);
+  return vscode.workspace.applyEdit(all);
+}
+
+async function applyInPlace({ files }: NextEdit, editor: vscode.TextEditor): Promise<boolean> {
+  const { document } = editor;
+  const { version } = document;
+  const change = files[0]?.changes[0];
+  if (!change || !(await editor.edit((edit) => edit.replace(rangeOf(document, change), change.text)))) return false;
+  const end = document.positionAt(change.start + change.text.length);
+  // Someone who has typed on meanwhile keeps their cursor.
+  if (document.version === version + 1) editor.selection = new vscode.Selection(end, end);
+  return true;
 }
 
 async function jumpTo(edit: NextEdit | undefined): Promise<void> {
@@ -139,5 +184,6 @@ async function jumpTo(edit: NextEdit | undefined): Promise<void> {
   await vscode.window.showTextDocument(document, { selection, viewColumn: columnOf(document) });
 }
 
+const SKIP_HINT = ", Alt+] to skip";
 const ERASE_MS = 60;
 const NEXT_MS = 400;

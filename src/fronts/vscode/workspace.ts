@@ -2,9 +2,9 @@
 import * as vscode from "vscode";
 import type { Files } from "../../protocol/files";
 import { documentOf } from "../../workspace/document";
-import type { HostWorkspace } from "../../workspace/host";
+import { PACKAGE_FOLDERS, type HostWorkspace } from "../../workspace/host";
 import type { Span } from "../../protocol/edits";
-import { fileOf, openDocument, projectPath, spanOf, viewOf } from "./documents";
+import { fileOf, openDocument, projectPath, rangeOf, spanOf, viewOf } from "./documents";
 import { providedFiles } from "./providedFiles";
 
 export const workspace: HostWorkspace = {
@@ -63,13 +63,55 @@ export const workspace: HostWorkspace = {
     return { uri: file.toString(), line: range.start.line };
   },
 
-  errorsIn({ uri }) {
+  async filesWith(extensions, most) {
+    const leftOut = `**/{.*,${PACKAGE_FOLDERS.join()}}/**`;
+    const found = await vscode.workspace.findFiles(`**/*.{${extensions.join()}}`, leftOut, most + 1);
+    return found.length > most ? undefined : found.map((uri) => uri.toString());
+  },
+
+  diagnosticsIn({ uri }) {
     const document = openDocument(uri);
     if (!document) return [];
+    const { Warning } = vscode.DiagnosticSeverity;
     return vscode.languages
       .getDiagnostics(document.uri)
-      .filter(({ severity }) => severity === vscode.DiagnosticSeverity.Error)
-      .map(({ range, message }) => ({ offset: document.offsetAt(range.start), message }));
+      .filter(({ severity }) => severity <= Warning)
+      .map(({ range, message, severity }) => ({
+        ...spanOf(document, range),
+        message,
+        isWarning: severity === Warning,
+      }));
+  },
+
+  async renameAt({ uri }, offset, newName) {
+    const place = [vscode.Uri.parse(uri), openDocument(uri)?.positionAt(offset)];
+    const rename = await vscode.commands.executeCommand<vscode.WorkspaceEdit | undefined>(
+      "vscode.executeDocumentRenameProvider",
+      ...place,
+      newName,
+    );
+    return (rename?.entries() ?? []).flatMap(([file, edits]) =>
+      edits.map(({ range: { start, end, isSingleLine }, newText }) => ({
+        uri: file.toString(),
+        line: start.line,
+        column: start.character,
+        length: isSingleLine ? end.character - start.character : Infinity,
+        text: newText,
+      })),
+    );
+  },
+
+  async fixesFor({ uri }, span) {
+    const document = openDocument(uri);
+    if (!document) return [];
+    const question = [document.uri, rangeOf(document, span), vscode.CodeActionKind.QuickFix.value, MAX_RESOLVED_FIXES];
+    const actions = await vscode.commands.executeCommand<vscode.CodeAction[]>(
+      "vscode.executeCodeActionProvider",
+      ...question,
+    );
+    return actions
+      .flatMap(({ edit }) => (edit?.size === 1 && edit.has(document.uri) ? [edit.get(document.uri)] : []))
+      .map((edits) => edits.map(({ range, newText }) => ({ ...spanOf(document, range), text: newText })));
   },
 
   async functionsIn({ uri }) {
@@ -84,6 +126,9 @@ export const workspace: HostWorkspace = {
     return among(await vscode.commands.executeCommand("vscode.executeDocumentSymbolProvider", document.uri));
   },
 };
+
+/** Some services work out a fix's edit only when asked. */
+const MAX_RESOLVED_FIXES = 10;
 
 /** An untitled document, or an old version from Git, has only its name. */
 const NO_FILES: Files = {

@@ -23,16 +23,22 @@ export function languagesCard({ languages }: Totals): HTMLElement {
   );
 }
 
+const NEXT_EDIT_SOURCES = new Map([
+  ["rename", "Renames"],
+  ["fix", "Imports and async"],
+  ["parameter", "New arguments"],
+]);
+
 export function nextEditsCard({ nextEdits }: Totals): HTMLElement {
   const rows = nextEdits.map(({ name, shown, accepted, dismissed }) => [
-    `By ${name}`,
+    NEXT_EDIT_SOURCES.get(name) ?? `By ${name}`,
     number(shown),
     share(accepted, shown, outOf(accepted, shown, "edits")),
     number(dismissed),
   ]);
   return card(
     "Next edits",
-    "Predicted from your last edits alone, or written by a model.",
+    "Worked out from the code, repeated from your last edits, or written by a model.",
     rows.length > 0 ? table(["Source", "Shown", "Taken", "Dismissed"], rows) : placeholder("None has been shown."),
   );
 }

@@ -1,0 +1,115 @@
+// Every question that the trees answer. Arguments and results are plain data, since they cross between threads.
+import type { FileText, Replacement, Span } from "../protocol/edits";
+import type { FunctionPlace, Outline } from "../protocol/outline";
+import {
+  addedParameter,
+  callsOf,
+  isAmongParameters,
+  type AddedParameter,
+  type CallQuestion,
+  type Calls,
+} from "./calls";
+import { kindOfFix, objectionTo, spansFile, type EditQuestion, type Objection } from "./editCheck";
+import { functionsAround, outlineOf } from "./functions";
+import { Modules } from "./modules";
+import type { ParsedFile } from "./parsedFile";
+import type { Parsers } from "./parser";
+import type { ParsedProject } from "./references";
+import { isNameFree, lexicalNamesIn, mayBeginRename, renameEdits } from "./rename";
+import { symbolAt, type NameSymbol } from "./symbols";
+
+/** The other files that may mention a name, and the URIs of all the project's files in their language. */
+export interface ProjectText {
+  readonly files: readonly FileText[];
+  readonly uris: readonly string[];
+}
+
+export interface Renamable extends Span, Pick<NameSymbol, "name" | "kind" | "isPublic"> {
+  readonly isAtDefinition: boolean;
+}
+
+export class Answers {
+  constructor(private readonly parsers: Parsers) {}
+
+  /** The whole name around the span, if typing over it can mean a rename. */
+  async renamableAt(file: FileText, span: Span): Promise<Renamable | undefined> {
+    const symbol = await this.symbolAt(file, span);
+    if (!symbol || !mayBeginRename(symbol)) return undefined;
+    const { name, kind, isPublic, at, binding } = symbol;
+    return {
+      name,
+      kind,
+      isPublic,
+      start: at.start,
+      end: at.end,
+      isAtDefinition: binding?.definitions.includes(at) ?? true,
+    };
+  }
+
+  /** The changes in each file by its URI, the symbol's own first. Undefined if the trees cannot tell every use. */
+  async renameEdits(
+    file: FileText,
+    span: Span,
+    project: ProjectText,
+  ): Promise<[string, readonly Replacement[]][] | undefined> {
+    const symbol = await this.symbolAt(file, span);
+    const edits = symbol && renameEdits(symbol, await this.parseProject(symbol.at.parsed, project));
+    return edits?.map((each) => [each.file.uri, each.changes]);
+  }
+
+  async isNameFree(file: FileText, span: Span, newName: string, changes: readonly Replacement[]): Promise<boolean> {
+    const symbol = await this.symbolAt(file, span);
+    return symbol !== undefined && isNameFree(symbol, newName, changes, this.parsers);
+  }
+
+  lexicalNamesIn(file: FileText): Promise<string[] | undefined> {
+    return this.about(file, lexicalNamesIn);
+  }
+
+  addedParameter(file: FileText, textBefore: string, offset: number): Promise<AddedParameter | undefined> {
+    return this.about(file, async (now) => {
+      const before = isAmongParameters(now, offset) && (await this.parsers.parse({ ...file, text: textBefore }));
+      return before ? addedParameter(before, now, offset) : undefined;
+    });
+  }
+
+  callsOf(file: FileText, question: CallQuestion, project: ProjectText): Promise<Calls | undefined> {
+    return this.about(file, async (home) => callsOf(home, question, await this.parseProject(home, project)));
+  }
+
+  objectionTo(file: FileText, question: EditQuestion): Promise<Objection | undefined> {
+    return this.about(file, (parsed) => objectionTo(parsed, question, this.parsers));
+  }
+
+  spansFile(file: FileText, examples: readonly Span[]): Promise<boolean | undefined> {
+    return this.about(file, (parsed) => spansFile(parsed, examples));
+  }
+
+  kindOfFix(file: FileText, changes: readonly Replacement[]): Promise<"import" | "async" | undefined> {
+    return this.about(file, (parsed) => kindOfFix(parsed, changes, this.parsers));
+  }
+
+  functionsAround(file: FileText, span: Span): Promise<FunctionPlace[] | undefined> {
+    return this.about(file, (parsed) => functionsAround(parsed, span));
+  }
+
+  outlineOf(file: FileText, span: Span): Promise<Outline | undefined> {
+    return this.about(file, (parsed) => outlineOf(parsed, span));
+  }
+
+  /** Undefined for a language with no grammar. */
+  private async about<T>(file: FileText, answer: (parsed: ParsedFile) => T | Promise<T>): Promise<T | undefined> {
+    const parsed = await this.parsers.parse(file);
+    return parsed && answer(parsed);
+  }
+
+  private symbolAt(file: FileText, span: Span): Promise<NameSymbol | undefined> {
+    return this.about(file, (parsed) => symbolAt(parsed, span));
+  }
+
+  private async parseProject(home: ParsedFile, { files, uris }: ProjectText): Promise<ParsedProject> {
+    const parsed = [home];
+    for (const file of files) parsed.push(...[await this.parsers.parse(file)].filter((each) => each !== undefined));
+    return { files: parsed, modules: new Modules(uris) };
+  }
+}
