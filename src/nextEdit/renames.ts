@@ -5,7 +5,7 @@ import { lineEnd, lineStart } from "../text/lines";
 import type { Document } from "../workspace/document";
 import { JoinedCells } from "./notebook";
 import { offerAtOnce, type Prediction } from "./offer";
-import type { ProjectFiles } from "./projectFiles";
+import type { Mentions, ProjectFiles } from "./projectFiles";
 import type { WordChange } from "./retyping";
 import { changesIn, type ServiceRenames } from "./serviceRenames";
 
@@ -115,17 +115,22 @@ export class Renames {
   }
 
   private async findUses(name: RenamedName, signal: AbortSignal): Promise<Uses | undefined> {
-    const found = (await this.byTrees(name, signal)) ?? (await this.byService(name));
+    const { document, isPublic } = name;
+    const project =
+      isPublic && !document.neighbours ? await this.project.mentioning(document, name.name, signal) : ALONE;
+    const found = (await this.byTrees(name, project, signal)) ?? (await this.byService(name, project));
     if (!found) return undefined;
     const checked = name.kind === "topLevel" ? found.others : [];
     const names = await Promise.all(checked.map(({ file }) => this.syntax.ask("lexicalNamesIn", [file], signal)));
     return { ...found, takenElsewhere: new Set(names.flatMap((each) => each ?? [])) };
   }
 
-  private async byTrees(name: RenamedName, signal: AbortSignal): Promise<Omit<Uses, "takenElsewhere"> | undefined> {
-    const { document, cells, kind, isPublic } = name;
-    const project =
-      isPublic && !document.neighbours ? await this.project.mentioning(document, name.name, signal) : ALONE;
+  private async byTrees(
+    name: RenamedName,
+    project: Mentions,
+    signal: AbortSignal,
+  ): Promise<Omit<Uses, "takenElsewhere"> | undefined> {
+    const { cells, kind } = name;
     // Nearly every Python parameter could be named by a caller, so one unread file must not rule out all their renames.
     if (!project.isComplete && kind !== "keywordParameter") return undefined;
     const edits = await this.syntax.ask(
@@ -141,14 +146,12 @@ export class Renames {
   }
 
   /** Undefined if the service has not answered, or would change a file that may not be read. */
-  private async byService({
-    document,
-    change,
-    cells,
-    name,
-    start,
-  }: RenamedName): Promise<Omit<Uses, "takenElsewhere"> | undefined> {
+  private async byService(
+    { document, change, cells, name, start, homeNames }: RenamedName,
+    project: Mentions,
+  ): Promise<Omit<Uses, "takenElsewhere"> | undefined> {
     const edits = await this.service.earlierAnswer(document.uri, change.textBefore, start - cells.ownStart);
+    if (this.service.mayHaveMissed(edits, project.files, homeNames)) return undefined;
     const own: Replacement[] = [];
     const others: FileChanges[] = [];
     for (const uri of new Set(edits.map((edit) => edit.uri))) {
@@ -182,4 +185,4 @@ function summaryOf(files: readonly FileChanges[], document: Document): string {
   return `renames ${count} ${count === 1 ? "use" : "uses"}${place}`;
 }
 
-const ALONE = { files: [] as FileText[], uris: [], isComplete: true };
+const ALONE: Mentions = { files: [], uris: [], isComplete: true };

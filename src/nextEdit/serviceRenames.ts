@@ -8,10 +8,16 @@ import type { Document } from "../workspace/document";
 import type { HostWorkspace, ServiceEdit } from "../workspace/host";
 import type { Keystroke } from "../workspace/keystroke";
 
+interface Question {
+  readonly uri: string;
+  readonly text: string;
+  readonly start: number;
+  readonly askedAt: number;
+  readonly edits: Promise<ServiceEdit[]>;
+}
+
 export class ServiceRenames {
-  private last:
-    | { readonly uri: string; readonly text: string; readonly start: number; readonly edits: Promise<ServiceEdit[]> }
-    | undefined;
+  private last: Question | undefined;
 
   constructor(
     private readonly workspace: HostWorkspace,
@@ -33,15 +39,28 @@ export class ServiceRenames {
     const start = isWord(file.text[offset]) ? offset : offset - 1;
     const name = await this.syntax.ask("renamableAt", [file, { start, end: start + 1 }], signal);
     if (!name?.isAtDefinition || name.kind === "local" || document.version !== version) return;
-    if (this.last?.uri === file.uri && this.last.start === name.start && this.last.text === file.text) return;
-    this.last = { uri: file.uri, text: file.text, start: name.start, edits: this.ask(document, name.start) };
+    const { uri, text } = file;
+    const askedAt = this.clock.now();
+    // Other files may have changed since an older answer, or the service may have finished loading.
+    if (askedAt - (this.questionAbout(uri, text, name.start)?.askedAt ?? -Infinity) < FRESH_MS) return;
+    this.last = { uri, text, start: name.start, askedAt, edits: this.ask(document, name.start) };
   }
 
   /** What the service said of the name at `start`, when the document had this very text. */
   async earlierAnswer(uri: string, text: string, start: number): Promise<ServiceEdit[]> {
-    const { last } = this;
-    const isSame = last?.uri === uri && last.start === start && last.text === text;
-    return (isSame && (await within(this.clock, ANSWER_MS, last.edits))) || [];
+    const question = this.questionAbout(uri, text, start);
+    return (question && (await within(this.clock, ANSWER_MS, question.edits))) ?? [];
+  }
+
+  /**
+   * A service that is still loading, or has no project file, sees only the open files and does not say so. An answer
+   * that names no closed file is therefore doubted if one of those `mentioning` the name also spells a `homeName`.
+   */
+  mayHaveMissed(edits: readonly ServiceEdit[], mentioning: readonly FileText[], homeNames: readonly string[]): boolean {
+    const open = new Set(this.workspace.openUris?.());
+    const isSuspect = ({ uri, text }: FileText): boolean =>
+      !open.has(uri) && homeNames.some((name) => text.includes(name));
+    return edits.every(({ uri }) => open.has(uri)) && mentioning.some(isSuspect);
   }
 
   /** For a name that has not changed. */
@@ -51,6 +70,11 @@ export class ServiceRenames {
 
   forget(): void {
     this.last = undefined;
+  }
+
+  private questionAbout(uri: string, text: string, start: number): Question | undefined {
+    const { last } = this;
+    return last?.uri === uri && last.start === start && last.text === text ? last : undefined;
   }
 
   private async ask(document: Document, offset: number): Promise<ServiceEdit[]> {
@@ -78,4 +102,5 @@ export function changesIn(
 }
 
 const REST_MS = 120;
+const FRESH_MS = 500;
 const ANSWER_MS = 3000;

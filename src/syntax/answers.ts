@@ -11,12 +11,12 @@ import {
 } from "./calls";
 import { kindOfFix, objectionTo, spansFile, type EditQuestion, type Objection } from "./editCheck";
 import { functionsAround, outlineOf } from "./functions";
-import { Modules } from "./modules";
+import { moduleNameOf, Modules } from "./modules";
 import type { ParsedFile } from "./parsedFile";
 import type { Parsers } from "./parser";
 import type { ParsedProject } from "./references";
 import { isNameFree, lexicalNamesIn, mayBeginRename, renameEdits } from "./rename";
-import { symbolAt, type NameSymbol } from "./symbols";
+import { ownerNameOf, ownerOfSymbol, symbolAt, type NameSymbol } from "./symbols";
 
 /** The other files that may mention a name, and the URIs of all the project's files in their language. */
 export interface ProjectText {
@@ -26,6 +26,8 @@ export interface ProjectText {
 
 export interface Renamable extends Span, Pick<NameSymbol, "name" | "kind" | "isPublic"> {
   readonly isAtDefinition: boolean;
+  /** The names of its module and its class. A file that uses the name is likely to spell one of these too. */
+  readonly homeNames: readonly string[];
 }
 
 export class Answers {
@@ -42,6 +44,7 @@ export class Answers {
       isPublic,
       start: at.start,
       end: at.end,
+      homeNames: [moduleNameOf(at.parsed), ownerNameOf(at.parsed, ownerOfSymbol(symbol))?.text ?? []].flat(),
       isAtDefinition: binding?.definitions.includes(at) ?? true,
     };
   }

@@ -22,6 +22,7 @@ scenario("an interface's field is renamed in a closed file, and its namesake is 
     "send.ts": 'import type { Person } from "./person";\nexport const f = (p: Person, box) => [p.mail, box.mail];\n',
   });
   await workbench.press("ControlOrMeta+Shift+ArrowLeft");
+  await workbench.glance();
   await workbench.type("address");
   await expect.poll(() => workbench.drawing()).toContain("+Tab renames 2 uses in 2 files");
   await workbench.picture("next-edit-member");
@@ -36,8 +37,8 @@ scenario("a name that was just typed gets its import, and an await its async", a
     "main.ts": "export function show(id: number) {\n  ▮\n}\n",
     "users.ts": "export async function fetchUser(id: number) {\n  return id;\n}\n",
   });
-  // Pasted, since a key after the name would take the list's item, which brings its own import.
-  await workbench.page.keyboard.insertText("const user = await fetchUser(id);");
+  // Typed out and left with a space, which does not take the list's item and its import.
+  await workbench.type("const load = await fetchUser ");
   for (const hint of ["+Tab makes the function async", '+Tab adds import { fetchUser } from "./users";']) {
     await expect.poll(async () => (await workbench.drawing()).join().replaceAll("\\", "")).toContain(hint);
     await workbench.picture(`next-edit-${hint.split(" ")[1]}`);
@@ -46,6 +47,6 @@ scenario("a name that was just typed gets its import, and an await its async", a
   await expect
     .poll(() => workbench.text())
     .toMatch(/^import \{ fetchUser \} from ".\/users";\s+export async function show/);
-  await workbench.type(" // here");
-  expect(await workbench.text()).toContain("fetchUser(id); // here");
+  await workbench.type("(id);");
+  expect(await workbench.text()).toContain("await fetchUser (id);");
 });

@@ -54,7 +54,6 @@ scenario("a rename reaches a closed file, and one undo takes it back there too",
   await workbench.goTo("page.py", 1, 1);
   expect(await workbench.text()).toBe("import json\nfrom users import load\n\nshow(load(7), json.fetch)\n");
   await workbench.press("ControlOrMeta+Z");
-  await workbench.answerDialog("Undo in 2 Files");
   await expect.poll(() => workbench.text()).toContain("show(fetch(7)");
   await workbench.goTo("users.py", 1, 1);
   expect(await workbench.text()).toBe("def load(id):\n    return id\n\nprint(fetch(1))\n");

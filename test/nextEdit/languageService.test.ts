@@ -42,6 +42,25 @@ test.each([
   expect(await user.predicted()).toBeUndefined();
 });
 
+test("an answer that knows only the open files is not trusted", async () => {
+  const user = withService({ ...PEOPLE, "person.ts": `${PEOPLE["person.ts"]}let p: Person;\np.mail;\n` });
+  const { workspace } = user.host;
+  const { renameAt } = workspace;
+  workspace.renameAt = async (...all) => (await renameAt(...all)).filter(({ uri }) => user.host.openUris.includes(uri));
+  await user.retypeAtLeisure("⟦mail⟧", "email");
+  expect(await user.predicted()).toBeUndefined();
+});
+
+test("a use that was added after the cursor first rested on the name is renamed too", async () => {
+  const user = withService(PEOPLE);
+  await user.restOn(30, 30);
+  user.host.write("b.ts", PEOPLE["a.ts"]);
+  for (let rests = 0; rests < 3; rests++) await user.restOn(rests, rests);
+  await user.retypeAtLeisure("⟦mail⟧", "email");
+  await user.take();
+  expect(user.textOf("b.ts")).toContain("p.email");
+});
+
 const USES_ADD = { "a.ts": "export const n = 0;\n", "math.ts": "export const add = (a: number) => a;\n" };
 
 test("a name that was just typed gets its import", async () => {

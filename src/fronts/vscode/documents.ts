@@ -99,7 +99,8 @@ class DocumentView implements Document {
   }
 
   get isDirty(): boolean {
-    return this.document.isDirty;
+    // A cell is never dirty itself.
+    return (notebookOf(this.document.uri) ?? this.document).isDirty;
   }
 
   get obstacle(): Document["obstacle"] {
