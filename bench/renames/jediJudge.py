@@ -15,6 +15,9 @@ def kind_of(name):
     is_imported = name.module_path is None or name.goto()[:1] != [name] or line.lstrip().startswith(("import ", "from "))
     if is_imported or line[: name.column].endswith(".") or name.name in ("self", "cls") or name.name.startswith("__"):
         return None
+    # Jedi gives the parameter `__x` the name `x`.
+    if not line.startswith(name.name, name.column):
+        return None
     if name.type == "param":
         return "parameter"
     return {"module": "topLevel", "function": "local"}.get(parent.type)
@@ -43,7 +46,8 @@ def further_places(name, places, scripts):
                 found += script.get_references(other.line, other.column)
             elif spot(name) in map(spot, other.goto()):
                 found.append(other)
-    return {spot(place): place for place in found}.values()
+    own_files = {script.path for script in scripts}
+    return {spot(place): place for place in found if place.module_path in own_files}.values()
 
 
 def renamed_texts(places, new_name, request):

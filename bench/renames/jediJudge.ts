@@ -7,7 +7,7 @@ import { newNameFor, SHARE_AT_USE, type Trial } from "./trial";
 
 export function jediTrials(root: string, files: readonly SourceFile[], count: number, seed: number): Trial[] {
   const texts = Object.fromEntries(
-    files.filter((file) => file.path.endsWith(".py")).map((file) => [file.path, file.text]),
+    files.filter((file) => file.languageId === "python").map((file) => [file.path, file.text]),
   );
   const request = {
     root,

@@ -21,9 +21,9 @@ const PACKAGES = [
   ["ajv@8.17.1", "lib"],
   ["@trpc/server@10.45.2", "src"],
   ["svelte@4.2.19", "src"],
-  ["requests==2.32.3", ""],
-  ["jinja2==3.1.4", ""],
-  ["werkzeug==3.0.4", ""],
+  ["packaging==24.2", ""],
+  ["starlette==0.41.3", ""],
+  ["urllib3==2.3.0", ""],
 ];
 
 type Side = "draftline" | "rechecked" | "baseline";

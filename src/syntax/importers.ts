@@ -70,7 +70,11 @@ class ImportSearch {
     if (source) return this.names(parsed, source.text);
     if (isOpaque) return this.exporters.has(parsed) || parsed.is(node, "name") ? "maybe" : "no";
     if (isMember) return this.verdictOnMember(parsed, parsed.related(node, "member", "object"));
-    const isFree = isLexical && !bindingsOf(parsed, this.name).of(occurrence);
+    const binding = bindingsOf(parsed, this.name).of(occurrence);
+    // A `.pyi` file declares the names of the module beside it.
+    const isStub = [...this.exporters].some(({ file }) => `${file.uri}i` === parsed.file.uri);
+    if (isStub && binding?.scope.id === parsed.root.id) return "yes";
+    const isFree = isLexical && !binding;
     if (isFree && [...this.exporters].some(isScript)) return "maybe";
     return isFree && parsed.language.modules === "dotted" && this.importsAll(parsed) ? "yes" : "no";
   }

@@ -43,6 +43,7 @@ function lexicalReferences({ name, binding, at: { parsed } }: NameSymbol): Omit<
 
 function topLevelReferences(symbol: NameSymbol, { files, modules }: ParsedProject): References {
   const home = symbol.at.parsed;
+  if (isReadBeforeSet(symbol)) return { sure: [], aliased: [], doubtful: [symbol.definition] };
   if (home.language.modules) return importedReferences(symbol, files, modules);
   // In these languages files share their top level, or reach it through packages that only a compiler can resolve.
   const mayMeanIt = (occurrence: Occurrence): boolean => {
@@ -58,6 +59,16 @@ function topLevelReferences(symbol: NameSymbol, { files, modules }: ParsedProjec
     );
   };
   return { sure: [], aliased: [], doubtful: occurrencesIn(files, symbol.name).filter(mayMeanIt) };
+}
+
+/** A Python module runs from the top, so in `str = str` the second is the built-in name. */
+function isReadBeforeSet({ binding, definition }: NameSymbol): boolean {
+  const { parsed, node } = definition;
+  if (parsed.language.modules !== "dotted" || node.parent?.type !== "assignment") return false;
+  const { endIndex } = node.parent;
+  const isEarlyRead = (each: Occurrence): boolean =>
+    !each.definition && each.start < endIndex && !parsed.nearest(each.node, "function");
+  return binding?.occurrences.some(isEarlyRead) ?? false;
 }
 
 /** Trees know no types, so a member is sure only after `this`, `self` or its owner's name. */

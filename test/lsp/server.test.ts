@@ -94,6 +94,20 @@ test("a rename is one code action", async () => {
   await expect.poll(() => client.status().details.join()).toContain("Next edits that you took: 1 of 1");
 });
 
+test("a rename reaches a file that the client has not opened", async () => {
+  const client = await onServer({});
+  writeFileSync(join(client.root, "b c.py"), "from a import load\n");
+  const file = client.open("a.py", "def load():\n    pass\n");
+  file.edit(4, 8, "read");
+  const offers = async () => (await file.actions(0)).map(({ title }) => title).join();
+  await expect.poll(offers).toContain("renames 1 use in b c.py");
+  await client.run(commandIn(await file.actions(0), "renames"));
+  const range = { start: { line: 0, character: 14 }, end: { line: 0, character: 18 } };
+  expect(client.sent("workspace/applyEdit")[0].edit.documentChanges).toEqual([
+    { textDocument: { uri: expect.stringMatching(/b%20c\.py$/), version: null }, edits: [{ range, newText: "read" }] },
+  ]);
+});
+
 test("a command shows its answer, and changes the file only on Accept and only if its code is as it was", async () => {
   const client = await onServer(chain("```python", "\n", "def add(a, b):\n    return a + b", "\n```\n"), {
     trigger: "manual",

@@ -52,6 +52,7 @@ const IN_ONE_FILE: Record<string, Record<string, string>> = {
     "comprehensions and f-strings": 'def f(⟦x⟧):\n    return [x for x in «x»], f"x {«x»}"\n',
     "global and nonlocal":
       "⟦n⟧ = 0\ndef f():\n    global «n»\n    «n» += 1\ndef g():\n    n = 1\n    def h():\n        nonlocal n\n",
+    "no built-in name that is read before it is set": "⟦str⟧ = str\nuse(str)\n",
     "an attribute":
       "class A:\n    def __init__(self, n):\n        self.⟦n⟧ = n\n    def f(self):\n        return self.«n»\n",
   },
@@ -166,6 +167,7 @@ test.each(
     },
     "Python's modules": {
       "lib.py": "def ⟦load⟧(n):\n    pass\n",
+      "lib.pyi": "def «load»(n: int) -> None: ...\n",
       "a.py": "import json, lib\nlib.«load»(3)\njson.load(f)\n",
       "b.py": "from lib import (\n    «load»,\n)\n«load»(1)\n",
       "c.py": "def load():\n    pass\nload()\n",

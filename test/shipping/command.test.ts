@@ -1,7 +1,8 @@
 // The `draftline` command installs outside the checkout and runs there, from a tarball.
-import { readdirSync } from "node:fs";
+import { readdirSync, realpathSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { scratchFolder } from "../fixtures/engine";
+import { serving } from "../lsp/serving";
 import { COMPLETION, completeWith, install, succeed } from "./programs";
 
 const scratch = scratchFolder();
@@ -21,8 +22,15 @@ describe("the tarball", () => {
     expect(files.filter((file) => /\/bins\/|\.map$/.test(file))).toEqual([]);
   });
 
-  test("installs a command that completes", async () => {
-    expect(await completeWith([await install(tarball, scratch("from-tarball"))], scratch())).toBe(COMPLETION);
+  test("installs a command that completes, and whose language server renames", async () => {
+    const cli = await install(tarball, scratch("from-tarball"));
+    expect(await completeWith([cli], scratch())).toBe(COMPLETION);
+    const file = (await serving(undefined, { cli: realpathSync(cli) })).open(
+      "a.go",
+      "func f(a int) int { return a }\n",
+    );
+    file.edit(7, 8, "b");
+    expect((await file.actions(0))[0].title).toContain("renames 1 use");
   });
 
   test("brings another system's back end when installed there, and no other package", async () => {
