@@ -23,5 +23,5 @@ runScript(async () => {
       );
   }
   console.log(VERDICTS.map((name) => `${verdicts.filter((verdict) => verdict === name).length} ${name}`).join(", "));
-  if (verdicts.includes("wrong")) process.exitCode = 1;
+  if (verdicts.includes("wrong") || verdicts.includes("partial")) process.exitCode = 1;
 });

@@ -67,7 +67,9 @@ export class CodeFinder {
   private async functionsAround(document: Document, span: Span): Promise<FunctionPlace[]> {
     const { host, syntax, clock } = this.parts;
     const file = textOf(document);
-    if (syntaxLanguageOf(file.languageId)) return (await syntax.ask("functionsAround", [file, span])) ?? [];
+    const byTrees = syntaxLanguageOf(file.languageId) && (await syntax.ask("functionsAround", [file, span]));
+    // A language service also copes with code that is too unfinished for a tree.
+    if (byTrees?.length) return byTrees;
     const asked = host.workspace.functionsIn?.(document).catch(() => []);
     return symbolsAround(file.text, span, (asked && (await within(clock, SYMBOLS_MS, asked))) ?? []);
   }

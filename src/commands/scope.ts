@@ -12,7 +12,7 @@ export function innermost(text: string, functions: readonly FunctionPlace[], kin
   return found && linesAround(text, found);
 }
 
-/** The same list from a language service's symbols, for a language with no syntax trees. */
+/** The same list from a language service's symbols. */
 export function symbolsAround(
   text: string,
   span: Span,

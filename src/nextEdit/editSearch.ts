@@ -16,6 +16,7 @@ import type { Prediction } from "./offer";
 import type { Situation } from "./predictor";
 import { ProjectFiles, type ProjectParts } from "./projectFiles";
 import { Renames } from "./renames";
+import { RenameUses } from "./renameUses";
 import { ServiceFixes } from "./serviceFixes";
 import { ServiceRenames } from "./serviceRenames";
 import type { NextEditSilence } from "./silences";
@@ -56,6 +57,7 @@ export class EditSearch {
   private readonly shareable = new Set<string>();
   private readonly project: ProjectFiles;
   private readonly serviceRenames: ServiceRenames;
+  private readonly renameUses: RenameUses;
   private readonly renames: Renames;
   private readonly newArguments: NewArguments;
   private readonly fixes: ServiceFixes;
@@ -68,7 +70,8 @@ export class EditSearch {
     const { host, typing, syntax, clock } = parts;
     this.project = new ProjectFiles(parts);
     this.serviceRenames = new ServiceRenames(host.workspace, syntax, clock);
-    this.renames = new Renames(syntax, this.project, this.serviceRenames);
+    this.renameUses = new RenameUses(syntax, this.project, this.serviceRenames);
+    this.renames = new Renames(syntax, this.project, this.renameUses);
     this.newArguments = new NewArguments(syntax, this.project, this.serviceRenames, typing.ranges);
     this.fixes = new ServiceFixes(host.workspace, syntax, clock);
   }
@@ -132,7 +135,7 @@ export class EditSearch {
 
   /** Drops what was read of other files, since the rules for them have changed. */
   forget(): void {
-    this.renames.forget();
+    this.renameUses.forget();
     this.newArguments.forget();
   }
 
@@ -141,8 +144,8 @@ export class EditSearch {
     const { document, offset, isNextEdit } = origin;
     const { signal, isDismissed } = call;
     const hasTrees = syntaxLanguageOf(document.languageId) !== undefined;
-    const change = hasTrees && !isNextEdit ? this.watch.retypings.changeIn(here) : undefined;
-    const name = change && (await this.renames.nameOf(document, change, signal));
+    const changes = hasTrees && !isNextEdit ? this.watch.retypings.changesIn(here) : [];
+    const name = await this.renames.nameAmong(document, changes, signal);
     const rename = async (): Promise<Prediction | Silence | undefined> => {
       const found = name && (await this.renames.offerFor(name, here, signal));
       return typeof found === "object" && isDismissed(found) ? "escaped" : found;
@@ -152,24 +155,27 @@ export class EditSearch {
       return calls && (calls.find((each) => !isDismissed(each)) ?? "no-match");
     };
 
-    const dictated = name?.isAtDefinition ? await rename() : isNextEdit ? await nextCall() : undefined;
+    const dictated = name?.needsProjectNames === false ? await rename() : isNextEdit ? await nextCall() : undefined;
     if (dictated) return dictated;
     // Loaded on demand, to keep activation short.
     const { Predictor } = await (predictorModule ??= import("./predictor"));
     const situation = this.situationAt(origin, here, call);
     const predictor = new Predictor(situation, this.parts.exit, this.parts.syntax, signal);
-    const sure = this.newArguments.isUnderWay && !isNextEdit ? undefined : await predictor.sure();
+    const waitsForPause = (this.newArguments.isUnderWay && !isNextEdit) || name?.isAtDefinition;
+    const sure = waitsForPause ? undefined : await predictor.sure();
     if (sure) return sure;
 
     await this.pause(origin, call);
     for await (const fix of this.fixes.offersFor(document, here, situation.examples, signal))
       if (!isDismissed(fix)) return fix;
-    const fromUse = name?.isAtDefinition === false ? await rename() : undefined;
-    if (typeof fromUse === "object") return fromUse;
+    const renamed = name?.needsProjectNames ? await rename() : undefined;
+    if (typeof renamed === "object" || (renamed && name?.isAtDefinition)) return renamed;
     const textBefore = hasTrees && !isNextEdit ? this.watch.history.textBeforeLatest(here) : undefined;
     if (textBefore !== undefined) await this.newArguments.notice(document, { here, offset }, textBefore, signal);
     const lackingCall = isNextEdit ? undefined : await nextCall();
-    return lackingCall ?? predictor.likely().catch((error: unknown) => this.blameModel(situation, error, signal));
+    if (lackingCall) return lackingCall;
+    const likely = await predictor.likely().catch((error: unknown) => this.blameModel(situation, error, signal));
+    return typeof likely === "string" ? (renamed ?? likely) : likely;
   }
 
   private situationAt(origin: Origin, here: FileText, { isDismissed, skipped }: SearchCall): Situation {

@@ -13,7 +13,8 @@ interface Run extends Pick<AddedParameter, "name" | "callee"> {
   readonly calleeName: TrackedRange;
   /** The files as they were when the run began. */
   readonly project: ProjectText;
-  example: Argument | undefined;
+  example?: Argument;
+  unchanged?: readonly string[];
 }
 
 /** Where the user last edited. */
@@ -51,7 +52,6 @@ export class NewArguments {
       functionName: track(added.functionAt),
       calleeName: track(added.calleeAt),
       project,
-      example: undefined,
     };
   }
 
@@ -71,10 +71,12 @@ export class NewArguments {
     const alsoAt = [home, ...files].flatMap((file) =>
       (changesIn(file, edits, run.callee) ?? []).map(({ start }) => ({ uri: file.uri, offset: start })),
     );
-    const question = { name: run.name, functionAt, edited: { uri: here.uri, offset }, example: run.example, alsoAt };
+    const { name, example, unchanged } = run;
+    const question = { name, functionAt, edited: { uri: here.uri, offset }, example, unchanged, alsoAt };
     const calls = await this.syntax.ask("callsOf", [home, question, { files, uris: run.project.uris }], signal);
     signal.throwIfAborted();
     run.example = calls?.example;
+    run.unchanged = calls?.unchanged;
     if (!calls?.lacking.length) this.run = undefined;
     if (!calls?.followsEdit) return undefined;
     const turnOf = ({ file, change }: { file: FileText; change: Replacement }): number =>

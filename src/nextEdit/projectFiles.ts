@@ -28,6 +28,11 @@ export class ProjectFiles {
     return this.parts.settings.of(document).projectContext && this.parts.privacy.mayBeContext(document);
   }
 
+  /** For files that were read a while ago. */
+  async barsAny(uris: readonly string[]): Promise<boolean> {
+    return uris.length > 0 && (await this.parts.privacy.barredAsContext(uris)).size > 0;
+  }
+
   /** Undefined for a file that is missing, too large, private, or has next edits turned off. */
   async read(uri: string, maxChars = MAX_FILE_CHARS): Promise<FileText | undefined> {
     const { host, settings, gate, privacy } = this.parts;

@@ -57,12 +57,16 @@ export class Retypings {
     if (this.current.oldWord !== "") this.recent.unshift(this.current);
   }
 
-  /** Undefined once the user has typed on another line. */
-  changeIn({ uri, text }: FileText): WordChange | undefined {
+  /** The words that were replaced on the line where the user last typed, the latest first. */
+  changesIn({ uri, text }: FileText): WordChange[] {
+    if (uri !== this.uri) return [];
     const onLine = this.recent.filter(({ span }) => linesBetween(text, span.start, this.lastKeyAt, 1) === 0);
     // In `total: number`, typed over `sum`, the type is no alias.
-    const latest = onLine.find(({ isAlias }) => !isAlias) ?? onLine[0];
-    if (uri !== this.uri || !latest) return undefined;
+    const ordered = onLine.toSorted((a, b) => Number(a.isAlias) - Number(b.isAlias));
+    return ordered.slice(0, MAX_ON_LINE).flatMap((each) => this.changeOf(each, text) ?? []);
+  }
+
+  private changeOf(latest: Retyping, text: string): WordChange | undefined {
     const wordOf = ({ span }: Retyping): string => text.slice(span.start, span.end);
     const { oldWord } = latest;
     const newWord = wordOf(latest);
@@ -111,4 +115,5 @@ function retypingAt(text: string, { offset, removedLength }: Edit, isWordPart: (
 const WORD = /^[\p{L}\p{M}\p{N}_$]*$/u;
 const CSS_WORD = /^[\p{L}\p{M}\p{N}_-]*$/u;
 const MAX_WORD_CHARS = 200;
+const MAX_ON_LINE = 3;
 const MAX_RECENT = 16;

@@ -12,10 +12,11 @@ import {
 import { kindOfFix, objectionTo, spansFile, type EditQuestion, type Objection } from "./editCheck";
 import { functionsAround, outlineOf } from "./functions";
 import { moduleNameOf, Modules } from "./modules";
+import { definesForOthers, isNameFree, lexicalNamesIn } from "./newName";
 import type { ParsedFile } from "./parsedFile";
 import type { Parsers } from "./parser";
 import type { ParsedProject } from "./references";
-import { isNameFree, lexicalNamesIn, mayBeginRename, renameEdits } from "./rename";
+import { mayBeginRename, renameEdits } from "./rename";
 import { ownerNameOf, ownerOfSymbol, symbolAt, type NameSymbol } from "./symbols";
 
 /** The other files that may mention a name, and the URIs of all the project's files in their language. */
@@ -26,6 +27,8 @@ export interface ProjectText {
 
 export interface Renamable extends Span, Pick<NameSymbol, "name" | "kind" | "isPublic"> {
   readonly isAtDefinition: boolean;
+  /** Whether the new name must be looked for in the whole project: at a use, and where files share their top level. */
+  readonly needsProjectNames: boolean;
   /** The names of its module and its class. A file that uses the name is likely to spell one of these too. */
   readonly homeNames: readonly string[];
 }
@@ -38,6 +41,7 @@ export class Answers {
     const symbol = await this.symbolAt(file, span);
     if (!symbol || !mayBeginRename(symbol)) return undefined;
     const { name, kind, isPublic, at, binding } = symbol;
+    const isAtDefinition = binding?.definitions.includes(at) ?? true;
     return {
       name,
       kind,
@@ -45,7 +49,8 @@ export class Answers {
       start: at.start,
       end: at.end,
       homeNames: [moduleNameOf(at.parsed), ownerNameOf(at.parsed, ownerOfSymbol(symbol))?.text ?? []].flat(),
-      isAtDefinition: binding?.definitions.includes(at) ?? true,
+      isAtDefinition,
+      needsProjectNames: !isAtDefinition || (kind === "topLevel" && isPublic && !at.parsed.language.modules),
     };
   }
 
@@ -63,6 +68,12 @@ export class Answers {
   async isNameFree(file: FileText, span: Span, newName: string, changes: readonly Replacement[]): Promise<boolean> {
     const symbol = await this.symbolAt(file, span);
     return symbol !== undefined && isNameFree(symbol, newName, changes, this.parsers);
+  }
+
+  async anyDefines(files: readonly FileText[], name: string, withMembers: boolean): Promise<boolean> {
+    for (const file of files)
+      if (await this.about(file, (parsed) => definesForOthers(parsed, name, withMembers))) return true;
+    return false;
   }
 
   lexicalNamesIn(file: FileText): Promise<string[] | undefined> {

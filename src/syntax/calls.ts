@@ -1,7 +1,7 @@
 // Finds the parameters that a function has gained, and the calls of that function that still lack them.
 import type { FileText, Replacement } from "../protocol/edits";
-import { bindingsOf, scopesAround } from "./bindings";
-import type { Occurrence } from "./occurrences";
+import { bindingsOf, scopesAround, type Binding } from "./bindings";
+import { isMarked, type Occurrence } from "./occurrences";
 import { holds, isComment, lineageOf, spanOf, type Node, type ParsedFile } from "./parsedFile";
 import { calledSymbolOf, referencesOf, type ParsedProject } from "./references";
 import { ownerNameOf, ownerOf } from "./symbols";
@@ -21,6 +21,8 @@ export interface CallQuestion extends Pick<AddedParameter, "name" | "functionAt"
   readonly edited: { readonly uri: string; readonly offset: number };
   /** The argument that the user has given in an earlier call. */
   readonly example: Argument | undefined;
+  /** `Calls.unchanged` from the first answer. */
+  readonly unchanged: readonly string[] | undefined;
   /** Further places that name the function, from the language service. */
   readonly alsoAt: readonly { readonly uri: string; readonly offset: number }[];
 }
@@ -36,8 +38,23 @@ export interface Calls {
   readonly lacking: { readonly file: FileText; readonly change: Replacement }[];
   /** The argument in the call that the user has just edited. */
   readonly example: Argument | undefined;
+  /** The calls as they were when the parameter was added. Counting arguments would miss one that gives an optional one. */
+  readonly unchanged: readonly string[];
   /** Whether that edit was in the function's parameters, or in a call that now has the argument. */
   readonly followsEdit: boolean;
+}
+
+/** Whether the definitions are different things of one name. A prototype with the same types is the same function. */
+export function isOverloaded(binding: Binding): boolean {
+  const lists = binding.definitions.flatMap(
+    ({ parsed, node }) => parsed.related(node, "overload", "overload.parameters") ?? [],
+  );
+  const types = lists.map((list) => list.namedChildren.map((each) => each?.childForFieldName("type")?.text).join());
+  return hasRivals(binding) || new Set(types.map((each) => each.replace(/^void$/, ""))).size > 1;
+}
+
+function hasRivals({ definitions }: Binding): boolean {
+  return definitions.filter((each) => !isMarked(each, "assignment") && !isMarked(each, "signature")).length > 1;
 }
 
 /** Cheap, since it needs no query. */
@@ -52,6 +69,11 @@ export function addedParameter(before: ParsedFile, now: ParsedFile, offset: numb
   const earlier = ownName && functionNamedAt(before, ownName.startIndex);
   const called = earlier && calledSymbolOf(now, functionNode);
   if (!called || functionNode.namedChildren.some((child) => child?.type.includes("parameter") && child.hasError))
+    return undefined;
+  // Trees cannot tell which of several functions of one name a call means.
+  const owner = ownerOf(now, ownName);
+  const constructors = now.all("constructor").filter((each) => ownerOf(now, each)?.id === owner?.id);
+  if (now.is(ownName, "constructor") ? constructors.length > 1 : called.binding && hasRivals(called.binding))
     return undefined;
   const had = parametersOf(before, earlier).map(({ name }) => name);
   const has = parametersOf(now, functionNode);
@@ -91,16 +113,22 @@ export function callsOf(home: ParsedFile, question: CallQuestion, project: Parse
   const calls = [...new Set([...sure, ...aliased, ...told])]
     .filter((each) => !passesReceiver(each))
     .flatMap((each) => callAt(each) ?? []);
+  const keyOf = ({ parsed, list }: Call): string => parsed.file.uri + list.text;
+  const isShifted = (call: Call): boolean =>
+    parameters.at(-1) !== added && call.positional.length > (added.position ?? Infinity);
+  const unchanged = question.unchanged ?? calls.filter(isShifted).map(keyOf);
+  const isLacking = (call: Call): boolean => lacksArgument(call, parameters) || unchanged.includes(keyOf(call));
   const { uri, offset } = question.edited;
   const isEdited = (parsed: ParsedFile, node: Node | null | undefined): boolean =>
     parsed.file.uri === uri && !!node && holds(node, { start: offset, end: offset });
-  const edited = calls.findLast((call) => isEdited(call.parsed, call.list) && !lacksArgument(call, parameters));
+  const edited = calls.findLast((call) => isEdited(call.parsed, call.list) && !isLacking(call));
   const example = (edited && argumentIn(edited, added)) ?? question.example;
   return {
     lacking: calls
-      .filter((call) => lacksArgument(call, parameters))
+      .filter(isLacking)
       .map((call) => ({ file: call.parsed.file, change: insertionInto(call, added, example) })),
     example,
+    unchanged,
     followsEdit:
       edited !== undefined ||
       isEdited(

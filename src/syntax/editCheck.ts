@@ -3,7 +3,7 @@ import { textWith, type Replacement, type Span } from "../protocol/edits";
 import { isWord, tokensOf } from "../text/codeTokens";
 import { linesAround } from "../text/lines";
 import { bindingsOf } from "./bindings";
-import type { Occurrence } from "./occurrences";
+import { isMarked, type Occurrence } from "./occurrences";
 import { errorCount, holds, isComment, lineageOf, spanOf, type Node, type ParsedFile } from "./parsedFile";
 import type { Parsers } from "./parser";
 
@@ -25,12 +25,28 @@ export async function objectionTo(
   const { change, examples, hasExampleElsewhere } = question;
   const [example] = examples;
   if (example && !hasExampleElsewhere && !holds(blockAround(before, examples), change)) return "block";
+  // One function's new parameter says nothing about the next function's.
+  if (example && examples.length === 1 && !hasExampleElsewhere && kindAt(before, example) === "parameters")
+    return "kind";
   const after = await parsedWith(before, [change], parsers);
   const written = { start: change.start, end: change.start + change.text.length };
   if (errorCount(after.root) > errorCount(before.root)) return "syntax";
   if (example && !examples.some((each) => kindAt(before, each) === kindAt(after, written))) return "kind";
-  if (after.all("invalid").length > before.all("invalid").length) return "syntax";
+  if (invalidCount(after) > invalidCount(before)) return "syntax";
   return orphansName(before, after, change) || renamesNamesake(before, question) ? "names" : undefined;
+}
+
+/** What the grammar accepts and the language does not. */
+function invalidCount(parsed: ParsedFile): number {
+  const isInPlainFunction = (node: Node): boolean =>
+    parsed.nearest(node, "function")?.children.every((child) => child?.text !== "async") ?? false;
+  const isConstant = ({ text, startIndex }: Node): boolean => {
+    const bindings = bindingsOf(parsed, text);
+    const use = bindings.at(startIndex);
+    return (use && bindings.of(use)?.definitions.some((each) => isMarked(each, "constant"))) ?? false;
+  };
+  const awaits = parsed.all("await").filter(isInPlainFunction);
+  return parsed.all("invalid").length + awaits.length + parsed.all("reassigned").filter(isConstant).length;
 }
 
 /** After the user has renamed a definition, an old name that is still defined belongs to another variable. */
@@ -100,6 +116,7 @@ function kindAt(parsed: ParsedFile, span: Span): string {
   if (lineage.some(isComment)) return "comment";
   if (lineage.some(({ type }) => type.includes("string")) && !parsed.is(node, "name")) return "string";
   if (inner.start === inner.end || parsed.file.text.slice(inner.start, inner.end).includes("\n")) return "code";
+  if (/parameter(?:s|_list)$/.test(node.type)) return "parameters";
   const callee = parsed.related(node, "arguments", "callee");
   if (callee) return parsed.is(callee, "member") ? "arguments of a member" : "arguments";
   if (parsed.is(node, "member") || parsed.is(node, "keyword")) return "member";

@@ -23,6 +23,8 @@ class ImportSearch {
   private readonly name: string;
   /** The files that the name can be imported from. */
   private readonly exporters: Set<ParsedFile>;
+  /** The files that pass on all the names of a module which may be one of those. */
+  private readonly uncertainExporters: ParsedFile[] = [];
 
   constructor(
     symbol: NameSymbol,
@@ -35,6 +37,9 @@ class ImportSearch {
       known = this.exporters.size;
       for (const file of files) if (this.passesOn(file)) this.exporters.add(file);
     }
+    const mayPassOn = (file: ParsedFile): boolean =>
+      file.all("source.all").some(({ text }) => this.names(file, text) === "maybe");
+    this.uncertainExporters = files.filter(mayPassOn);
   }
 
   references(): References {
@@ -45,7 +50,15 @@ class ImportSearch {
         if (verdict === "maybe") found.doubtful.push(occurrence);
         if (verdict === "yes") this.add(occurrence, found);
       }
+    found.doubtful.push(...this.files.flatMap((file) => this.modulesPassedOnIn(file)));
     return found;
+  }
+
+  /** After `const { load } = lib` or `spyOn(lib, "load")`, the name is reached in a way that cannot be followed. */
+  private modulesPassedOnIn(parsed: ParsedFile): Occurrence[] {
+    const modules = parsed.all("import").filter((node) => this.verdictOnMember(parsed, node) === "yes");
+    const uses = modules.flatMap(({ text }) => bindingsOf(parsed, text).occurrences);
+    return uses.filter((each) => each.isLexical && !each.definition && !parsed.is(each.node, "object"));
   }
 
   private add(occurrence: Occurrence, { sure, aliased, doubtful }: References): void {
@@ -68,7 +81,12 @@ class ImportSearch {
     const { parsed, node, isLexical, isMember, isOpaque } = occurrence;
     const source = parsed.related(node, "imported", "source");
     if (source) return this.names(parsed, source.text);
-    if (isOpaque) return this.exporters.has(parsed) || parsed.is(node, "name") ? "maybe" : "no";
+    const followsModule = (file: ParsedFile): boolean =>
+      parsed.file.text.endsWith(`${moduleNameOf(file)}.`, occurrence.start);
+    if (isOpaque)
+      return this.exporters.has(parsed) || parsed.is(node, "name") || [...this.exporters].some(followsModule)
+        ? "maybe"
+        : "no";
     if (isMember) return this.verdictOnMember(parsed, parsed.related(node, "member", "object"));
     const binding = bindingsOf(parsed, this.name).of(occurrence);
     // A `.pyi` file declares the names of the module beside it.
@@ -92,7 +110,8 @@ class ImportSearch {
     if (parsed.language.modules === "dotted") {
       const path = [imported ?? [], rest].flat();
       const base = source ?? head;
-      return this.names(parsed, /^\.+$/.test(base) ? base + path.join(".") : [base, ...path].join("."));
+      const verdict = this.names(parsed, /^\.+$/.test(base) ? base + path.join(".") : [base, ...path].join("."));
+      return verdict === "no" && this.mayNameModule(path.at(-1) ?? "") ? "maybe" : verdict;
     }
     if (imported === undefined && rest.length === 0) return this.names(parsed, source ?? "");
     return this.mayNameModule(rest.at(-1) ?? imported ?? "") ? "maybe" : "no";
@@ -120,6 +139,8 @@ class ImportSearch {
 
   private names(importer: ParsedFile, specifier: string): Verdict {
     const verdicts = [...this.exporters].map((file) => this.modules.names(importer, specifier, file));
-    return verdicts.includes("yes") ? "yes" : verdicts.includes("maybe") ? "maybe" : "no";
+    if (verdicts.includes("yes")) return "yes";
+    const mayBeBarrel = this.uncertainExporters.some((file) => this.modules.names(importer, specifier, file) !== "no");
+    return verdicts.includes("maybe") || mayBeBarrel ? "maybe" : "no";
   }
 }

@@ -18,6 +18,8 @@ export interface SyntaxLanguage {
   readonly embedded?: RegExp;
   /** What stands before a parameter's name in its function's documentation. */
   readonly parameterTag?: RegExp;
+  /** Whether a local variable may not have the name of one around it. */
+  readonly forbidsShadowing?: boolean;
   /** What stands between an argument's name and its value. */
   readonly keywordSign?: string;
 }
@@ -39,10 +41,7 @@ const TYPESCRIPT: SyntaxLanguage = {
   self: ["this"],
   reserved: `${CLASS_WORDS} arguments await debugger delete eval export extends finally function implements import in
     instanceof interface let package private protected public static super typeof undefined var with yield`,
-  builtins: `alert atob btoa clearInterval clearTimeout console crypto decodeURIComponent document encodeURIComponent
-    exports fetch globalThis isFinite isNaN localStorage location module navigator parseFloat parseInt performance process
-    queueMicrotask require setImmediate setInterval setTimeout structuredClone window any bigint boolean never number object
-    string symbol unknown`,
+  builtins: "alert document history location window any bigint boolean never number object string symbol unknown",
   embedded:
     /\{@link(?:code|plain)? «|@(?:type|param|returns?|throws) \{(?!function\()(?:[^}«]{0,200}[^\w.'"/}])?«\p{Lu}[^»]{0,200}»(?![?:])/u,
   parameterTag: PARAM_TAG,
@@ -59,7 +58,8 @@ const CPP: SyntaxLanguage = {
   self: ["this"],
   reserved: `${CLASS_WORDS} ${NUMBER_TYPES} auto bool delete extern friend goto inline namespace nullptr operator private
     protected public register signed sizeof static struct template typedef typename union unsigned using virtual volatile`,
-  builtins: "abs calloc errno exit free malloc memcpy memset printf puts stderr stdin stdout strcmp strlen size_t",
+  builtins: `abs calloc cerr cin clog cout endl errno exit free malloc memcpy memset printf puts stderr stdin stdout strcmp
+    strlen size_t`,
   parameterTag: PARAM_TAG,
 };
 
@@ -104,7 +104,7 @@ const LANGUAGES = new Map<string, SyntaxLanguage>(
       reserved: `as async await break const continue crate dyn else enum extern false fn for if impl in let loop match mod
         move mut pub ref return self Self static struct super trait true type unsafe use where while _`,
       builtins: "bool char drop f32 f64 i32 i64 str u8 u32 u64 usize",
-      embedded: /[^{]\{«[^»]{1,200}»[}:]/,
+      embedded: /[^{](?:\{\{){0,3}\{«[^»]{1,200}»[}:]|[:<>^.]«[^»]{1,200}»\$/,
     },
     java: {
       grammar: "java",
@@ -113,6 +113,7 @@ const LANGUAGES = new Map<string, SyntaxLanguage>(
       self: ["this"],
       reserved: `${CLASS_WORDS} ${NUMBER_TYPES} abstract assert boolean byte extends final finally implements import
         instanceof interface native package private protected public static super synchronized throws volatile`,
+      forbidsShadowing: true,
       parameterTag: PARAM_TAG,
     },
     csharp: {
@@ -123,6 +124,7 @@ const LANGUAGES = new Map<string, SyntaxLanguage>(
       reserved: `${CLASS_WORDS} ${NUMBER_TYPES} abstract as base bool byte checked decimal delegate event finally fixed
         foreach in interface internal is lock namespace object operator out override params private protected public readonly
         ref sealed static string struct typeof using virtual`,
+      forbidsShadowing: true,
       parameterTag: /<param(?:ref)? name="$/,
       keywordSign: ": ",
     },

@@ -21,7 +21,10 @@ export interface Occurrence extends Span {
 
 /** Leaves out mere mentions in comments and strings. */
 export function occurrencesOf(parsed: ParsedFile, name: string): Occurrence[] {
-  return wordOffsets(parsed.file.text, name).flatMap((start) => {
+  const { text } = parsed.file;
+  // In Rust's `{:width$}` the sign is no part of the name.
+  const beforeDollar = parsed.language.grammar === "rust" ? wordOffsets(text, `${name}$`) : [];
+  return [...wordOffsets(text, name), ...beforeDollar].flatMap((start) => {
     const span = { start, end: start + name.length };
     const node = parsed.nodeAt(span);
     const lineage = lineageOf(node);

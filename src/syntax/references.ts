@@ -1,4 +1,5 @@
 // Finds the uses of a symbol in a project, as far as trees alone can tell, and those that they cannot be sure of.
+import { wordOffsets } from "../text/codeTokens";
 import { bindingsOf } from "./bindings";
 import { importedReferences, type References } from "./importers";
 import type { Modules } from "./modules";
@@ -37,8 +38,15 @@ const FURTHER: Record<NameSymbol["kind"], (symbol: NameSymbol, project: ParsedPr
 
 function lexicalReferences({ name, binding, at: { parsed } }: NameSymbol): Omit<References, "aliased"> {
   if (!binding) return { sure: [], doubtful: [] };
-  const opaque = bindingsOf(parsed, name).occurrences.filter((each) => each.isOpaque && holds(binding.scope, each));
-  return { sure: binding.occurrences, doubtful: binding.isShared ? binding.occurrences : opaque };
+  const { occurrences, all } = bindingsOf(parsed, name);
+  // A macro's body means the variables of whoever uses it, unless the name is one of the macro's own parameters.
+  const mayExpandHere = ({ node }: Occurrence): boolean =>
+    parsed.is(node, "expands") && wordOffsets(node.previousSibling?.text ?? "", name).length === 0;
+  const opaque = occurrences.filter((each) => each.isOpaque && (holds(binding.scope, each) || mayExpandHere(each)));
+  // Only a compiler knows where a pattern's variable ends and the field of that name is meant again.
+  const hidesField =
+    binding.definitions.some((each) => isMarked(each, "flows")) && all.some(({ scope }) => parsed.is(scope, "owner"));
+  return { sure: binding.occurrences, doubtful: binding.isShared || hidesField ? binding.occurrences : opaque };
 }
 
 function topLevelReferences(symbol: NameSymbol, { files, modules }: ParsedProject): References {
@@ -98,11 +106,19 @@ function memberReferences(symbol: NameSymbol, { files }: ParsedProject): Referen
     const isOtherMember = isMember || (other !== undefined && parsed.is(other.scope, "owner"));
     // Without imports, a bare name may be an inherited member, or one that a method outside its class uses.
     const mayBeBare = isLexical && !other && !parsed.language.modules;
-    if (isMember && isOnSelf && isOwner(parsed, ownerOf(parsed, node))) found.sure.push(occurrence);
+    // A static and an instance member may share a name, and so may a Rust field and the methods of several traits.
+    const isRival =
+      parsed.is(node, "member.define") &&
+      (ownerOf(parsed, node)?.id !== owner?.id || isMarked(occurrence, "static") !== isMarked(definition, "static"));
+    if (isRival || (isMarked(occurrence, "keyword") && object === "replace")) found.doubtful.push(occurrence);
+    else if (isMember && isOnSelf && isOwner(parsed, ownerOf(parsed, node))) found.sure.push(occurrence);
     else if (isOnOwner && !hasNamesake) found.sure.push(occurrence);
     else if (isOtherMember || mayBeBare || isOpaque || isOnOwner) found.doubtful.push(occurrence);
   }
-  return found;
+  // A class inside the owner may have inherited a method of the same name.
+  const isInInnerClass = ({ node, space }: Occurrence): boolean =>
+    space === "method" && ownerOf(home, node)?.id !== owner?.id;
+  return { ...found, doubtful: [...found.doubtful, ...(binding?.occurrences.filter(isInInnerClass) ?? [])] };
 }
 
 /** The `timeout` of `fetch(timeout=3)`, in calls of the parameter's own function. */
@@ -116,6 +132,9 @@ function keywordReferences(symbol: NameSymbol, project: ParsedProject): Referenc
   const { sure, aliased, doubtful } = referencesOf(called, project);
   const ownName = parsed.related(functionNode, "function", "function.name")?.text;
   const isInherited = ownName !== called.name && [...sure, ...aliased].some((each) => isMarked(each, "base"));
+  // `partial(fetch, timeout=3)` and `run = fetch` pass the function on, and its keywords with it.
+  const passedOn =
+    ownName === called.name ? [...sure, ...aliased].filter((each) => !each.definition && isMarked(each, "passed")) : [];
   for (const keyword of keywords) {
     const callee = keyword.parsed.related(keyword.node, "keyword", "callee");
     const isCallee = (each: Occurrence): boolean => each.parsed === keyword.parsed && each.start === callee?.startIndex;
@@ -125,7 +144,8 @@ function keywordReferences(symbol: NameSymbol, project: ParsedProject): Referenc
       (isOwnClass && /^(?:cls|__class__)?$/.test(callee?.text ?? "")) ||
       (isInherited && isSubclass(keyword.parsed, callee));
     if ([...sure, ...aliased].some(isCallee)) found.sure.push(keyword);
-    else if (mayConstruct || doubtful.some(isCallee)) found.doubtful.push(keyword);
+    else if (mayConstruct || passedOn.some((each) => each.parsed === keyword.parsed) || doubtful.some(isCallee))
+      found.doubtful.push(keyword);
   }
   return found;
 }

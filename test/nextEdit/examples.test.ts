@@ -214,6 +214,27 @@ test.each([
 test.each([
   ["one changed callee", "a.js", "function warn() {}\nlog.⟦warn⟧(1);\nlog.warn(2);\n", "error"],
   ["two changed callees", "a.js", "log.⟦warn⟧(1);\nlog.⟦warn⟧(2);\nlog.«warn»(3);\nfunction warn() {}\n", "error"],
+  ["one negation", "a.js", "if (⟦⟧a.ok) go();\nif (b.ok) go();\n", "!"],
+  ["constants, of which one is assigned to", "a.js", "⟦let⟧ a = 1;\n⟦let⟧ b = 2;\nlet c = 3;\nc++;\n", "const"],
+  [
+    "exports, of which one is in a function",
+    "a.js",
+    "⟦⟧const a = 1;\n⟦⟧const b = 2;\nfunction f() {\n  const c = 3;\n}\n",
+    "export ",
+  ],
+  ["optional members, of which one is assigned to", "a.js", "f(user⟦⟧.a);\nf(user⟦⟧.b);\nuser.c = 3;\n", "?"],
+  [
+    "awaits, of which one is in a plain function",
+    "a.py",
+    "async def f():\n    ⟦⟧save(1)\n    ⟦⟧save(2)\n    def g():\n        save(3)\n",
+    "await ",
+  ],
+  [
+    "changes with no syntax tree",
+    "a.kt",
+    "fun f() {\n  val ⟦sum⟧ = 1\n  show(⟦sum⟧)\n  show(«sum»)\n  show(order.sum)\n}\nfun g(sum: Int) {\n  show(sum)\n}\n",
+    "total",
+  ],
   ["one changed value", "a.yaml", "a:\n  on: ⟦false⟧\nb:\n  on: false\n", "true"],
   [
     "changes in one block",
@@ -237,9 +258,9 @@ test.each([
 ])("how far %s go", async (_name, path, marked, typed) => {
   const user = await rewritingSession({}, { revise: ({ changed }) => ({ text: changed, logOdds: 20 }) });
   user.open(path, marked.replace(/[⟦⟧«»]/g, ""));
-  for (let left = marked.replace(/[«»]/g, ""); left.includes("⟦"); left = left.replace(/⟦\w+⟧/, typed))
+  for (let left = marked.replace(/[«»]/g, ""); left.includes("⟦"); left = left.replace(/⟦\w*⟧/, typed))
     user.retype(left.slice(0, left.indexOf("⟧") + 1), typed);
-  expect(await user.takeAll()).toBe(marked.replace(/[⟦«]\w+[⟧»]/g, typed));
+  expect(await user.takeAll()).toBe(marked.replace(/[⟦«]\w*[⟧»]/g, typed));
 });
 
 const COLOURS = `NAMES = [\n    "red",\n    "tan",\n    "dark grey",\n    "o'neil, jr",\n]\nOTHERS = [\n    "one",\n]\n`;

@@ -19,6 +19,8 @@ test.each([
   ["A.java", "class A {\n  void f(int a⟦, int b⟧) {}\n  void g(int b) {\n    f(1«, b»);\n    x.f(1);\n  }\n}\n"],
   ["A.java", "class A {\n  void f() {}\n  void f(int a⟦, int b⟧) {}\n  void g(int b) {\n    f();\n  }\n}\n"],
   ["A.cs", "class A {\n  void F(int a⟦, int b⟧) {}\n  void G(int b) {\n    F(a: 1«, b: b»);\n  }\n}\n"],
+  ["a.py", "def send(to, ⟦level, ⟧retry=False):\n    pass\nlevel = 1\nsend(1«, level», True)\n"],
+  ["A.cs", "class A {\n  void F(int a⟦, int b⟧) {}\n  void F(E e) {}\n  void G(int b) {\n    F(e);\n  }\n}\n"],
   ["a.c", "void f(int a⟦, char *b⟧) {}\nvoid g(char *b) {\n  f(1«, b»);\n}\n"],
 ])("in %s: %j", async (path, marked) => {
   await using user = modelFreeUser([{ path, text: marked.replace(/[⟦«][^⟦«⟧»]*[⟧»]/g, "") }]);

@@ -13,6 +13,7 @@ async function expectRename(marked: Record<string, string>, saved = (text: strin
   user.open(path);
   user.retype(text.slice(0, text.indexOf("⟧") + 1).replace(/→[^»]*|[«»]/g, ""), "fresh");
   if (await user.predicted()) await user.take();
+  expect(user.host.lines.filter((line) => line.startsWith("Next edit:"))).toEqual([]);
   const wanted = (some: string) => some.replace(/«[^«»→]*→([^«»]*)»/g, "$1").replace(/[⟦«][^⟦«⟧»]*[⟧»]/g, "fresh");
   expect(entries.map(([each]) => user.textOf(each))).toEqual(entries.map(([, each]) => wanted(each)));
   expect(await user.predicted()).toBeUndefined();
@@ -20,6 +21,12 @@ async function expectRename(marked: Record<string, string>, saved = (text: strin
 
 const IN_ONE_FILE: Record<string, Record<string, string>> = {
   "a.ts": {
+    "no key that is read from an object": "function f({ ⟦title⟧ }) {\n  return title;\n}\n",
+    "a key that is changed to one that exists":
+      "function f(o) {\n  const { ⟦size⟧ } = o;\n  return «size» + o.fresh;\n}\n",
+    "no static member beside an instance's": "class A {\n  static ⟦make⟧() {}\n  make() { this.make(); }\n}\n",
+    "no member that a string names": 'class A {\n  ⟦n⟧ = 1;\n  f() { return this.n + this["n"]; }\n}\n',
+    "no use that becomes another kind of thing": "function f(Path) {\n  use(Path);\n  return ⟦Path⟧();\n}\n",
     "members, keys, strings and longer names":
       'function f(⟦name⟧, o) {\n  o.name = { name: «name» };\n  return "name is missing" + nameLength;\n}\n',
     "the next function and a shadowing parameter":
@@ -44,6 +51,8 @@ const IN_ONE_FILE: Record<string, Record<string, string>> = {
     "no name that would make a component an element": "function f(⟦Item⟧) {\n  return <Item />;\n}\n",
   },
   "größe.py": {
+    "no value that is thrown away": "def f(p):\n    a, ⟦_⟧ = p\n    for _ in a: pass\n",
+    "no parameter of a function that is passed on": "def f(⟦n⟧):\n    return n\npartial(f, n=1)\n",
     "any script": 'def fläche(⟦長さ⟧):\n    print("😀", «長さ»)\n    return «長さ» * «長さ»\n',
     "a keyword on a line of its own":
       "def f(\n    url,\n    ⟦timeout⟧,\n):\n    get(\n        timeout=«timeout»,\n    )\n",
@@ -74,6 +83,9 @@ const IN_ONE_FILE: Record<string, Record<string, string>> = {
     "no field": "package a\ntype S struct{ ⟦n⟧ int }\nfunc f(s S) int { return s.n }\n",
   },
   "a.rs": {
+    "a format's width": 'fn f(⟦w⟧: usize) {\n    println!("{:>«w»$} {{{«w»}}}", 1);\n}\n',
+    "no field that has a getter of its name": "struct U { ⟦n⟧: u8 }\nimpl U {\n    fn n(&self) -> u8 { self.n }\n}\n",
+    "no name that a macro's pattern binds": "fn f(⟦v⟧: O) -> bool {\n    matches!(v, Some(v) if v > 1)\n}\n",
     "a binding that is shadowed": "fn f() {\n    let ⟦a⟧ = 1;\n    let a = «a» + 1;\n    use_it(a);\n}\n",
     "macros and format strings": 'fn f(⟦a⟧: u8) {\n    println!("a {«a»} {}", «a».a);\n}\n',
     "shorthand fields": "fn f(⟦x⟧: u8) -> P {\n    P { «x→x: fresh», y: «x» }\n}\n",
@@ -89,6 +101,12 @@ const IN_ONE_FILE: Record<string, Record<string, string>> = {
       "fn ⟦load⟧() {}\nfn main() { load(); }\nmod tests {\n    use super::load;\n}\n",
   },
   "A.java": {
+    "no name that a lambda has": "class A {\n  void f(L ⟦xs⟧) { xs.map(fresh -> 1); }\n}\n",
+    "no use that may become an inherited field": "class A extends B {\n  void f(L log) { log.a(); ⟦log⟧.b(); }\n}\n",
+    "no pattern's variable that hides a field":
+      "class A {\n  S s;\n  int f(O o) { if (o instanceof S ⟦s⟧) return s.a; return s.b; }\n}\n",
+    "no method that an inner class may inherit":
+      "class A {\n  void ⟦start⟧() { new T() { void run() { start(); } }; }\n}\n",
     "a parameter beside a field and a method":
       "class A {\n  int n;\n  void f(int ⟦n⟧) {\n    this.n = «n» + n();\n  }\n  int n() { return n; }\n}\n",
     "a private field":
@@ -119,6 +137,8 @@ const IN_ONE_FILE: Record<string, Record<string, string>> = {
       "class A {\n  Colour ⟦Colour⟧ { get; }\n  void F() { G(Colour.Red); G(Colour); }\n}\n",
   },
   "a.c": {
+    "no local that a macro's body spells": "#define NEXT (n + 1)\nint f(int ⟦n⟧) { return NEXT + n; }\n",
+    "a local that a macro's parameter is named as": "#define TWICE(n) (n + n)\nint f(int ⟦n⟧) { return TWICE(«n»); }\n",
     "a pointer beside a member": "int f(struct s *⟦p⟧) {\n  { int p = 1; g(p); }\n  return «p»->p;\n}\nint g(int p);\n",
     "a function and its prototype":
       "static int «sq»(int);\nstatic int ⟦sq⟧(int x) { return x * x; }\nint main() { return «sq»(2); }\n",
@@ -128,6 +148,7 @@ const IN_ONE_FILE: Record<string, Record<string, string>> = {
     "a struct's tag is not a variable": "void f() {\n  struct stat ⟦stat⟧;\n  g(&«stat», sizeof(struct stat));\n}\n",
   },
   "a.cpp": {
+    "no function with overloads": 'void log(const char *s);\nvoid ⟦log⟧(int n) {}\nvoid f() { log("a"); }\n',
     "a reference, a loop and a capture":
       "void f(const V &⟦v⟧) {\n  for (auto v : «v») g(v);\n  auto h = [&«v»](int i) { return «v»[i]; };\n}\n",
     "a constructor's parameter": "struct A {\n  int n;\n  A(int ⟦n⟧) : n(«n») {}\n};\n",
@@ -159,6 +180,27 @@ test.each(
       "b.ts": 'import * as lib from "./lib.js";\nlib.«load»(3);\n',
       "in folder/c.ts": 'import { «load» as read } from "../lib";\nread();\nfunction load() {}\n',
       "d.ts": 'import { load } from "./elsewhere";\nload();\n',
+    },
+    "nothing if the module is passed on": {
+      "lib.ts": "export function ⟦load⟧() {}\nload();\n",
+      "a.ts": 'import * as lib from "./lib";\nconst { load } = lib;\n',
+    },
+    "nothing if a barrel may pass it on": {
+      "lib.ts": "export function ⟦load⟧() {}\nload();\n",
+      "index.ts": 'export * from "@/lib";\n',
+      "a.ts": 'import { load } from "./index";\n',
+    },
+    "nothing if a test patches it by name": {
+      "lib.py": "def ⟦load⟧():\n    load()\n",
+      "a.py": 'patch("lib.load")\n',
+    },
+    "nothing if the package has the new name": {
+      "a.go": "package a\nfunc ⟦load⟧() { load() }\n",
+      "b.go": "package a\nfunc fresh() {}\n",
+    },
+    "nothing from a use, if the new name can be imported": {
+      "a.ts": "export function f(load) {\n  load();\n  ⟦load⟧();\n}\n",
+      "b.ts": "export function fresh() {}\n",
     },
     "a re-export": {
       "lib/core.ts": "export const ⟦load⟧ = 1;\n",
@@ -217,4 +259,25 @@ test("a notebook's cells share their names", async () => {
   user.retype("⟦rows⟧", "table");
   await user.take();
   expect(after.map(({ text }) => text)).toEqual(["print(table)\n", texts[2]]);
+});
+
+test("a rename outlasts another edit of its line", async () => {
+  await using user = modelFreeUser([{ path: "a.ts", text: "export function f(a: string) {\n  return a;\n}\n" }]);
+  user.open("a.ts");
+  user.retype("(⟦a⟧", "id");
+  user.retype("⟦string⟧", "number");
+  expect(await user.takeAll()).toContain("return id;");
+});
+
+test("a file that Git comes to ignore while the name is typed is not changed", async () => {
+  await using user = modelFreeUser([
+    { path: "lib.py", text: "def load():\n    pass\n" },
+    { path: "a.py", text: "from lib import load\n" },
+  ]);
+  user.open("lib.py");
+  user.retype("⟦load⟧", "rea");
+  expect(await user.predicted()).toBe("from lib import rea");
+  user.host.write(".gitignore", "a.py\n");
+  user.retype("rea⟦⟧", "d");
+  expect(await user.predicted()).toBeUndefined();
 });

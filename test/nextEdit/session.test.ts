@@ -34,7 +34,7 @@ test("a sure edit asks no model, and counts as shown once however many keys led 
 test("Escape is for good: typing on at the name brings nothing back", async () => {
   const user = await renamed();
   user.nextEdits.dismiss();
-  expect(await user.session.whyNoSuggestion()).toContain("No next edit: You pressed Escape.");
+  expect(await user.session.whyNoSuggestion()).toContain("No next edit: You pressed Escape");
   user.retype("total⟦⟧", "s");
   expect(await user.predicted()).toBeUndefined();
 });

@@ -65,9 +65,13 @@
   (enum_declaration name: (_) @owner.name body: (_) @scope @owner)
 ]
 (method_declaration name: (_) @define @outside @function.name) @function
+(class_declaration (base_list) body: (_) @derived)
 (property_declaration name: (_) @define)
 (enum_member_declaration name: (_) @define)
 (record_declaration (parameter_list (parameter name: (_) @opaque @member.define)))
+((_ (modifier) @access name: (_) @opaque) (#any-of? @access "override" "virtual" "abstract" "partial"))
+; `[Foo]` means `FooAttribute`.
+((class_declaration name: (_) @fixed) (#match? @fixed "Attribute$"))
 
 ; Modules
 (compilation_unit) @exported

@@ -12,7 +12,7 @@
 ((qualified_identifier scope: [(namespace_identifier) @class (template_type name: (_) @class)] name: (identifier) @shorthand)
   (#eq? @class @shorthand))
 (field_initializer (field_identifier) @member @own)
-(preproc_arg) @opaque
+(preproc_arg) @opaque @expands
 
 ; Scopes
 [(function_definition) (lambda_expression)] @scope @scope.function @function
@@ -41,6 +41,8 @@
 (for_range_loop declarator: (_) @define)
 (parameter_declaration declarator: (_) @define @parameter)
 (optional_parameter_declaration declarator: (_) @define @parameter @optional)
+(type_parameter_declaration (type_identifier) @opaque)
+(function_declarator declarator: (_) @overload parameters: (_) @overload.parameters)
 (lambda_capture_initializer left: (_) @opaque)
 (type_definition declarator: (_) @define)
 (alias_declaration name: (_) @define)
@@ -64,6 +66,7 @@
 ; Members
 (_ name: (_) @owner.name body: (field_declaration_list) @owner)
 (field_declaration_list) @scope @owner
+(_ (base_class_clause) body: (_) @derived)
 (field_declaration declarator: (_) @define)
 (field_identifier) @name
 (enum_specifier ["class" "struct"] name: (_) @owner.name body: (_) @scope @owner)

@@ -28,8 +28,8 @@
 (enhanced_for_statement name: (_) @define)
 (catch_formal_parameter name: (_) @define)
 (resource name: (_) @define @here)
-(instanceof_expression name: (_) @define @here @shadows)
-(type_pattern (identifier) @define @here @shadows)
+(instanceof_expression name: (_) @define @here @shadows @flows)
+(type_pattern (identifier) @define @here @shadows @flows)
 (formal_parameter name: (_) @define @parameter)
 (spread_parameter (variable_declarator name: (_) @define @parameter @optional))
 (lambda_expression parameters: [(identifier) @define (inferred_parameters (identifier) @define)])
@@ -42,6 +42,7 @@
 ; Members
 [(class_body) (interface_body) (enum_body)] @scope @owner
 (_ name: (_) @owner.name body: [(class_body) (interface_body) (enum_body)] @owner)
+(class_declaration (superclass) body: (_) @derived)
 (field_declaration (variable_declarator name: (_) @define))
 (constant_declaration (variable_declarator name: (_) @define))
 (enum_constant name: (_) @define)
@@ -49,6 +50,10 @@
 (record_declaration parameters: (_ (formal_parameter name: (_) @opaque @member.define)))
 (method_declaration (modifiers "private") name: (_) @private)
 (field_declaration (modifiers "private") (variable_declarator name: (_) @private))
+; A method that is not private may override one, or share its name with one that is inherited.
+((class_declaration [(superclass) (super_interfaces)] body: (_ (method_declaration (modifiers) @access name: (_) @opaque)))
+  (#not-match? @access "private"))
+(class_declaration (superclass) body: (_ (method_declaration . type: (_) name: (_) @opaque)))
 
 ; Modules. A public class has the name of its file.
 (program) @exported

@@ -9,6 +9,8 @@
 (type (subscript subscript: (string) @embeds))
 ([(subscript value: (_) @literal) (generic_type (identifier) @literal)] @text (#match? @literal "(Literal|Annotated)$"))
 ((_ left: (identifier) @list right: (_) @opaque) (#any-of? @list "__all__" "__slots__"))
+((call function: (_) @reflects arguments: (_ (string) @opaque)) (#match? @reflects "(^|\\.)patch$"))
+((call function: (_) @reflects arguments: (_ (string (string_content) @member))) (#match? @reflects "^(get|set|has)attr$"))
 
 ; Scopes. Defaults, annotations and the first iterable are evaluated outside.
 [(function_definition) (lambda)] @scope @scope.function @function
@@ -24,8 +26,8 @@
 
 ; Definitions
 (function_definition name: (_) @define @outside @function.name) @function
-((decorated_definition (decorator) @overload (function_definition name: (_) @signature))
-  (#match? @overload "overload$|\\.(setter|deleter)$"))
+((decorated_definition (decorator) @decoration (function_definition name: (_) @signature))
+  (#match? @decoration "overload$|\\.(setter|deleter)$"))
 (class_definition name: (_) @define)
 (assignment left: (_) @define @assignment)
 (augmented_assignment left: (_) @define @assignment)
@@ -81,9 +83,12 @@
   function: [(identifier) @callee (attribute attribute: (_) @callee)]
   arguments: (argument_list (keyword_argument name: (_) @keyword)))
 [(list_splat) (dictionary_splat)] @spread
+(argument_list [(identifier) @passed (attribute attribute: (_) @passed)])
+(assignment right: [(identifier) @passed (attribute attribute: (_) @passed)])
 
 ; The grammar allows these, and Python does not.
 (argument_list [(keyword_argument) (dictionary_splat)] . (expression) @invalid)
+(await) @await
 
 ; Where edits by example stay
 [(block) (list) (tuple) (set) (dictionary) (argument_list) (parameters)] @block

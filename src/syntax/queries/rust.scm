@@ -22,6 +22,8 @@
 (token_tree ["|" "let"] . (identifier) @opaque)
 (token_tree "{" (identifier) @opaque . ["," "}"])
 (token_tree [(string_literal) (raw_string_literal)] @embeds)
+((macro_invocation macro: (_) @macro (token_tree (token_tree) @opaque)) (#match? @macro "matches$"))
+(attribute (token_tree (string_literal) @opaque))
 
 ; Scopes
 [(function_item) (closure_expression)] @scope @scope.function @function
@@ -67,6 +69,7 @@
 (enum_variant name: (_) @member @member.define)
 (function_signature_item name: (_) @member @member.define)
 (impl_item body: (_ [(function_item name: (_) @member @member.define) (const_item name: (_) @member @member.define)]))
+(impl_item trait: (_) body: (_ (_ name: (_) @fixed)))
 (trait_item body: (_ (function_item name: (_) @member @member.define)))
 
 ; Modules

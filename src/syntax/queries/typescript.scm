@@ -11,6 +11,8 @@
 (nested_type_identifier module: (_) @object name: (_) @member)
 (tuple_type [(required_parameter name: (_) @ignore) (optional_parameter name: (_) @ignore)])
 (comment) @embeds
+[(subscript_expression index: (string (string_fragment) @member)) (type_arguments (literal_type (string (string_fragment) @member)))]
+[(lookup_type (literal_type (string (string_fragment) @member))) (union_type (literal_type (string (string_fragment) @member)))]
 
 ; Scopes
 [
@@ -82,6 +84,7 @@
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (_) @member.define)
 (optional_parameter [(accessibility_modifier) "readonly"] pattern: (_) @member.define)
 (assignment_expression left: (member_expression object: (this) property: (_) @member.define @assignment))
+(_ "static" name: (_) @static)
 (private_property_identifier) @private
 ((_ (accessibility_modifier) @access name: (property_identifier) @private) (#eq? @access "private"))
 
@@ -132,6 +135,15 @@
   constructor: [(identifier) @callee (member_expression property: (_) @callee)]
   arguments: (arguments) @arguments)
 (spread_element) @spread
+
+; The grammar allows these, and the language does not.
+(statement_block [(export_statement) (import_statement)] @invalid)
+(assignment_expression left: (member_expression (optional_chain)) @invalid)
+(augmented_assignment_expression left: (member_expression (optional_chain)) @invalid)
+(await_expression) @await
+(lexical_declaration "const" (variable_declarator name: (_) @constant))
+[(assignment_expression left: (identifier) @reassigned) (augmented_assignment_expression left: (identifier) @reassigned)]
+(update_expression argument: (identifier) @reassigned)
 
 ; Where edits by example stay
 [(statement_block) (class_body) (interface_body) (object_type) (enum_body) (switch_body) (array) (object)] @block
