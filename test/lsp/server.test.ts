@@ -8,7 +8,7 @@ import { writeScriptedModel } from "../fixtures/gguf";
 import { framed } from "../fixtures/lspClient";
 import { chain, mockServer } from "../remote/mockServer";
 import { loopbackHub, scratchFolder } from "../storage/loopbackHub";
-import { commandIn, onServer, SCRIPT, serving, SUM } from "./serving";
+import { commandIn, nextEditIn, onServer, SCRIPT, serving, SUM } from "./serving";
 
 const ADD = "def add(a, b):\r\n    return a - b\r\n";
 
@@ -89,7 +89,7 @@ test("a rename is one code action", async () => {
   const file = client.open("a.py", "def f(xs):\r\n    g('😀', xs)\r\n    return xs\r\n");
   file.edit(6, 8, "");
   for (const [i, key] of [..."ys1"].entries()) file.edit(6 + i, 6 + i, key);
-  await client.run(commandIn(await file.actions(0), "a.py:2: renames 2 uses"));
+  await client.run(await nextEditIn(file, "a.py:2: renames 2 uses"));
   expect(file.text()).toBe("def f(ys1):\r\n    g('😀', ys1)\r\n    return ys1\r\n");
   await expect.poll(() => client.status().details.join()).toContain("Next edits that you took: 1 of 1");
 });
@@ -99,9 +99,7 @@ test("a rename reaches a file that the client has not opened", async () => {
   writeFileSync(join(client.root, "b c.py"), "from a import load\n");
   const file = client.open("a.py", "def load():\n    pass\n");
   file.edit(4, 8, "read");
-  const offers = async () => (await file.actions(0)).map(({ title }) => title).join();
-  await expect.poll(offers).toContain("renames 1 use in b c.py");
-  await client.run(commandIn(await file.actions(0), "renames"));
+  await client.run(await nextEditIn(file, "renames 1 use in b c.py"));
   const range = { start: { line: 0, character: 14 }, end: { line: 0, character: 18 } };
   expect(client.sent("workspace/applyEdit")[0].edit.documentChanges).toEqual([
     { textDocument: { uri: expect.stringMatching(/b%20c\.py$/), version: null }, edits: [{ range, newText: "read" }] },

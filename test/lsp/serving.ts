@@ -34,3 +34,9 @@ export function commandIn(actions, title: string, more = {}) {
   const { command } = actions.find((action) => action.title.includes(title));
   return { ...command, arguments: [{ ...command.arguments[0], ...more }] };
 }
+
+/** A list of actions waits only briefly for the next edit, and the first one has a grammar to load. */
+export async function nextEditIn(file, title: string) {
+  await expect.poll(async () => (await file.actions(0))[0].title, { timeout: 30_000 }).toContain(title);
+  return commandIn(await file.actions(0), title);
+}

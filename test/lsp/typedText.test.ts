@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { CancellationTokenSource } from "vscode-jsonrpc/node";
 import { framed } from "../fixtures/lspClient";
 import { chain } from "../remote/mockServer";
-import { commandIn, onServer, SUM } from "./serving";
+import { commandIn, nextEditIn, onServer, SUM } from "./serving";
 
 const RETURNS_SUM = chain(" return", " left", " +", " right");
 const ADD = "def add(a, b):\n    return a - b\n";
@@ -79,7 +79,7 @@ test("a refused next edit is said so, and is not sent again", async () => {
   const client = await onServer({});
   const file = client.open("a.py", "def f(xs):\n    return xs\n");
   file.edit(6, 8, "all");
-  const take = commandIn(await file.actions(0), "renames 1 use");
+  const take = await nextEditIn(file, "renames 1 use");
   client.refusesEdits = true;
   await expect(client.run(take)).rejects.toThrow("refused the edit");
   client.refusesEdits = false;

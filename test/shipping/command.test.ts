@@ -2,7 +2,7 @@
 import { readdirSync, realpathSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { scratchFolder } from "../fixtures/engine";
-import { serving } from "../lsp/serving";
+import { nextEditIn, serving } from "../lsp/serving";
 import { COMPLETION, completeWith, install, succeed } from "./programs";
 
 const scratch = scratchFolder();
@@ -30,7 +30,7 @@ describe("the tarball", () => {
       "func f(a int) int { return a }\n",
     );
     file.edit(7, 8, "b");
-    expect((await file.actions(0))[0].title).toContain("renames 1 use");
+    expect((await nextEditIn(file, "renames 1 use")).command).toBe("draftline.takeNextEdit");
   });
 
   test("brings another system's back end when installed there, and no other package", async () => {
@@ -38,6 +38,7 @@ describe("the tarball", () => {
     await succeed("npm", ["install", ...flags, tarball], { cwd: scratch() });
     const packages = (folder) => readdirSync(scratch(`mac/node_modules/${folder}`)).filter((name) => name[0] !== ".");
     expect(packages("")).toEqual(["@node-llama-cpp", "draftline"]);
-    expect(packages("@node-llama-cpp")).toEqual(["mac-x64"]);
+    // The back end for Apple silicon declares x64 too, for a Node that runs under Rosetta.
+    expect(packages("@node-llama-cpp").filter((name) => name !== "mac-arm64-metal")).toEqual(["mac-x64"]);
   });
 });
