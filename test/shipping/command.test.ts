@@ -25,10 +25,9 @@ describe("the tarball", () => {
   test("installs a command that completes, and whose language server renames", async () => {
     const cli = await install(tarball, scratch("from-tarball"));
     expect(await completeWith([cli], scratch())).toBe(COMPLETION);
-    const file = (await serving(undefined, { cli: realpathSync(cli) })).open(
-      "a.go",
-      "func f(a int) int { return a }\n",
-    );
+    const client = await serving(undefined, { cli: realpathSync(cli) });
+    await expect.poll(() => client.status()?.kind, { timeout: 30_000 }).toBe("ready");
+    const file = client.open("a.go", "func f(a int) int { return a }\n");
     file.edit(7, 8, "b");
     expect((await nextEditIn(file, "renames 1 use")).command).toBe("draftline.takeNextEdit");
   });
