@@ -4,8 +4,7 @@ import { expect, test } from "vitest";
 import { planCommand } from "../../src/commands/plan";
 import { placementOf } from "../../src/commands/placement";
 import { TASKS } from "../../src/commands/tasks";
-import { syntaxIn } from "../../src/syntax/syntax";
-import { MemoryHost } from "../fixtures/memoryHost";
+import { withOutline } from "../fixtures/outline";
 
 const INSTRUCT = { speculation: "auto", model: { name: "m", path: "m" } } as const;
 
@@ -13,13 +12,6 @@ const INSTRUCT = { speculation: "auto", model: { name: "m", path: "m" } } as con
 function selectionOf(marked, languageId = "python") {
   const [before, text, after] = marked.split(/[«»]/);
   return { path: "a", languageId, before, text, after, eol: marked.includes("\r\n") ? "\r\n" : "\n" };
-}
-
-async function withOutline(selection) {
-  const { before, text, after, languageId } = selection;
-  const file = { uri: "", path: "", languageId, text: before + text + after };
-  const span = { start: before.length, end: before.length + text.length };
-  return { ...selection, outline: await syntaxIn(new MemoryHost().distFolder).ask("outlineOf", [file, span]) };
 }
 
 async function documentAfter(task, selection, options, answer) {

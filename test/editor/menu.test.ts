@@ -34,6 +34,7 @@ scenario("Try Harder says why it cannot, and a snooze outlasts a reload", async 
   expect(await refusal()).toContain("paused");
 
   await workbench.reload();
+  await expect.poll(() => workbench.status()).toContain("paused");
   expect(await workbench.tooltip()).toContain("Snoozed until");
   await workbench.command("Draftline: Resume Completions");
   await expect.poll(() => workbench.status()).not.toContain("paused");

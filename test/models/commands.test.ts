@@ -5,6 +5,7 @@ import { planCommand } from "../../src/commands/plan";
 import { TASKS } from "../../src/commands/tasks";
 import { ModelStore } from "../../src/storage/modelStore";
 import { engineStarter } from "../fixtures/engine";
+import { withOutline } from "../fixtures/outline";
 import { NEVER } from "../fixtures/toy";
 
 const start = engineStarter({ gpu: "off" });
@@ -30,7 +31,7 @@ async function run(task, input, selection, options) {
     eol: "\n",
     ...selection,
   };
-  const job = planCommand(TASKS[task], input, place, { speculation: "auto", ...options });
+  const job = planCommand(TASKS[task], input, await withOutline(place), { speculation: "auto", ...options });
   return job.textOf(await engine.generate({ ...job.request, maxTokens: 90 }, NEVER));
 }
 

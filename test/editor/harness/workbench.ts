@@ -26,9 +26,14 @@ export class Workbench {
     await this.statusItem.waitFor({ timeout: START_TIMEOUT_MS });
   }
 
+  /** code-server never forgets a machine's setting that a window has started with, so the settings are given afterwards. */
   async reload(): Promise<void> {
+    const { settings } = this;
+    this.settings = {};
+    await this.configure({});
     await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
     await this.waitForActivation();
+    await this.configure(settings);
   }
 
   /** Another window of code-server on the same profile. `payload` has the editor's start-up options. */
