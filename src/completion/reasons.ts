@@ -27,6 +27,7 @@ export const EXPLANATIONS = {
   blank: "The model had nothing to add here.",
   unsure: "The model was not sure enough. Lower draftline.minConfidence to see more, and more that is wrong.",
   "already-there": "The model suggested what is already after the cursor.",
+  "unknown-name": "The model would have made the list's item into a name that this file does not have.",
   repetition: "The model only repeated itself.",
   implausible: "The model did not recognise the word before the cursor. It may be a typo or a new name.",
   deadline: "The model had not finished in time. If the cursor stays, the suggestion appears when it is ready.",

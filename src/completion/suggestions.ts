@@ -2,6 +2,7 @@
 import { EventEmitter, once } from "node:events";
 import type { Recorder } from "../metrics/recorder";
 import type { AcceptanceCounts } from "../metrics/sessionSummary";
+import { isWord, tokensOf, wordOffsets } from "../text/codeTokens";
 import { insertionOf } from "../text/offer";
 import { unlessAborted } from "../time/unlessAborted";
 import type { Keystroke } from "../workspace/keystroke";
@@ -225,7 +226,9 @@ export class Suggestions extends EventEmitter<SuggestionEvents> {
   /** Beside the IntelliSense list, the editor shows only a suggestion that replaces nothing. */
   private besideList(answers: Answer[], { listItem }: Keystroke, snapshot: Snapshot): Answer[] {
     return answers.map((answer) => {
-      if (!listItem || !answer.suggestion?.replaceAfter) return answer;
+      if (!listItem || !answer.suggestion) return answer;
+      if (makesUnknownName(listItem.text, answer.suggestion.text, snapshot)) return { reason: "unknown-name" };
+      if (!answer.suggestion.replaceAfter) return answer;
       const text = insertionOf(answer.suggestion, snapshot);
       if (text.trim() === "") return { reason: "already-there" };
       return { ...answer, suggestion: { text, replaceAfter: 0, hasMore: true } };
@@ -247,6 +250,13 @@ export class Suggestions extends EventEmitter<SuggestionEvents> {
   private optionsFor({ document }: Keystroke): CompleterOptions {
     return { ...completerOptionsOf(this.parts.settings.of(document)), ...this.parts.tuning };
   }
+}
+
+/** The list's item is a name that exists. Further letters are right only if the longer name exists too. */
+function makesUnknownName(item: string, text: string, { before, after }: Snapshot): boolean {
+  const ending = tokensOf(item).at(-1) ?? "";
+  const [addition = ""] = tokensOf(text);
+  return isWord(ending) && isWord(addition) && wordOffsets(`${before} ${after}`, ending + addition).length === 0;
 }
 
 /** Gives no answers as soon as either signal fires. */

@@ -65,3 +65,14 @@ test("a key that gets in before a next edit lands is not counted as that edit", 
   user.key(4, 0, "s");
   expect([await user.predicted(), user.nextEdits.counts.accepted]).toEqual(["print(sizes)", 0]);
 });
+
+test.each([
+  ["a name that does not exist", "", "Regex.test(a)", undefined],
+  ["a name that the file has", "const isSlugRegex = /a/;\n", "Regex.test(a)", "Regex.test(a)"],
+  ["a call", "", "(name)", "(name)"],
+])("whether the list's item is extended into %s", async (_name, above, rest, wanted) => {
+  const user = await readySession({}, { backend: toyBackend(`ok = isSlug${rest}`), tuning: { idleWork: false } });
+  const { text } = user.open("a.js", `${above}ok = isS`);
+  const answer = await user.ask({ listItem: { start: text.length - 3, end: text.length, text: "isSlug" } });
+  expect([answer.suggestion?.text, answer.reason]).toEqual([wanted, wanted ? undefined : "unknown-name"]);
+});
