@@ -36,6 +36,8 @@ export async function sessionOn(engine: Engine, tuning: SessionOptions["tuning"]
   }
   function moveTo(path: string, text: string, offset: number) {
     const last = session.typing.current;
+    if (last?.document.path === path && last.offset === offset && host.documents.get(last.document.uri).text === text)
+      return { document: last.document, offset };
     const edit =
       last?.document.path === path && keyBetween(host.documents.get(last.document.uri).text, last.offset, text, offset);
     const caret = { document: Object.assign(host.write(path, text), { isDirty: true }), offset };
@@ -62,6 +64,12 @@ export async function draftlineSide(...all: Parameters<typeof sessionOn>) {
     async ask(state, listener) {
       onLate = listener;
       return replyOf(await user.suggest(...placeOf(state)));
+    },
+    take({ site, text: old, cursor }, { text, replaceAfter }) {
+      const document = host.write(site.file.path, old.slice(0, cursor) + text + old.slice(cursor + replaceAfter));
+      session.typing.edited(document, [{ offset: cursor, removedLength: replaceAfter, text }]);
+      session.typing.moved({ document, offset: cursor + text.length });
+      session.suggestions.acceptedWhole();
     },
     async settle() {
       user.session.suggestions.stop();
@@ -96,6 +104,7 @@ function replyOf(answer: Answer): Reply | undefined {
   if (!answer.suggestion && answer.reason === "superseded") return undefined;
   return {
     text: suggestion?.text ?? "",
+    replaceAfter: suggestion?.replaceAfter,
     reachedEngine: completion !== undefined || answer.answeredBy === undefined,
     evaluatedTokens: completion?.evaluatedTokens ?? 0,
     promptTokensRead: completion?.prefilledTokens.target,

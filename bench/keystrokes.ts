@@ -10,7 +10,8 @@ export interface State {
   readonly key: "jump" | "right" | "typo" | "backspace";
 }
 
-export function typeBack(site: Site, seed = 1): State[] {
+/** `closersAt` has what a suggestion left after the cursor, by the offset at which it ended. */
+export function typeBack(site: Site, seed = 1, closersAt = new Map<number, string>()): State[] {
   const { file, start, end } = site;
   const random = seededRandom(seed + start);
   const states: State[] = [];
@@ -24,6 +25,7 @@ export function typeBack(site: Site, seed = 1): State[] {
     });
 
   for (let cursor = start; cursor < end;) {
+    closers = closersAt.get(cursor) ?? closers;
     add(cursor === start ? "jump" : "right", cursor);
     const key = /^\n[ \t]*|^./su.exec(file.text.slice(cursor, cursor + 200))[0];
     if (/[a-y]/.test(key) && random() < TYPO_RATE) {
@@ -34,6 +36,14 @@ export function typeBack(site: Site, seed = 1): State[] {
     cursor += key.length;
   }
   return states;
+}
+
+export function isProgress({ key }: State): boolean {
+  return key === "jump" || key === "right";
+}
+
+export function closersOf({ site, text, cursor }: State): string {
+  return text.slice(cursor, text.length - (site.file.text.length - site.end));
 }
 
 function closersAfter(key: string, closers: string, original: string, cursor: number): string {

@@ -6,7 +6,7 @@ import { benchContext } from "./context";
 import { loadCorpus } from "./corpus";
 import { benchDecode } from "./decode";
 import { benchHost } from "./host";
-import { benchRealTime } from "./realTime";
+import { benchAddedLines, benchRealTime } from "./realTime";
 import { benchRemote } from "./remote";
 import { benchRewrite } from "./rewrite";
 import { benchFirstToken, benchWaiting } from "./typing";
@@ -16,6 +16,7 @@ const PARTS = {
   firstToken: benchFirstToken,
   waiting: benchWaiting,
   realTime: benchRealTime,
+  addedLines: benchAddedLines,
   host: benchHost,
   rewrite: benchRewrite,
   remote: benchRemote,

@@ -86,6 +86,7 @@ export function peerSide(server: LlamaServer, { promptStart, firstTokenOnly }: P
         evaluatedTokens: reply ? reply.timings.prompt_n + reply.timings.predicted_n - 1 : 0,
       };
     },
+    takesLines: true,
     // Its only warm-up is for chunks of other files.
     rest: () => undefined,
     settle: async () => void (await inFlight),

@@ -1,20 +1,40 @@
 // The shipped settings and a typist who does not wait: beside the peer at its best, our own target, a busy machine and a battery.
 import { spawn, type ChildProcess } from "node:child_process";
 import { availableParallelism } from "node:os";
+import { addedLines } from "./addedLines";
 import { draftlineSide, startEngine } from "./draftlineSide";
 import { typeBack } from "./keystrokes";
 import { startLlamaServer, type LlamaServer } from "./llamaServer";
+import { MODEL_FREE_SIDES } from "./modelFreeSides";
 import { NGRAM_FLAGS, peerSide, promptStarts } from "./peerSide";
 import { intervalOf, keysSaved, replay, savedPerCpuSecond, type Replayed, type Visit } from "./replay";
 import { PINNED_SIZE, type Setup } from "./setup";
-import { pickVisits } from "./sites";
-import { realTimeTypist, waitingTypist, type Side, type Typist } from "./typists";
+import { pickVisits, type Site } from "./sites";
+import { patientTypist, realTimeTypist } from "./tabTypist";
+import { charactersPerTake, keysIn, timeSaved, wrongPer100Keys } from "./timeSaved";
+import type { Side, Typist } from "./typists";
 
 /** The batch sizes of llama.vscode's presets and a quarter of that. The server keeps three quarters of it for the prefix. */
 const PEER_BATCHES = [1024, 256];
 
-export async function benchRealTime(setup: Setup) {
-  const sites = pickVisits(setup.corpus, setup.sites ?? (setup.quick ? 1 : 24), setup.seed);
+export function benchRealTime(setup: Setup) {
+  return typeInRealTime(setup, pickVisits(setup.corpus, siteCount(setup), setup.seed));
+}
+
+/** The same on lines that were new when they were written. Its ratios' names begin with "added". */
+export async function benchAddedLines(setup: Setup) {
+  const { corpus, sites } = addedLines(siteCount(setup), setup.seed);
+  const { ratios, ...figures } = await typeInRealTime({ ...setup, corpus }, sites);
+  const renamed = Object.entries(ratios).map(([name, value]) => [
+    `added${name[0].toUpperCase()}${name.slice(1)}`,
+    value,
+  ]);
+  return { ...figures, ratios: Object.fromEntries(renamed) };
+}
+
+const siteCount = ({ sites, quick }: Setup): number => sites ?? (quick ? 3 : 24);
+
+async function typeInRealTime(setup: Setup, sites: readonly Site[]) {
   const started: Disposable[] = [];
   const kept = <T extends Disposable>(each: T): T => (started.push(each), each);
   const ours = async (options = setup.options, settings = {}) =>
@@ -26,11 +46,11 @@ export async function benchRealTime(setup: Setup) {
     battery: () => ours(setup.options, { saveBattery: true }),
     waitedTarget: async () => ({
       ...(await ours({ ...setup.options, ...WAITED })),
-      typist: (side, states) => waitingTypist(side, states, 0),
+      typist: patientTypist,
     }),
   };
   for (const role of ["draft", "target"] as const) {
-    for (const batch of setup.engine[role] ? PEER_BATCHES : []) {
+    for (const batch of setup.engine[role] ? PEER_BATCHES.slice(Number(setup.quick ?? false)) : []) {
       makers[`peer-${role}-${batch}`] = async () => {
         const flags = [...NGRAM_FLAGS, "-b", `${batch}`, "-ub", `${batch}`];
         const server: LlamaServer = kept(
@@ -44,8 +64,9 @@ export async function benchRealTime(setup: Setup) {
   }
 
   try {
-    const sides = {};
+    const sides = { ...MODEL_FREE_SIDES };
     for (const name of setup.sides ?? Object.keys(makers)) {
+      if (name in MODEL_FREE_SIDES) continue;
       if (!makers[name]) throw new Error(`There is no side "${name}". Choose among ${Object.keys(makers).join(", ")}.`);
       sides[name] = await makers[name]();
     }
@@ -63,21 +84,36 @@ function compare(results: Record<string, Replayed>) {
   const peers = Object.keys(results).filter((name) => name.startsWith("peer-"));
   const bestBy = (measure: (visits: readonly Visit[]) => number): string | undefined =>
     peers.toSorted((a, b) => measure(results[b].visits) - measure(results[a].visits))[0];
-  const best = { keysSaved: bestBy(keysSaved), thrift: bestBy(savedPerCpuSecond) };
+  const best = { timeSaved: bestBy(timeSaved), keysSaved: bestBy(keysSaved), thrift: bestBy(savedPerCpuSecond) };
   const ratios = {};
   const intervals = {};
-  for (const [name, measure, ours, theirs] of [
+  for (const [name, measure, ...names] of [
+    ["timeSaved", timeSaved, "draftline"],
+    ["charactersPerTake", charactersPerTake, "draftline"],
+    ["wrongPer100Keys", wrongPer100Keys, "draftline"],
+    ["timeSavedVsWordList", timeSaved, "draftline", "wordList"],
+    ["timeSavedVsLongestCopy", timeSaved, "draftline", "longestCopy"],
+    ["timeSavedVsPeer", timeSaved, "draftline", best.timeSaved],
     ["realTimeVsTarget", keysSaved, "draftline", "waitedTarget"],
     ["realTimeVsPeer", keysSaved, "draftline", best.keysSaved],
     ["busy", keysSaved, "busy", "draftline"],
     ["thriftVsPeer", savedPerCpuSecond, "battery", best.thrift],
   ] as const) {
-    if (!results[ours] || !results[theirs]) continue;
-    const ratio = (a: readonly Visit[], b: readonly Visit[]): number => measure(a) / measure(b);
-    ratios[name] = ratio(results[ours].visits, results[theirs].visits);
-    intervals[name] = intervalOf(ratio, results[ours].visits, results[theirs].visits);
+    if (names.some((side) => !results[side])) continue;
+    const compared = names.map((side) => results[side].visits);
+    const ratio = (ours: readonly Visit[], theirs?: readonly Visit[]): number =>
+      measure(ours) / (theirs ? measure(theirs) : 1);
+    ratios[name] = ratio(compared[0], compared[1]);
+    intervals[name] = { value: ratios[name], ...intervalOf(ratio, ...compared), keys: keysIn(compared[0]).length };
   }
-  const sides = Object.fromEntries(Object.entries(results).map(([name, { figures }]) => [name, figures]));
+  const figuresOf = ({ visits, figures }: Replayed) => ({
+    timeSaved: timeSaved(visits),
+    timeSavedInterval: intervalOf(timeSaved, visits),
+    charactersPerTake: charactersPerTake(visits),
+    wrongPer100Keys: wrongPer100Keys(visits),
+    ...figures,
+  });
+  const sides = Object.fromEntries(Object.entries(results).map(([name, result]) => [name, figuresOf(result)]));
   return { sides, peerAtItsBest: best, intervals, ratios };
 }
 

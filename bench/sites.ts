@@ -45,7 +45,7 @@ export function pickSites(
     const turn = isStrict ? sites.length : tries;
     const files = corpus.filter(({ languageId }) => languageId === languages[turn % languages.length]);
     const file = files[Math.floor(random() * files.length)];
-    const lineCount = Math.floor(turn + turn / 3) % 3 === 2 ? 2 + Math.floor(random() * 2) : 1;
+    const lineCount = lineCountAt(turn) > 1 ? 2 + Math.floor(random() * 2) : 1;
     const site = siteAt(file, Math.floor(random() * file.text.length), lineCount);
     const isNew = site && !sites.some((other) => other.file === file && Math.abs(other.start - site.start) < 500);
     const isJump = site && site.start > MIN_PREFIX_CHARS && file !== sites.at(-1)?.file;
@@ -54,7 +54,12 @@ export function pickSites(
   return sites;
 }
 
-function siteAt(file: SourceFile, offset: number, lineCount: number): Site | undefined {
+/** Every third site is a block, and no language gets them all. */
+export function lineCountAt(turn: number): number {
+  return Math.floor(turn + turn / 3) % 3 === 2 ? 2 : 1;
+}
+
+export function siteAt(file: SourceFile, offset: number, lineCount: number): Site | undefined {
   const lineStart = file.text.lastIndexOf("\n", offset) + 1;
   const lines = file.text
     .slice(lineStart, lineStart + 600)

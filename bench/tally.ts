@@ -1,9 +1,10 @@
 // Works out how many keys the suggestions that a typist saw would have saved.
+import { isProgress } from "./keystrokes";
 import type { Key } from "./typists";
 
 /** Each key either types a character or takes a wholly right suggestion, its right first line or its right first word. */
 export function tally(allKeys: readonly Key[]): { keys: number; saved: number; shown: number; whollyRight: number } {
-  const keys = allKeys.filter(({ state }) => state.key === "jump" || state.key === "right");
+  const keys = allKeys.filter(({ state }) => isProgress(state));
   const counts = { keys: keys.length, saved: keys.length, shown: 0, whollyRight: 0 };
   for (let i = 0; i < keys.length; counts.saved--) {
     const { state, seen } = keys[i];

@@ -1,10 +1,11 @@
 // Types states into one side, and notes what was seen at each.
 import { setTimeout as sleep } from "node:timers/promises";
-import { seededRandom } from "../src/decoding/random";
 import type { State } from "./keystrokes";
 
 export interface Reply {
   readonly text: string;
+  /** How many characters after the cursor the text replaces, if the side says so. */
+  readonly replaceAfter?: number;
   readonly reachedEngine: boolean;
   readonly evaluatedTokens?: number;
   readonly promptTokensRead?: number;
@@ -16,6 +17,10 @@ export interface Reply {
 export interface Side {
   /** Undefined if a later key made the answer pointless. `onLate` is given any answer that replaces it. */
   ask(state: State, onLate?: (reply: Reply) => void): Promise<Reply | undefined>;
+  /** Tab was pressed in this state. The next one that is asked about has the text in it. */
+  take?(state: State, taken: Pick<Reply, "text" | "replaceAfter">): void;
+  /** Whether it has a key of its own for taking a suggestion's first line. */
+  readonly takesLines?: boolean;
   /** The cursor has arrived here, and stays for a moment. */
   rest(state: State): void;
   /** Resolves when the side has gone quiet, so that another can have the machine. */
@@ -29,12 +34,16 @@ export interface Key {
   readonly ms: number;
   /** What the typist saw before the next key. */
   readonly seen: string;
+  readonly isWrong?: boolean;
+  /** What Tab inserted here. */
+  readonly taken?: string;
+  /** Whether an earlier Tab inserted this key's text. */
+  readonly isSkipped?: boolean;
 }
 
 export type Typist = (side: Side, states: readonly State[]) => Promise<Key[]>;
 
-const KEY_MS = 150;
-const REST_AFTER_JUMP_MS = 1500;
+export const KEY_MS = 150;
 
 /** Waits for every answer, and takes one key's time after it. Never rests after a jump. */
 export async function waitingTypist(side: Side, states: readonly State[], keyMs = KEY_MS): Promise<Key[]> {
@@ -46,33 +55,4 @@ export async function waitingTypist(side: Side, states: readonly State[], keyMs 
     await sleep(keyMs);
   }
   return keys;
-}
-
-/** Looks at the place for a moment, then types at its own pace and sees only what arrives before the next key. */
-export async function realTimeTypist(side: Side, states: readonly State[]): Promise<Key[]> {
-  const random = seededRandom(states[0].site.start);
-  side.rest(states[0]);
-  await sleep(REST_AFTER_JUMP_MS);
-  const keys: Promise<Key>[] = [];
-  for (const state of states) {
-    const started = performance.now();
-    let shown: Reply | undefined;
-    const answered = side
-      .ask(state, (late) => (shown = late))
-      .then((reply) => ({ reply: (shown = reply), ms: performance.now() - started }));
-    await sleep(gapAfter(state, random));
-    const seen = shown?.text ?? "";
-    keys.push(answered.then((first) => ({ state, ...first, seen })));
-  }
-  return Promise.all(keys);
-}
-
-/** Uneven keys, a thought before each line, and now and then one before a word. */
-function gapAfter({ key, site, cursor }: State, random: () => number): number {
-  const between = (low: number, high: number): number => low + random() * (high - low);
-  const { text } = site.file;
-  const isLineStart = text.slice(text.lastIndexOf("\n", cursor - 1) + 1, cursor).trim() === "";
-  const isWordStart = /^\W\w/.test(text.slice(cursor - 1, cursor + 1));
-  const thinks = (key === "jump" || key === "right") && (isLineStart || (isWordStart && random() < 0.2));
-  return thinks ? between(300, 1500) : between(KEY_MS - 60, KEY_MS + 60);
 }
